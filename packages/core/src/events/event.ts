@@ -1,0 +1,20 @@
+import type { HoldKind } from '../schema/hold.ts';
+
+export const EVENT_SOURCE = 'mastic';
+
+/** Events leave the lake, so they name files and columns but never quote a cell. */
+export interface EventDetails {
+  'Files Changed': { table: string; position: number; files: number };
+  'Schema Changed': { table: string; runId: string; schemaVersion: number; applied: boolean; changes: number };
+  'Table Updated': { table: string; runId: string; position: number; rowsAdded: number; rowsRemoved: number };
+  'File Held': { table: string; runId: string; key: string; kind: HoldKind; line?: number; column?: string };
+  'Run Finished': { job: string; runId: string; state: 'SUCCEEDED' | 'FAILED'; rows: number; held: number };
+  'Crawl Finished': { crawler: string; crawlId: string; state: 'SUCCEEDED' | 'FAILED'; changed: number; gone: number };
+}
+
+export type EventType = keyof EventDetails;
+
+/** On EventBridge, `type` is the detail-type and `detail` the detail. A resent event keeps its `id`. */
+export type MasticEvent = {
+  [Type in EventType]: { type: Type; detail: { version: 1; id: string; time: string } & EventDetails[Type] };
+}[EventType];

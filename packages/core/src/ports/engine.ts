@@ -1,0 +1,113 @@
+import type { Hold } from '../schema/hold.ts';
+import type { FileShape, TableSchema } from '../schema/schema.ts';
+import type { Field } from '../schema/types.ts';
+import type { ReadSettings } from '../settings/read-settings.ts';
+import type { ByteRange } from './objects.ts';
+
+/** One version of a user's file. Both methods may throw `ObjectChangedError`, which the engine lets through. */
+export interface InputFile {
+  /** For messages and as a hint of the format; never a path. */
+  key: string;
+  size: number;
+  settings: ReadSettings;
+  /** The user overruled a hold: any number of rows may be rejected. */
+  accepted: boolean;
+  read(range: ByteRange): Promise<Uint8Array>;
+  /** The whole file, under a safe name with no extension. On AWS the first call downloads it. */
+  path(): Promise<string>;
+}
+
+export interface InspectRequest {
+  files: InputFile[];
+  /** `quick` reads small files whole, and only a part of large ones. */
+  depth: 'quick' | 'whole';
+  workDir: string;
+}
+
+export type Inspection =
+  | { kind: 'read'; shape: FileShape }
+  | { kind: 'held'; hold: Hold }
+  /** Only at depth `quick`: nothing can be told from a part of this file. */
+  | { kind: 'deferred' };
+
+export interface ConvertRequest {
+  /** `origin` is the value of `_source_file` in the file's rows. */
+  files: (InputFile & { origin: string; shape: FileShape })[];
+  schema: TableSchema;
+  /** False checks every value and writes only the rejects. */
+  write: boolean;
+  workDir: string;
+}
+
+/** The books of one file: records = rows + rejected + skipped. */
+export interface RowCounts {
+  records: number;
+  rows: number;
+  rejected: number;
+  skipped: number;
+}
+
+export type Conversion =
+  /** The shape is now whole. */
+  | { kind: 'converted'; shape: FileShape; counts: RowCounts }
+  /** The sampled shape was wrong, and this is the whole one. Never the answer to a whole shape. */
+  | { kind: 'missed'; shape: FileShape }
+  | { kind: 'held'; hold: Hold };
+
+export interface ConvertResult {
+  /** In the order of the request. */
+  files: Conversion[];
+  /** One Parquet file with the rows of the converted files and no others, if there are any. */
+  rowsPath?: string;
+  /** Likewise their rejected records, with the columns of `REJECT_COLUMNS` and `_source_file`. */
+  rejectsPath?: string;
+}
+
+export interface RewriteRequest {
+  /** A Parquet file that `convert` or `rewrite` wrote. */
+  path: string;
+  /** Only the rows of these origins are kept. */
+  origins: string[];
+  /** Given when the rows must move from the schema they were written in to another. */
+  migrate?: { from: TableSchema; to: TableSchema };
+  workDir: string;
+}
+
+/** Null stands for a partition key that a file's folders do not give. */
+export type PartitionValues = Record<string, string | null>;
+
+export interface QueryTable {
+  columns: Field[];
+  /** String columns that follow the others. They are not in the files. */
+  partitionKeys: string[];
+  partitions: PartitionValues[];
+  /**
+   * Parquet files with the rows of these partitions, given by their index. Each file has `_source_file` and the
+   * table's types, but may lack some of its columns, or hold others.
+   */
+  stage(partitions: number[]): Promise<{ path: string; partition: number }[]>;
+}
+
+export interface QueryRequest {
+  sql: string;
+  /** Takes the names as the query wrote them, and throws a `MasticError` if there is no such table. */
+  openTable(database: string | undefined, name: string): Promise<QueryTable>;
+  workDir: string;
+}
+
+export interface QueryResult {
+  columns: { name: string; type: string }[];
+  rows: number;
+  /** A JSON array of values for each row, one a line. */
+  path: string;
+}
+
+/** A fault in a user's file is an answer, never an exception. Paths in results lie in the request's `workDir`. */
+export interface Engine {
+  /** Answers in the order of the request. */
+  inspect(request: InspectRequest): Promise<Inspection[]>;
+  convert(request: ConvertRequest): Promise<ConvertResult>;
+  /** Throws a `MasticError` naming the column, value and origin rather than change a value. */
+  rewrite(request: RewriteRequest): Promise<{ path: string; rows: number }>;
+  query(request: QueryRequest): Promise<QueryResult>;
+}

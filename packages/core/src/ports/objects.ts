@@ -1,0 +1,50 @@
+/** A key is a `/`-separated path in the lake, or `s3://bucket/key` outside it. */
+export interface ObjectRef {
+  key: string;
+  /** Opaque, and equal in `stat` and `list`. It changes whenever the content may have. */
+  version: string;
+  size: number;
+}
+
+export interface ObjectInfo extends ObjectRef {
+  modifiedAt: string;
+}
+
+/** `end` is exclusive. */
+export interface ByteRange {
+  start: number;
+  end: number;
+}
+
+export interface Objects {
+  stat(key: string): Promise<ObjectInfo | undefined>;
+  /** Every object under a folder (given with its final `/`), in any order, without folder markers. */
+  list(folder: string): AsyncIterable<ObjectInfo>;
+  /** Throws `ObjectChangedError` unless every byte comes from that version. */
+  read(ref: ObjectRef, range?: ByteRange): AsyncIterable<Uint8Array>;
+  /** The whole of a small object. */
+  get(key: string): Promise<Uint8Array | undefined>;
+  /** Like every write here: durable on return, and never seen in part. */
+  put(key: string, body: Uint8Array): Promise<void>;
+  /** Stores a copy of a file of this machine. */
+  upload(key: string, path: string): Promise<void>;
+  /** The object is at one key or both at every moment. False if there is nothing at `from`. */
+  move(from: string, to: string): Promise<boolean>;
+  /** Keys that hold nothing are passed over. */
+  delete(keys: string[]): Promise<void>;
+  openWorkspace(): Promise<Workspace>;
+}
+
+/** A private folder of this machine, where the engine finds its input and leaves its output. */
+export interface Workspace {
+  readonly dir: string;
+  /** A safely named path to a user's file, only to be read. Throws `ObjectChangedError` for another version. */
+  stage(ref: ObjectRef): Promise<string>;
+  /** Keys that changed under their reader after `stage`: what was read from them must be thrown away. */
+  changed(): Promise<string[]>;
+  /** A safely named path to a file Mastic wrote, which stays readable if the object then moves. */
+  pin(key: string): Promise<string | undefined>;
+  /** Stores a file of this workspace, and may consume it. */
+  store(path: string, key: string): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,52 @@
+export interface RecordKey {
+  pk: string;
+  sk: string;
+}
+
+export interface StoredRecord extends RecordKey {
+  /** Chosen by the writer, and new at every write. */
+  revision: string;
+  body: string;
+}
+
+/** What must be true of a record for its transaction to commit. */
+export type Expectation = 'anything' | 'absent' | { revision: string };
+
+export type RecordWrite =
+  | { kind: 'put'; record: StoredRecord; expect: Expectation }
+  | { kind: 'delete'; key: RecordKey; expect: Expectation }
+  | { kind: 'check'; key: RecordKey; expect: Exclude<Expectation, 'anything'> };
+
+export interface RecordRange {
+  pk: string;
+  /** Start past this sort key, in the direction of travel. Sort keys are ordered by their UTF-8 bytes. */
+  after?: string;
+  descending?: boolean;
+  limit?: number;
+}
+
+export interface RecordPage {
+  records: StoredRecord[];
+  /** The `after` of the next page, if there may be one. */
+  next?: string;
+}
+
+/** DynamoDB's limits. Every adapter refuses what exceeds them, so what works on a laptop works on AWS. */
+export const RECORD_LIMITS = {
+  partitionKeyBytes: 2048,
+  sortKeyBytes: 1024,
+  itemBytes: 400 * 1024,
+  pageBytes: 1024 * 1024,
+  transactionItems: 100,
+  transactionBytes: 4 * 1024 * 1024,
+} as const;
+
+/** Reads are strongly consistent. */
+export interface Records {
+  get(key: RecordKey): Promise<StoredRecord | undefined>;
+  /** Any number of keys, repeats included; the answers are in the same order. */
+  getMany(keys: RecordKey[]): Promise<(StoredRecord | undefined)[]>;
+  range(range: RecordRange): Promise<RecordPage>;
+  /** All or nothing, each key at most once. `conflict` means an expectation failed, and nothing else. */
+  transact(writes: RecordWrite[]): Promise<'committed' | 'conflict'>;
+}

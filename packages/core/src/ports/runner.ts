@@ -1,0 +1,34 @@
+/** One execution of a run. A run has a second attempt only to finish publishing what it committed. */
+export interface RunRef {
+  job: string;
+  /** Letters, digits and `-`; at most 40 characters; unique in the lake. */
+  runId: string;
+  attempt: number;
+}
+
+/** What a transform worker is given: a pointer to its share of a round's tasks. */
+export interface ShardRef {
+  run: RunRef;
+  round: string;
+  shard: number;
+}
+
+/** What the plan and commit steps return. It is small enough for any state payload. */
+export type NextStep = { kind: 'transform'; run: RunRef; round: string; shards: number[] } | { kind: 'done' };
+
+/** With 7 history events a shard, these keep a run inside Step Functions' inline Map and its 25,000 events. */
+export const RUN_LIMITS = { shards: 40, rounds: 60 } as const;
+
+export type ExecutionStatus = { kind: 'running' } | { kind: 'unstarted' } | { kind: 'ended'; reason: string };
+
+/**
+ * Drives a run: `planRun`, then `transformShard` for each shard and `commitRun`, until one returns `done`.
+ * If a step fails for good, it calls `failRun`.
+ */
+export interface Runner {
+  /** Stored with each lease taken here, and given back to `status`. */
+  owner(): string;
+  /** Returns without waiting for the run. Starting the same attempt twice starts it once. */
+  start(run: RunRef): Promise<void>;
+  status(run: RunRef, owner: string): Promise<ExecutionStatus>;
+}

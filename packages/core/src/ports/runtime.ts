@@ -1,0 +1,25 @@
+import type { EventBus } from './events.ts';
+import type { Objects } from './objects.ts';
+import type { Records } from './records.ts';
+import type { Runner } from './runner.ts';
+import type { Workers } from './workers.ts';
+
+export interface Ports {
+  objects: Objects;
+  records: Records;
+  events: EventBus;
+  runner: Runner;
+}
+
+/** A lake folder or a deployed stage, as a command sees it. */
+export interface Runtime extends Ports {
+  workers: Workers;
+  /** How long to wait between looks at a run. */
+  pollMs: number;
+  /**
+   * The key that a location in a definition stands for here. Throws a `MasticError` naming the missing grant if
+   * Mastic may not read it, or `events` is asked for and none would come.
+   */
+  locate(location: string, options: { buckets: Record<string, string>; events: boolean }): string;
+  close(): Promise<void>;
+}

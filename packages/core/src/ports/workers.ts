@@ -1,0 +1,24 @@
+import type { QueryResult } from './engine.ts';
+
+/** A reason to look at a key. What is there is always read from the object, never from the hint. */
+export interface FileHint {
+  key: string;
+  /** Absent for a storage event, which concerns every crawler that listens. */
+  crawler?: string;
+  /** The table that lists this key now, when it may have left it. */
+  table?: string;
+}
+
+export interface StoredQueryResult extends Omit<QueryResult, 'path'> {
+  /** The object that holds the rows. Its reader deletes it. */
+  key: string;
+  notes: string[];
+}
+
+/** Work that reads users' data. It runs in this process on a laptop, and in Lambda on AWS. */
+export interface Workers {
+  /** Runs `crawlFiles` over any number of hints. For a command it returns when that is done. */
+  crawl(hints: FileHint[]): Promise<void>;
+  /** Runs `runQuery`. */
+  query(sql: string): Promise<StoredQueryResult>;
+}

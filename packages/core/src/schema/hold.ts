@@ -1,0 +1,32 @@
+export type HoldKind =
+  /** The file breaks its own format's rules. */
+  | 'malformed'
+  /** It can be read in more than one way, and a setting must choose. */
+  | 'ambiguous'
+  | 'encoding'
+  | 'unsupported'
+  | 'limit'
+  /** A value does not fit its column. */
+  | 'type'
+  /** Its columns are not its table's. */
+  | 'columns'
+  | 'duplicate'
+  | 'empty'
+  | 'recreated';
+
+/** Why a file was not loaded. `cause` and `remedy` are shown after the file's name, line and column. */
+export interface Hold {
+  kind: HoldKind;
+  /** A lower-case clause with no full stop, quoting the value at fault: `"abc" is not a bigint`. */
+  cause: string;
+  /** The line of the user's file, from 1, counting line breaks inside quotes. */
+  line?: number;
+  column?: string;
+  value?: string;
+  /** A sentence. The commands for `setting` and `acceptable` are printed after it. */
+  remedy: string;
+  /** The table setting most likely to settle it, as `--set` takes it. */
+  setting?: { name: string; value: string };
+  /** Whether `mastic accept` would load it. */
+  acceptable?: boolean;
+}

@@ -1,0 +1,18 @@
+const MB = 1024 * 1024;
+
+/** Past these a file is held at once. They keep a task inside 1 GB of memory. */
+export const LIMITS = {
+  columns: 10_000,
+  recordBytes: 16 * MB,
+  nesting: 32,
+  /** A compressed file may grow to `expansionFloorBytes`, or `expansionRatio` times its size if that is more. */
+  expansionRatio: 200,
+  expansionFloorBytes: 256 * MB,
+  rejectedRows: 100_000,
+} as const;
+
+/** A quick inspection reads files up to this size whole. */
+export const SMALL_FILE_BYTES = 4 * MB;
+
+/** About how much content a sample holds. */
+export const SAMPLE_BYTES = 2 * MB;

@@ -1,0 +1,106 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { InputFile } from '#core/ports/engine.ts';
+import type { Hold } from '#core/schema/hold.ts';
+import type { ScalarType } from '#core/schema/types.ts';
+import type { Format } from '#core/settings/read-settings.ts';
+
+/** What a reader hands to the type rules. Readers find cells; they never decide what a cell means. */
+export type RawType =
+  /** VARCHAR: a cell as written. Empty, `NULL` and `\N` are already null unless they were quoted. */
+  | { kind: 'text' }
+  /**
+   * VARCHAR: one JSON value with every digit as written (`"007"`, `12.50`, `true`); JSON's null is null.
+   * Objects and arrays come this way only where the file mixes them with other values, or they are always empty.
+   */
+  | { kind: 'json' }
+  /** The format declares the type, and the value already is `sqlType(type)`. */
+  | { kind: 'typed'; type: ScalarType }
+  | { kind: 'struct'; fields: RawField[] }
+  | { kind: 'array'; item: RawType }
+  | { kind: 'map'; key: ScalarType; value: RawType };
+
+export interface RawField {
+  /** As the file spells it, so it may be empty or repeated. In SQL, columns and fields alike are `c0`, `c1`… */
+  written: string;
+  type: RawType;
+}
+
+/** How DuckDB reads a file. Files whose scans have one `key` are read by one statement. */
+export interface Scan {
+  key: string;
+  /** A SELECT of `c0`, `c1`… and `file_index` (into `paths`), with each file's rows in their order. */
+  select(paths: string[]): string;
+}
+
+/** A record that could not be split into the file's columns. The scan does not return it. */
+export interface BrokenRecord {
+  hold: Hold;
+  text: string;
+}
+
+/** Counted apart from DuckDB, which can lose rows without an error. */
+export interface Tally {
+  /** What the scan must return. */
+  rows: number;
+  /** Titles, blank rows and totals. The header is not a record. */
+  skipped: number;
+  broken: BrokenRecord[];
+  /** Of the rows' bytes after decompression, without the header. */
+  fingerprint: string;
+  notes: string[];
+}
+
+export interface OpenedFile {
+  format: Format;
+  /** None for an empty file. */
+  columns: RawField[];
+  /** The file has no header, so its columns are known by position alone. */
+  headerless: boolean;
+  /** Whether `path` holds all of the file, or a sample from its start. */
+  whole: boolean;
+  /** The user's own file when DuckDB reads it rightly as it is, and otherwise a tidied copy. */
+  path: string;
+  scan: Scan;
+  /** The separator of delimited text, which bears on what `1,234` means. */
+  separator?: string;
+  tally: Tally;
+  /** The line of the user's file on which each of these rows (from 0, in scan order) starts, if it has lines. */
+  linesOf(rows: number[]): Promise<(number | undefined)[]>;
+}
+
+export interface OpenOptions {
+  /** Read no more than a sample of a large file, by ranged reads. */
+  sample: boolean;
+  /** A broken record past this many holds the file. */
+  maxBroken: number;
+  /** Where copies go. Many files share it. */
+  workDir: string;
+  /** For the formats that need DuckDB to describe them. */
+  connection: DuckDBConnection;
+}
+
+/** A file's content, with any compression taken off. */
+export interface Content {
+  file: InputFile;
+  /** Whether the content differs from the file's own bytes, so that `file.read` and `file.path` do not give it. */
+  packed: boolean;
+  /** From the start, each time it is called. Stopping early fetches little more than was read. */
+  bytes(): AsyncIterable<Uint8Array>;
+  /** The same, as valid UTF-8 with no byte-order mark, decoded by the table's `encoding`. */
+  utf8(): AsyncIterable<Buffer>;
+  /** All of `bytes` in a file. */
+  path(): Promise<string>;
+}
+
+/** Gives `undefined` only when asked for a sample that this file cannot give. Throws `HeldError`. */
+export type Reader = (content: Content, options: OpenOptions) => Promise<OpenedFile | undefined>;
+
+export class HeldError extends Error {
+  override readonly name = 'HeldError';
+  constructor(
+    readonly hold: Hold,
+    options?: ErrorOptions,
+  ) {
+    super(hold.cause, options);
+  }
+}
