@@ -1,0 +1,31 @@
+import { MasticError, messageOf } from '#core/errors.ts';
+
+/** Faults of the machine, not of the query. */
+const NOT_THE_QUERY = /^(IO|INTERNAL|FATAL) Error/;
+
+const HINTS: [RegExp, string][] = [
+  [
+    /Cannot (compare|mix) values of type .*VARCHAR/,
+    "Partition columns and other strings compare as text: quote the value (year >= '2018') or cast the column (year::int >= 2018).",
+  ],
+  [
+    /Could not convert string/,
+    "Compare it as text, with the value in quotes (year = '2018'), or use try_cast(year AS int), which gives NULL for such values.",
+  ],
+  [/^Out of Memory/, 'Select fewer columns, or filter on a partition column.'],
+];
+
+/** Turns DuckDB's error into the user's. It quotes only SQL that the user wrote, and no path in `paths`. */
+export function queryError(cause: unknown, sql: string, paths: string[]): Error {
+  if (cause instanceof MasticError) return cause;
+  const [problem = '', place] = messageOf(cause).split(/\n\n(?=LINE \d+:)/);
+  const quoted = place?.match(/^LINE \d+: (?:\.\.\.)?(.*?)(?:\.\.\.)?$/m)?.[1];
+  // DuckDB's advice on memory is about settings that a query cannot change.
+  const what = paths.reduce(
+    (text, path) => text.replaceAll(path, '…'),
+    problem.replace(/\s*Possible solutions:.*/s, ''),
+  );
+  const hint = HINTS.find(([pattern]) => pattern.test(problem))?.[1];
+  const message = [what.trim(), quoted && sql.includes(quoted) && place, hint].filter(Boolean).join('\n');
+  return NOT_THE_QUERY.test(problem) ? new Error(message, { cause }) : new MasticError(message, { cause });
+}

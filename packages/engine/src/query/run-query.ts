@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { MasticError } from '#core/errors.ts';
+import type { QueryRequest, QueryResult } from '#core/ports/engine.ts';
+import { SOURCE_COLUMN } from '#core/schema/types.ts';
+import { withDuckDb } from '../duckdb.ts';
+import { lockDown, refuseOutsideAccess } from './confinement.ts';
+import { comparePartitionsAsNumbers } from './filters.ts';
+import { parseQuery, printQuery } from './parser.ts';
+import { neededPartitions } from './prune.ts';
+import { queryError } from './query-error.ts';
+import { hideSourceColumn, namesSourceColumn } from './source-column.ts';
+import type { Query } from './syntax-tree.ts';
+import { type OpenTable, resolveReferences } from './table-references.ts';
+import { createViews, qualifyClashingDatabases, type StagedTable } from './views.ts';
+import { resultColumns, writeResult } from './write-result.ts';
+
+/** Runs one SELECT over catalog tables, in a DuckDB of its own that can open their staged files and no others. */
+export function runQuery({ sql, openTable, workDir }: QueryRequest): Promise<QueryResult> {
+  return withDuckDb(workDir, async (connection) => {
+    const query = await parseQuery(connection, sql);
+    const asWritten = JSON.stringify(query);
+    refuseOutsideAccess(query);
+    const references = await resolveReferences(query, openTable);
+    qualifyClashingDatabases(references);
+    comparePartitionsAsNumbers(query, references);
+    const tables = await stage(await neededPartitions(connection, query, references));
+
+    const resultPath = join(workDir, `result-${crypto.randomUUID()}.jsonl`);
+    const paths = [...tables.flatMap(({ files }) => files.map(({ path }) => path)), resultPath];
+    try {
+      const withSource = namesSourceColumn(query);
+      await createViews(connection, tables, withSource);
+      await lockDown(connection, paths);
+      if (withSource) await hideSourceColumn(connection, query, references);
+      const toRun = JSON.stringify(query) === asWritten ? sql : await rewritten(connection, query);
+      return await writeResult(connection, toRun, await resultColumns(connection, toRun), resultPath);
+    } catch (error) {
+      throw queryError(error, sql, [...paths, workDir]);
+    }
+  });
+}
+
+async function stage(needed: Map<OpenTable, number[]>): Promise<StagedTable[]> {
+  const staged: StagedTable[] = [];
+  for (const [open, partitions] of needed) {
+    staged.push({ ...open, files: partitions.length > 0 ? await open.table.stage(partitions) : [] });
+  }
+  return staged;
+}
+
+async function rewritten(connection: DuckDBConnection, query: Query): Promise<string> {
+  const sql = await printQuery(connection, query);
+  if (sql !== undefined) return sql;
+  throw new MasticError(
+    `This query cannot be run as it is written. Put partition values in quotes (year = '2018'), and beside ${SOURCE_COLUMN} list the columns rather than use *.`,
+  );
+}

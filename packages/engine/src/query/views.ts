@@ -1,0 +1,70 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { QueryTable } from '#core/ports/engine.ts';
+import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
+import { ident, literal, sqlType } from '../sql.ts';
+import { foldCase } from './syntax-tree.ts';
+import type { OpenTable, References } from './table-references.ts';
+
+export interface StagedTable extends OpenTable {
+  files: { path: string; partition: number }[];
+}
+
+/** Bare names get a schema of their own, so that `t` and `main.t` can be different tables. */
+const BARE_SCHEMA = 'default database';
+/** DuckDB's own catalogs, the first of which holds the views. */
+const CATALOGS = ['memory', 'temp', 'system'] as const;
+
+/** A view needs a column, so a table with no others shows `_source_file`. */
+export const hasOwnColumns = (table: QueryTable): boolean => table.columns.length + table.partitionKeys.length > 0;
+
+/** Makes each table a view over its staged files, under the name the query uses. */
+export async function createViews(connection: DuckDBConnection, tables: StagedTable[], withSource: boolean) {
+  await connection.run(`CREATE SCHEMA ${ident(BARE_SCHEMA)}; SET schema = ${literal(ident(BARE_SCHEMA))}`);
+  for (const staged of tables) {
+    const schema = `${CATALOGS[0]}.${ident(staged.database ?? BARE_SCHEMA)}`;
+    await connection.run(`
+      CREATE SCHEMA IF NOT EXISTS ${schema};
+      CREATE VIEW ${schema}.${ident(staged.name)} AS ${tableSql(staged, withSource || !hasOwnColumns(staged.table))}`);
+  }
+}
+
+/** Spells out `temp.t` in place, which DuckDB would take for a table of its own `temp` catalog. */
+export function qualifyClashingDatabases(references: References): void {
+  for (const source of references.tables.keys()) {
+    if (CATALOGS.some((catalog) => catalog === foldCase(source.schema_name))) source.catalog_name = CATALOGS[0];
+  }
+}
+
+function tableSql({ table, files }: StagedTable, withSource: boolean): string {
+  const stored: Field[] = [...table.columns, { name: SOURCE_COLUMN, type: { kind: 'string' } }];
+  const values = stored.map(({ name, type }, index) => {
+    return `${files.length > 0 ? `c${index}` : `NULL::${sqlType(type)}`} AS ${ident(name)}`;
+  });
+  const keys = table.partitionKeys.map((key) => {
+    const perFile = files.map(({ partition }) => partitionValue(table, partition, key));
+    const value = files.length > 0 ? `([${perFile.map(nullableText).join(', ')}])[file_index::BIGINT + 1]` : 'NULL';
+    return `${value}::VARCHAR AS ${ident(key)}`;
+  });
+  const columns = [...values.slice(0, -1), ...keys, ...(withSource ? values.slice(-1) : [])].join(', ');
+  return `SELECT ${columns} ${files.length > 0 ? `FROM ${readFiles(files, stored)}` : 'WHERE false'}`;
+}
+
+export function partitionValue(table: QueryTable, partition: number, key: string): string | null {
+  const values = table.partitions[partition] ?? {};
+  return Object.hasOwn(values, key) ? (values[key] ?? null) : null;
+}
+
+const nullableText = (text: string | null): string => (text === null ? 'NULL' : literal(text));
+
+/**
+ * `schema` matches columns by name, fills in those a file lacks, and opens no file until it is read. It also renames
+ * them, so that none can hide DuckDB's `file_index`.
+ */
+function readFiles(files: StagedTable['files'], fields: Field[]): string {
+  const schema = fields.map(
+    ({ name, type }, index) =>
+      `${literal(name)}: {name: 'c${index}', type: ${literal(sqlType(type))}, default_value: NULL}`,
+  );
+  const paths = files.map(({ path }) => literal(path));
+  return `read_parquet([${paths.join(', ')}], schema = MAP {${schema.join(', ')}}, hive_partitioning = false)`;
+}
