@@ -1,0 +1,40 @@
+import { jsonPathOf } from '#core/settings/document-settings.ts';
+import { HeldError } from '../reader.ts';
+import type { Shape } from './shape.ts';
+import type { Survey } from './survey.ts';
+
+export function notesOn({ shape, route, leftOut, rows, whole }: Survey): string[] {
+  const notes = repeatedKeys(shape).map(
+    (key) => `The key ${JSON.stringify(key)} is repeated within one object. Each of its values has its own column.`,
+  );
+  if (leftOut.length > 0) {
+    const keys = leftOut.map((key) => JSON.stringify(key)).join(', ');
+    notes.push(`Only ${jsonPathOf(route.path)} is read, as jsonPath says. Left out: ${keys}.`);
+  }
+  const [wrapped] = whole && rows === 1 ? pathsToRecords(shape, route.path) : [];
+  if (wrapped && route.path.length === 0) {
+    notes.push(
+      `The file is one object, so it is one row. For a row per item of its array, set jsonPath to ${wrapped}.`,
+    );
+  }
+  return notes;
+}
+
+/** A record that is too large is usually a wrapper, and the array that was being read when it grew too large is last. */
+export function explainLargeRecord(error: HeldError, shape: Shape, path: string[]): HeldError {
+  const wrapped = pathsToRecords(shape, path).at(-1);
+  const remedy = 'If it wraps an array of records, set jsonPath to that array. Otherwise split it.';
+  return new HeldError({ ...error.hold, remedy, ...(wrapped && { setting: { name: 'jsonPath', value: wrapped } }) });
+}
+
+function pathsToRecords(shape: Shape, path: string[]): string[] {
+  return shape.members.flatMap(({ key, shape: child }) => {
+    const holdsRecords = child.kind === 'array' && child.inner?.kind === 'struct';
+    return holdsRecords ? [`${jsonPathOf([...path, key])}[*]`] : pathsToRecords(child, [...path, key]);
+  });
+}
+
+function repeatedKeys(shape: Shape): string[] {
+  const own = shape.members.filter((member) => member.isRepeat).map((member) => member.key);
+  return [...new Set([...own, ...shape.children().flatMap(repeatedKeys)])];
+}

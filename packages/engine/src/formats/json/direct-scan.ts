@@ -1,0 +1,42 @@
+import { ident, literal } from '../../sql.ts';
+import { LIMITS } from '../limits.ts';
+import type { RawField, RawType, Scan } from '../reader.ts';
+import { eachItem, fieldAt, positionalStruct, scanColumns } from '../records/nested-sql.ts';
+import { readJsonLines } from '../records/record-file.ts';
+import type { Shape } from './shape.ts';
+
+/** DuckDB needs keys that can be the field names of a struct, and respells objects that it returns as text. */
+export function duckDbKeeps(shape: Shape): boolean {
+  const names = new Set(shape.members.map(({ key }) => key.toLowerCase()));
+  return (
+    shape.kind !== 'mixed' &&
+    shape.kind !== 'map' &&
+    names.size === shape.members.length &&
+    [...names].every((name) => /^\P{C}+$/u.test(name)) &&
+    shape.children().every(duckDbKeeps)
+  );
+}
+
+/** Reads tidy JSON Lines where it lies. Each line is one struct, so that no key can be taken for `file_index`. */
+export function directScan(columns: RawField[]): Scan {
+  const record = literal(writtenType({ kind: 'struct', fields: columns }));
+  const options = `records = false, columns = {record: ${record}}, maximum_object_size = ${LIMITS.recordBytes}`;
+  return {
+    key: `json ${record}`,
+    select: (paths) => `SELECT ${scanColumns(fieldsOf('record', columns))} FROM ${readJsonLines(paths, options)}`,
+  };
+}
+
+function writtenType(type: RawType): string {
+  if (type.kind === 'array') return `${writtenType(type.item)}[]`;
+  if (type.kind !== 'struct') return 'JSON';
+  return `STRUCT(${type.fields.map((field) => `${ident(field.written)} ${writtenType(field.type)}`).join(', ')})`;
+}
+
+const fieldsOf = (struct: string, fields: RawField[]): string[] =>
+  fields.map((field, index) => positional(fieldAt(struct, index), field.type));
+
+function positional(value: string, type: RawType): string {
+  if (type.kind === 'array') return eachItem(value, (item) => positional(item, type.item));
+  return type.kind === 'struct' ? positionalStruct(value, fieldsOf(value, type.fields)) : `${value}::VARCHAR`;
+}

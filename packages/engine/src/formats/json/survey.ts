@@ -1,0 +1,89 @@
+import { plainName } from '#core/schema/names.ts';
+import { jsonPathKeys } from '#core/settings/document-settings.ts';
+import type { ReadSettings } from '#core/settings/read-settings.ts';
+import { Fingerprint } from '../content/fingerprint.ts';
+import { type BrokenRecord, type Content, HeldError, type OpenOptions } from '../reader.ts';
+import { readingBudget } from '../records/record-file.ts';
+import { explainLargeRecord } from './advice.ts';
+import { ShapeLearner } from './learn-shape.ts';
+import { NotCloudTrail, RecordWalk, type Route } from './record-walk.ts';
+import type { Shape } from './shape.ts';
+import { RecordTooLarge } from './window.ts';
+
+/** What one pass over a JSON file found. */
+export interface Survey {
+  shape: Shape;
+  /** Leads a later walk to the same records. */
+  route: Route & { path: string[] };
+  leftOut: string[];
+  rows: number;
+  broken: BrokenRecord[];
+  whole: boolean;
+  /** One record a line and nothing else, with no value that DuckDB would respell. */
+  tidyLines: boolean;
+  bytes: number;
+  fingerprint: string;
+}
+
+export async function surveyJson(content: Content, options: OpenOptions): Promise<Survey> {
+  const { jsonPath } = content.file.settings;
+  const surveyFrom = (path?: string[]) => surveyOnce(content, options, { path, rejected: new Set() });
+  const survey = await surveyFrom(jsonPath === undefined ? undefined : jsonPathKeys(jsonPath)).catch((error) => {
+    if (error instanceof NotCloudTrail) return surveyFrom([]);
+    throw error;
+  });
+  // The start of a bad line has been learnt from by the time it is found bad, and must not shape the table.
+  if (survey.broken.length > 0) survey.shape = (await surveyOnce(content, options, survey.route)).shape;
+  return survey;
+}
+
+async function surveyOnce(content: Content, options: OpenOptions, route: Route): Promise<Survey> {
+  const learner = new ShapeLearner((key) => pinOf(content.file.settings, plainName(key)));
+  const budget = readingBudget(content, options);
+  const fingerprint = new Fingerprint();
+  const rejected = new Set<number>();
+  const broken: BrokenRecord[] = [];
+  let rows = 0;
+  let bytes = 0;
+  async function* chunks() {
+    for await (const chunk of content.utf8()) {
+      fingerprint.add(chunk);
+      bytes += chunk.length;
+      yield chunk;
+    }
+  }
+  const walk = new RecordWalk(chunks(), route, {
+    read: (cursor) => learner.learnRecord(cursor),
+    keep(_line, offset) {
+      rows++;
+      return offset <= budget;
+    },
+    reject(record, offset) {
+      rejected.add(offset);
+      if (broken.push(record) > options.maxBroken) throw new HeldError(record.hold);
+    },
+  });
+  const whole = await walk.run().catch((error) => {
+    throw error instanceof RecordTooLarge ? explainLargeRecord(error, learner.root, walk.path) : error;
+  });
+  learner.root.settle();
+  return {
+    shape: learner.root,
+    route: { path: walk.path, rejected },
+    leftOut: [...walk.leftOut],
+    rows,
+    broken,
+    whole,
+    tidyLines: walk.tidyLines && broken.length === 0,
+    bytes,
+    fingerprint: fingerprint.digest(),
+  };
+}
+
+/** A column that is pinned to text or dropped need not be taken apart, however many keys it has. */
+function pinOf({ types = {}, dropColumns = [] }: ReadSettings, name: string): Shape['pinned'] {
+  if (dropColumns.some((dropped) => plainName(dropped) === name)) return 'mixed';
+  const type = Object.entries(types).find(([column]) => plainName(column) === name)?.[1] ?? '';
+  if (/^\s*map\s*</i.test(type)) return 'map';
+  return /^\s*string\s*$/i.test(type) ? 'mixed' : undefined;
+}

@@ -1,0 +1,79 @@
+import type { DuckDBConnection, DuckDBType } from '@duckdb/node-api';
+import { plainName } from '#core/schema/names.ts';
+import { literalList } from '../../sql.ts';
+import { damaged } from '../content/holds.ts';
+import { ColumnReader, NULLS, type Reading, unreadableColumn } from './columns.ts';
+import { hasNanoseconds, outsideNanosecondRange } from './int96.ts';
+import type { SchemaNode } from './schema-tree.ts';
+
+export interface ParquetFile {
+  path: string;
+  /** Equal for files with the same schema. */
+  schemaKey: string;
+  nodes: SchemaNode[];
+  dropColumns: string[];
+}
+
+/** By schema, so that a batch of like files asks DuckDB once. */
+const knownTypes = new WeakMap<DuckDBConnection, Map<string, DuckDBType[]>>();
+
+export const sourceColumn = (index: number): string => `p${index}`;
+
+const readFiles = (paths: string[]) => `read_parquet(${literalList(paths)}, hive_partitioning = false)`;
+
+/** Columns are named by position, so that one called `file_index` does not hide DuckDB's own. */
+export const fromFiles = (paths: string[], columns: number): string =>
+  `${readFiles(paths)} AS source(${Array.from({ length: columns }, (_, index) => sourceColumn(index)).join(', ')})`;
+
+export async function describeColumns(
+  connection: DuckDBConnection,
+  file: ParquetFile,
+): Promise<(Reading & { written: string })[]> {
+  const types = await duckDbTypes(connection, file);
+  const dropped = new Set(file.dropColumns.map(plainName));
+  const read = (node: SchemaNode, index: number, nanoseconds: boolean) => {
+    const type = types[index];
+    if (!type) throw damaged('Parquet', `its column ${node.name} cannot be read`);
+    return dropped.has(plainName(node.name)) ? NULLS : new ColumnReader(node, nanoseconds).read(type);
+  };
+  const inMicros = file.nodes.map((node, index) => read(node, index, false));
+  const finer = await columnsWhere(connection, file.path, inMicros, hasNanoseconds);
+  const distant = finer.size > 0 ? await columnsWhere(connection, file.path, inMicros, outsideNanosecondRange) : finer;
+  return file.nodes.map((node, index) => {
+    if (finer.has(index) && distant.has(index)) {
+      throw unreadableColumn(
+        node.name,
+        'has both nanoseconds and years outside 1678 to 2261, which no timestamp holds',
+      );
+    }
+    return { written: node.name, ...read(node, index, finer.has(index)) };
+  });
+}
+
+async function duckDbTypes(connection: DuckDBConnection, { path, schemaKey }: ParquetFile): Promise<DuckDBType[]> {
+  const known = knownTypes.get(connection) ?? new Map<string, DuckDBType[]>();
+  const types = known.get(schemaKey) ?? (await query(connection, `FROM ${readFiles([path])} LIMIT 0`)).columnTypes();
+  knownTypes.set(connection, known.set(schemaKey, types));
+  return types;
+}
+
+/** The columns in which `test` is true of some INT96 timestamp. */
+async function columnsWhere(
+  connection: DuckDBConnection,
+  path: string,
+  readings: Reading[],
+  test: (raw: string) => string,
+): Promise<Set<number>> {
+  const checks = readings.flatMap(({ anyInt96 }, index) =>
+    anyInt96 ? `CASE WHEN bool_or(${anyInt96(sourceColumn(index), test)}) THEN ${index} END` : [],
+  );
+  if (checks.length === 0) return new Set();
+  const result = await query(connection, `SELECT ${checks.join(', ')} FROM ${fromFiles([path], readings.length)}`);
+  return new Set(result.getRows()[0]?.filter((index) => typeof index === 'number'));
+}
+
+function query(connection: DuckDBConnection, sql: string) {
+  return connection.runAndReadAll(sql).catch((error) => {
+    throw damaged('Parquet', error);
+  });
+}

@@ -1,0 +1,93 @@
+import { appendFile, chmod, copyFile, truncate, writeFile } from 'node:fs/promises';
+import { damaged, unsupported } from '../content/holds.ts';
+import { HeldError } from '../reader.ts';
+import { type SchemaNode, schemaTree } from './schema-tree.ts';
+import { longValue, readInt, readList, readStruct, type Struct, structListValue, structValue } from './thrift.ts';
+
+const MAGIC = Buffer.from('PAR1');
+const ENCRYPTED_MAGIC = Buffer.from('PARE');
+/** The footer's length and the magic. */
+const TRAILER_BYTES = 8;
+const FIRST_READ_BYTES = 64 * 1024;
+const MAX_FOOTER_MB = 64;
+
+/** Field ids from parquet.thrift. */
+const FILE = { schema: 2, rows: 3, rowGroups: 4, encryption: 8 };
+const ROW_GROUP = { rows: 3 };
+
+export interface Footer {
+  /** Where the footer starts in its file. */
+  offset: number;
+  fields: Struct;
+  /** The schema's elements, depth first. */
+  schema: Struct[];
+  columns: SchemaNode[];
+  rows: number;
+}
+
+export interface RandomAccess {
+  size: number;
+  read(start: number, end: number): Promise<Buffer>;
+}
+
+const malformed = (cause: string) =>
+  new HeldError({ kind: 'malformed', cause, remedy: 'It may have been cut off. Copy or export the file again.' });
+
+const encrypted = () => unsupported('an encrypted Parquet file', 'Decrypt it first.');
+
+export async function readFooter({ size, read }: RandomAccess): Promise<Footer> {
+  const tail = await read(Math.max(0, size - FIRST_READ_BYTES), size);
+  const magic = tail.subarray(-MAGIC.length);
+  if (magic.equals(ENCRYPTED_MAGIC)) throw encrypted();
+  if (!magic.equals(MAGIC) || size < MAGIC.length + TRAILER_BYTES)
+    throw malformed('it does not end in a Parquet footer');
+  const length = tail.readUInt32LE(tail.length - TRAILER_BYTES);
+  const offset = size - TRAILER_BYTES - length;
+  if (offset < MAGIC.length) throw malformed('its Parquet footer is longer than the file');
+  if (length > MAX_FOOTER_MB * 1024 * 1024) {
+    const cause = `its Parquet footer is larger than ${MAX_FOOTER_MB} MB`;
+    throw new HeldError({
+      kind: 'limit',
+      cause,
+      remedy: 'Write it with fewer, larger row groups, or as several files.',
+    });
+  }
+  const fromOffset = size - offset <= tail.length ? tail.subarray(offset - size) : await read(offset, size);
+  try {
+    return parseFooter(fromOffset.subarray(0, length), offset);
+  } catch (error) {
+    throw damaged('Parquet', error);
+  }
+}
+
+function parseFooter(bytes: Buffer, offset: number): Footer {
+  const fields = readStruct({ bytes });
+  if (fields.has(FILE.encryption)) throw encrypted();
+  // Some writers leave the file's own row count at zero.
+  const rowCounts = readList(fields.get(FILE.rowGroups)).map((group) => readInt(readStruct(group).get(ROW_GROUP.rows)));
+  const rows = rowCounts.reduce((sum: number, count) => sum + (count ?? 0), 0);
+  const schema = readList(fields.get(FILE.schema)).map(readStruct);
+  return { offset, fields, schema, columns: schemaTree(schema).children, rows };
+}
+
+/** A Parquet file with this schema and no rows. */
+export async function writeEmpty(path: string, footer: Footer, schema: Struct[]): Promise<void> {
+  const fields: Struct = new Map([...footer.fields, [FILE.rows, longValue(0)], [FILE.rowGroups, structListValue([])]]);
+  await writeFile(path, Buffer.concat([MAGIC, footerBytes(fields, schema)]));
+}
+
+/** A copy of `source` whose pages are the same, under another schema. */
+export async function writeRelabelled(path: string, source: string, footer: Footer, schema: Struct[]): Promise<void> {
+  await copyFile(source, path);
+  // The copy has the mode of its source, which may be read-only.
+  await chmod(path, 0o600);
+  await truncate(path, footer.offset);
+  await appendFile(path, footerBytes(footer.fields, schema));
+}
+
+function footerBytes(fields: Struct, schema: Struct[]): Buffer {
+  const { bytes } = structValue(new Map([...fields, [FILE.schema, structListValue(schema)]]));
+  const length = Buffer.alloc(4);
+  length.writeUInt32LE(bytes.length);
+  return Buffer.concat([bytes, length, MAGIC]);
+}

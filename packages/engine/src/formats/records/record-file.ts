@@ -1,0 +1,123 @@
+import { appendFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { literal, literalList, sqlType } from '../../sql.ts';
+import { LIMITS, SAMPLE_BYTES, SMALL_FILE_BYTES } from '../limits.ts';
+import { type Content, HeldError, type OpenOptions, type RawField, type RawType, type Scan } from '../reader.ts';
+import { tooLarge } from './holds.ts';
+
+const FLUSH_BYTES = 1024 * 1024;
+/** Keys, quotes and escapes make a record longer here than in the user's file. */
+const LONGEST_LINE = 4 * LIMITS.recordBytes;
+const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+
+/**
+ * How JSON, XML and Avro hand their records to DuckDB: JSON Lines with the keys `c0`, `c1`… at every level, in which
+ * any value that DuckDB might round is a string.
+ */
+export class RecordFile {
+  readonly path: string;
+  private buffer = Buffer.allocUnsafe(2048);
+  private length = 0;
+  private recordStart = 0;
+  private longest = 0;
+
+  constructor(workDir: string) {
+    this.path = join(workDir, `records-${crypto.randomUUID()}`);
+  }
+
+  /** Drops what was written of a record that was never ended. */
+  startRecord(): void {
+    this.length = this.recordStart;
+  }
+
+  endRecord(): void {
+    this.byte(NEWLINE);
+    this.longest = Math.max(this.longest, this.length - this.recordStart);
+    this.recordStart = this.length;
+    if (this.length >= FLUSH_BYTES) this.flush();
+  }
+
+  byte(byte: number): void {
+    this.reserve(1);
+    this.buffer[this.length++] = byte;
+  }
+
+  text(json: string): void {
+    this.reserve(Buffer.byteLength(json));
+    this.length += this.buffer.write(json, this.length);
+  }
+
+  /** Values are short, and for those a loop is several times faster than `Buffer.copy`. */
+  bytes(source: Uint8Array, from = 0, to = source.length): void {
+    this.reserve(to - from);
+    const { buffer } = this;
+    let { length } = this;
+    for (let at = from; at < to; at++) buffer[length++] = source[at] as number;
+    this.length = length;
+  }
+
+  /** Writes a JSON token as part of a string. */
+  escaped(source: Uint8Array, from: number, to: number): void {
+    this.reserve(2 * (to - from));
+    const { buffer } = this;
+    let { length } = this;
+    for (let at = from; at < to; at++) {
+      const byte = source[at] as number;
+      if (byte === QUOTE || byte === BACKSLASH) buffer[length++] = BACKSLASH;
+      buffer[length++] = byte;
+    }
+    this.length = length;
+  }
+
+  /** Writes out the records that were ended, and says how DuckDB reads them. */
+  finish(columns: RawField[]): { path: string; scan: Scan } {
+    this.flush();
+    const types = columns.map(({ type }, index) => `c${index}: ${literal(storedType(type))}`).join(', ');
+    const maxLine = this.longest > LIMITS.recordBytes ? LONGEST_LINE : LIMITS.recordBytes;
+    const options = `records = true, columns = {${types}}, maximum_object_size = ${maxLine}`;
+    const select = (paths: string[]) => `SELECT *, file_index FROM ${readJsonLines(paths, options)}`;
+    return { path: this.path, scan: { key: `records ${options}`, select } };
+  }
+
+  private reserve(bytes: number): void {
+    const needed = this.length + bytes;
+    if (needed - this.recordStart > LONGEST_LINE) throw new HeldError(tooLarge());
+    if (needed <= this.buffer.length) return;
+    const larger = Buffer.allocUnsafe(2 * needed);
+    this.buffer.copy(larger, 0, 0, this.length);
+    this.buffer = larger;
+  }
+
+  private flush(): void {
+    appendFileSync(this.path, this.buffer.subarray(0, this.recordStart));
+    this.length = this.recordStart = 0;
+  }
+}
+
+export const readJsonLines = (paths: string[], options: string): string =>
+  `read_json(${literalList(paths)}, format = 'newline_delimited', compression = 'uncompressed', ` +
+  `hive_partitioning = false, ${options})`;
+
+function storedType(type: RawType): string {
+  switch (type.kind) {
+    case 'text':
+    case 'json':
+      return 'VARCHAR';
+    case 'typed':
+      return sqlType(type.type);
+    case 'struct':
+      return `STRUCT(${type.fields.map((field, index) => `c${index} ${storedType(field.type)}`).join(', ')})`;
+    case 'array':
+      return `${storedType(type.item)}[]`;
+    case 'map':
+      return `MAP(${sqlType(type.key)}, ${storedType(type.value)})`;
+  }
+}
+
+/** After how many bytes of content a reader stops, at the end of a record. */
+export function readingBudget(content: Content, options: OpenOptions): number {
+  if (!options.sample) return Number.POSITIVE_INFINITY;
+  return content.file.size > SMALL_FILE_BYTES ? SAMPLE_BYTES : SMALL_FILE_BYTES;
+}
