@@ -1,0 +1,20 @@
+/** Why a run is over, from the status of an execution that did not finish it. */
+export function describeEnding(status: string | undefined, error?: string | null): string {
+  if (status === 'TIMED_OUT') return "The run timed out. Raise the stack's runTimeoutHours if it needs longer.";
+  if (status === 'ABORTED') return 'The run was aborted in Step Functions.';
+  return `The run's Step Functions execution ended as ${status}${error ? ` (${error})` : ''}.`;
+}
+
+/** Why Lambda ended an invocation, from the error type and message that it reports. */
+export function describeLambdaFailure(what: string, errorType: string, message: string): string {
+  if (/Sandbox\.Timedout|States\.Timeout/.test(errorType) || /timed out after/i.test(message)) {
+    return `${what} timed out in Lambda.`;
+  }
+  if (errorType === 'Runtime.OutOfMemory' || /signal: killed|heap out of memory/.test(message)) {
+    return `${what} ran out of memory in Lambda. Raise the stack's memoryMb.`;
+  }
+  if (errorType.endsWith('TooManyRequestsException')) {
+    return `${what} was throttled by Lambda. Lower the stack's transformConcurrency, or raise the account's quota.`;
+  }
+  return `${what} failed in Lambda (${errorType}). The function's log has the details.`;
+}

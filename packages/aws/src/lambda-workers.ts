@@ -1,0 +1,40 @@
+import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
+import { chunks } from '#core/collections.ts';
+import { MasticError, UsageError } from '#core/errors.ts';
+import type { Workers } from '#core/ports/workers.ts';
+import { clientSettings, rethrowExplained } from './client.ts';
+import { describeLambdaFailure } from './failure-reasons.ts';
+import type { Answer } from './lambda/answer.ts';
+import { type FunctionId, functionName } from './stage-config.ts';
+
+// Far inside Lambda's 6 MB payload, and few enough for the crawler's time limit.
+const HINTS_PER_CALL = 250;
+
+export function createLambdaWorkers(stage: string): Workers {
+  // A function sends nothing until it is done.
+  const client = new LambdaClient(clientSettings({ socketTimeout: 16 * 60_000 }));
+
+  async function invoke<T>(id: FunctionId, request: object): Promise<T> {
+    const command = new InvokeCommand({ FunctionName: functionName(stage, id), Payload: JSON.stringify(request) });
+    const { FunctionError, Payload } = await client.send(command).catch(rethrowExplained('user'));
+    const payload = JSON.parse(Payload?.transformToString() || '{}');
+    if (FunctionError) {
+      const { errorType = FunctionError, errorMessage = '' } = payload;
+      throw new MasticError(describeLambdaFailure(`The ${id}`, errorType, errorMessage));
+    }
+    return unwrap<T>(payload);
+  }
+
+  return {
+    async crawl(hints) {
+      for (const chunk of chunks(hints, HINTS_PER_CALL)) await invoke('crawler', { hints: chunk });
+    },
+    query: (sql) => invoke('query', { sql }),
+  };
+}
+
+function unwrap<T>(answer: Answer<T>): T {
+  if (answer.kind === 'done') return answer.value;
+  const errorClass = { usage: UsageError, refused: MasticError, crashed: Error }[answer.kind];
+  throw new errorClass(answer.message);
+}

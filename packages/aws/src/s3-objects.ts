@@ -1,0 +1,84 @@
+import { tmpdir } from 'node:os';
+import { buffer } from 'node:stream/consumers';
+import { HeadObjectCommand, ListObjectsV2Command, PutObjectCommand } from '@aws-sdk/client-s3';
+import type { ObjectInfo, ObjectRef, Objects } from '#core/ports/objects.ts';
+import { deleteObjects } from './s3/delete.ts';
+import { downloadVersion, readCurrent, readVersion } from './s3/download.ts';
+import { decodeKey } from './s3/form-encoding.ts';
+import { isMissing, openS3Access, type S3Access, type S3Options } from './s3/s3-access.ts';
+import { openWorkspace } from './s3/workspace.ts';
+import { copyObject, uploadFile } from './s3/write.ts';
+
+export interface S3Objects extends Objects {
+  /** Copies one version to a path of this machine. Throws `ObjectChangedError` for another version. */
+  download(ref: ObjectRef, path: string): Promise<void>;
+}
+
+/** An object's version is its ETag. Workspaces are made in `workDir`, by default the system's temporary folder. */
+export function createS3Objects(options: S3Options & { workDir?: string } = {}): S3Objects {
+  const s3 = openS3Access(options);
+  return {
+    stat: (key) => statObject(s3, key),
+    list: (folder) => listObjects(s3, folder),
+    read: (ref, range) => readVersion(s3, ref, range),
+    download: (ref, path) => downloadVersion(s3, ref, path),
+    get: (key) => readCurrent(s3, key, buffer),
+    async put(key, Body) {
+      await s3.call('s3:PutObject', key, (address) => s3.client.send(new PutObjectCommand({ ...address, Body })));
+    },
+    upload: (key, path) => uploadFile(s3, key, path),
+    move: (from, to) => moveObject(s3, from, to),
+    delete: (keys) => deleteObjects(s3, keys),
+    openWorkspace: () => openWorkspace(s3, options.workDir ?? tmpdir()),
+  };
+}
+
+async function statObject(s3: S3Access, key: string): Promise<ObjectInfo | undefined> {
+  if (!isFile(s3.addressOf(key).Key)) return undefined;
+  try {
+    const head = await s3.call('s3:GetObject', key, (address) => s3.client.send(new HeadObjectCommand(address)));
+    return toInfo(key, { ...head, Size: head.ContentLength });
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw error;
+  }
+}
+
+async function* listObjects(s3: S3Access, folder: string): AsyncGenerator<ObjectInfo> {
+  const prefixLength = s3.addressOf(folder).Key.length;
+  let ContinuationToken: string | undefined;
+  do {
+    const page = await s3.call('s3:ListBucket', folder, ({ Bucket, Key }) =>
+      // XML cannot carry every character that a key can.
+      s3.client.send(new ListObjectsV2Command({ Bucket, Prefix: Key, ContinuationToken, EncodingType: 'url' })),
+    );
+    for (const object of page.Contents ?? []) {
+      const key = decodeKey(object.Key ?? '');
+      if (isFile(key)) yield toInfo(folder + key.slice(prefixLength), object);
+    }
+    ContinuationToken = page.NextContinuationToken;
+  } while (ContinuationToken);
+}
+
+async function moveObject(s3: S3Access, from: string, to: string): Promise<boolean> {
+  const source = await statObject(s3, from);
+  if (!source) return false;
+  if (from === to) return true;
+  try {
+    await copyObject(s3, source, to);
+  } catch (error) {
+    // Another mover got there first.
+    if (isMissing(error)) return false;
+    throw error;
+  }
+  await deleteObjects(s3, [from]);
+  return true;
+}
+
+/** The S3 console marks a folder with `name/`, and Hadoop with `name_$folder$`. */
+const isFile = (key: string): boolean => key !== '' && !key.endsWith('/') && !key.endsWith('_$folder$');
+
+function toInfo(key: string, { ETag, Size, LastModified }: { ETag?: string; Size?: number; LastModified?: Date }) {
+  if (!ETag || Size === undefined || !LastModified) throw new Error(`S3 gave no ETag, size or time for ${key}.`);
+  return { key, version: ETag, size: Size, modifiedAt: LastModified.toISOString() };
+}

@@ -1,0 +1,63 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import {
+  AbortMultipartUploadCommand,
+  CompleteMultipartUploadCommand,
+  CopyObjectCommand,
+  CreateMultipartUploadCommand,
+  UploadPartCopyCommand,
+} from '@aws-sdk/client-s3';
+import { Upload } from '@aws-sdk/lib-storage';
+import { concurrently } from '#core/concurrently.ts';
+import type { ObjectRef } from '#core/ports/objects.ts';
+import { rangeHeader, splitIntoRanges } from './download.ts';
+import type { S3Access, S3Address } from './s3-access.ts';
+
+const MIB = 1024 * 1024;
+const MAX_PARTS = 10_000;
+const UPLOAD_PART_BYTES = 16 * MIB;
+// One CopyObject takes up to 5 GB, but parts are copied side by side.
+const COPY_PART_BYTES = 64 * MIB;
+
+const partBytes = (size: number, usual: number): number => Math.max(usual, Math.ceil(size / MAX_PARTS));
+
+export async function uploadFile(s3: S3Access, key: string, path: string): Promise<void> {
+  const partSize = partBytes((await stat(path)).size, UPLOAD_PART_BYTES);
+  await s3.call('s3:PutObject', key, (address) =>
+    new Upload({ client: s3.client, params: { ...address, Body: createReadStream(path) }, partSize }).done(),
+  );
+}
+
+interface CopySource {
+  CopySource: string;
+  CopySourceIfMatch: string;
+}
+
+export async function copyObject(s3: S3Access, from: ObjectRef, to: string): Promise<void> {
+  const { Bucket, Key } = s3.addressOf(from.key);
+  const path = Key.split('/').map(encodeURIComponent).join('/');
+  const source = { CopySource: `${Bucket}/${path}`, CopySourceIfMatch: from.version };
+  await s3.call('s3:PutObject', to, async (target) => {
+    if (from.size > COPY_PART_BYTES) return copyInParts(s3, source, target, from.size);
+    // Copying tags that a scanner added would need further grants.
+    await s3.client.send(new CopyObjectCommand({ ...target, ...source, TaggingDirective: 'REPLACE' }));
+  });
+}
+
+async function copyInParts({ client }: S3Access, source: CopySource, target: S3Address, size: number): Promise<void> {
+  const { UploadId } = await client.send(new CreateMultipartUploadCommand(target));
+  const upload = { ...target, UploadId };
+  try {
+    const ranges = splitIntoRanges(size, partBytes(size, COPY_PART_BYTES));
+    const Parts = await concurrently([...ranges.entries()], async ([index, range]) => {
+      const part = { ...upload, ...source, PartNumber: index + 1, CopySourceRange: rangeHeader(range) };
+      const { CopyPartResult } = await client.send(new UploadPartCopyCommand(part));
+      return { PartNumber: part.PartNumber, ETag: CopyPartResult?.ETag };
+    });
+    await client.send(new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }));
+  } catch (error) {
+    // The copy's own failure is the one to report.
+    await client.send(new AbortMultipartUploadCommand(upload)).catch(() => undefined);
+    throw error;
+  }
+}

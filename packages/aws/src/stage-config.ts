@@ -1,0 +1,40 @@
+/** A folder of some bucket, the lake's included, that the stack's roles were granted. */
+export interface GrantedLocation {
+  bucket: string;
+  /** Empty, or ending in `/`. */
+  prefix: string;
+  /** Whether changes there reach the crawler. */
+  events: boolean;
+}
+
+/** What the stack tells its functions (in an environment variable) and the CLI (in an SSM parameter). */
+export interface StageConfig {
+  version: typeof CONFIG_VERSION;
+  stage: string;
+  bucket: string;
+  table: string;
+  queueUrl: string;
+  stateMachineArn: string;
+  locations: GrantedLocation[];
+}
+
+export const CONFIG_VERSION = 1;
+export const CONFIG_VARIABLE = 'MASTIC_CONFIG';
+
+export const FUNCTIONS = ['crawler', 'trigger', 'tick', 'plan', 'transform', 'commit', 'fail', 'query'] as const;
+export type FunctionId = (typeof FUNCTIONS)[number];
+
+/** Short enough for a function's name, and valid in a stack's. */
+export const STAGE_NAME = /^[A-Za-z][A-Za-z0-9-]{0,39}$/;
+export const STAGE_NAME_RULE = 'A stage name is a letter followed by at most 39 letters, digits or hyphens.';
+
+export const configParameterName = (stage: string): string => `/mastic/${stage}/config`;
+/** The name of the event bus and of the state machine. */
+export const stageResourceName = (stage: string): string => `mastic-${stage}`;
+export const functionName = (stage: string, id: FunctionId): string => `mastic-${stage}-${id}`;
+
+/** The size of /tmp in the functions that read data: Lambda's largest. */
+export const SCRATCH_MB = 10_240;
+
+export const METRICS_NAMESPACE = 'Mastic';
+export type MetricName = 'FilesSeen' | 'FilesHeld' | 'RowsAdded' | 'RunsSucceeded' | 'RunsFailed';
