@@ -1,3 +1,5 @@
+import type { ReadSettings } from '../settings/read-settings.ts';
+import type { Member, Profile } from './profile.ts';
 import type { Field } from './types.ts';
 
 /** What reading a file found. It is stored as JSON with the file's record. */
@@ -12,13 +14,45 @@ export interface FileShape {
   fingerprint?: string;
   /** Sentences for the user: a header that was assumed, lines that were skipped. */
   notes: string[];
+  /** In the file's order, named as it writes them. */
+  columns: Member[];
+  /** Its columns are known by position alone. */
+  headerless?: boolean;
 }
 
 export interface Column extends Field {
   /** Earlier names, under which files and stored rows may still bring this column. */
   aliases: string[];
+  /** How files have written its name. */
+  spellings: string[];
+  /** Bounds every stored value. Its fields are in the order of the type's. */
+  profile: Profile;
+  /** The name it began with, while it has another. */
+  original?: string;
+  /** The `types` setting gave the type. */
+  pinned?: boolean;
+  decidedBy?: { file: string; value?: string };
 }
+
+/** The settings that say what a cell means. */
+export type CellSettings = Pick<ReadSettings, 'dateFormat' | 'decimalMark' | 'nullValues'>;
 
 export interface TableSchema {
   columns: Column[];
+  /** Left out by `dropColumns`, and remembered with their places so that files still match. */
+  dropped?: { at: number; column: Column }[];
+  /** How many columns its first file had: files with no header may still have that many after it has grown. */
+  width?: number;
+  /** As they were when it was settled, to read the text that is stored in columns with no type yet. */
+  cells?: CellSettings;
+}
+
+/** Stays the same when the column is renamed. */
+export const columnId = (column: Column): string => column.original ?? column.name;
+
+/** With the dropped ones in their places. */
+export function allColumns(schema: TableSchema): Column[] {
+  const columns = [...schema.columns];
+  for (const { at, column } of schema.dropped ?? []) columns.splice(at, 0, column);
+  return columns;
 }

@@ -51,3 +51,5 @@ export function typeName(type: ColumnType): string {
       return type.kind;
   }
 }
+
+export const sameType = (a: ColumnType, b: ColumnType): boolean => typeName(a) === typeName(b);

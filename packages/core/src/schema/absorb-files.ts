@@ -1,0 +1,108 @@
+import { dateOrderOf } from './date-format.ts';
+import { DATES, inferType, isProvisional } from './infer-type.ts';
+import { mergeProfiles } from './merge-profiles.ts';
+import type { ShapedFile } from './place-files.ts';
+import { has, leavesOf, mapLeaves, orderOf, type Profile, TRAITS, withTraits } from './profile.ts';
+import type { CellSettings, Column } from './schema.ts';
+import { sameType, typeName } from './types.ts';
+import { type Leeway, restrain } from './widen.ts';
+
+/** One file's values for one column. */
+export interface Arrival {
+  file: ShapedFile;
+  profile: Profile;
+}
+
+export interface ColumnArrivals {
+  column: Column;
+  /** The column's profile as committed, if it is not new. */
+  stored: Profile | undefined;
+  arrivals: Arrival[];
+}
+
+interface Rules {
+  leeway: Leeway;
+  /** Settles the leaves that could be read in two ways. */
+  settle: (leaf: Profile) => Profile;
+  withheld: Map<string, string>;
+}
+
+/** Merges the files' values into their columns, and says what `leeway` kept from changing. */
+export function absorbFiles(
+  table: ColumnArrivals[],
+  leeway: Leeway,
+  cells: CellSettings,
+): { columns: Column[]; withheld: string[] } {
+  const first = table.map((entry) => absorb(entry, { leeway, settle: (leaf) => leaf, withheld: new Map() }));
+  const order =
+    dateOrderOf(cells.dateFormat) ??
+    sharedOrder(table.map(({ stored }) => stored ?? {})) ??
+    sharedOrder(first.map(({ column }) => column.profile));
+  const settle = (leaf: Profile) => {
+    if (order && has(leaf, 'eitherOrder') && !has(leaf, 'dayFirst', 'monthFirst')) return withTraits(leaf, order);
+    if (!cells.decimalMark || !has(leaf, 'loneDot', 'loneComma') || has(leaf, 'point', 'comma')) return leaf;
+    return withTraits(leaf, cells.decimalMark === ',' ? 'comma' : 'point');
+  };
+  // What did not fit at first may fit now that every file has shown its date order and decimal mark.
+  const rules = { leeway, settle, withheld: new Map<string, string>() };
+  const columns = first.map((entry) => {
+    const { column, stored } = absorb(entry, rules);
+    const settled = mapLeaves(column.profile, settle);
+    const profile = stored ? restrain(stored, column.profile, settled, leeway) : settled;
+    return { ...column, profile, type: column.pinned ? column.type : inferType(profile) };
+  });
+  return { columns, withheld: [...rules.withheld.values()] };
+}
+
+const sharedOrder = (profiles: Profile[]) =>
+  orderOf(...profiles.flatMap(leavesOf).filter((leaf) => has(leaf, ...DATES) && inferType(leaf).kind !== 'string'));
+
+/** Gives back the arrivals that the column could not take in full. */
+function absorb({ column: start, stored, arrivals }: ColumnArrivals, rules: Rules): ColumnArrivals {
+  let column = start;
+  const left = arrivals.filter((arrival) => {
+    const merged = mapLeaves(mergeProfiles(column.profile, arrival.profile), rules.settle);
+    if (isSameLeaf(column.profile, merged)) {
+      column = { ...column, profile: merged };
+      return false;
+    }
+    const profile = allowedPart(column, stored, merged, arrival.file, rules);
+    column = { ...column, profile, ...(!column.pinned && decision(column, profile, arrival)) };
+    return profile !== merged;
+  });
+  return { column, stored, arrivals: left };
+}
+
+/** Most files bring nothing new, and with thousands of them it pays to see that early. */
+function isSameLeaf(before: Profile, merged: Profile): boolean {
+  if (merged.fields || merged.item || merged.entries) return false;
+  const traitCount = (profile: Profile) => Object.keys(profile.seen ?? {}).length;
+  return traitCount(before) === traitCount(merged) && String(before.digits) === String(merged.digits);
+}
+
+function allowedPart(
+  { name, profile: before, pinned }: Column,
+  stored: Profile | undefined,
+  merged: Profile,
+  file: ShapedFile,
+  { leeway, withheld }: Rules,
+): Profile {
+  if (pinned) return restrain(before, before, merged, 'sameFamily');
+  if (!stored || file.accepted) return merged;
+  const allowed = restrain(stored, before, merged, leeway);
+  const [kept, wanted] = [inferType(allowed), inferType(restrain(stored, before, merged, 'widen'))];
+  if (!sameType(kept, wanted) && !withheld.has(name)) {
+    withheld.set(name, `Column ${name} stays ${typeName(kept)}, though ${file.key} would make it ${typeName(wanted)}.`);
+  }
+  return allowed;
+}
+
+/** Credits the file with the type if it is the first to bring values, or changes the type. */
+function decision(column: Column, after: Profile, { file, profile }: Arrival): Pick<Column, 'decidedBy'> {
+  const before = column.profile;
+  const isUnchanged = sameType(inferType(before), inferType(after)) && isProvisional(before) === isProvisional(after);
+  if (column.decidedBy && isUnchanged) return {};
+  const trait = TRAITS.find((trait) => profile.seen?.[trait] && has(after, trait) && !has(before, trait));
+  const value = trait && profile.seen?.[trait];
+  return isUnchanged && !value ? {} : { decidedBy: { file: file.key, ...(value && { value }) } };
+}

@@ -1,0 +1,74 @@
+import { holdsScalars } from './infer-type.ts';
+import { asWritten, placeMembers } from './match-members.ts';
+import { type Digits, has, type Member, type Profile, type Trait } from './profile.ts';
+
+/** Where an XML element's own text goes once the element also has attributes or children. */
+export const XML_TEXT_FIELD = 'value';
+
+/**
+ * The profile of both sets of values. Merging is idempotent, and its order changes nothing but the order of struct
+ * fields: `table`'s keep their places and names.
+ */
+export function mergeProfiles(table: Profile, file: Profile): Profile {
+  const merged: Profile = { ...table };
+  if (file.seen) merged.seen = mergeSeen(table.seen ?? {}, file.seen);
+  if (file.digits) merged.digits = mergeDigits(table.digits ?? file.digits, file.digits);
+  if (file.fields) merged.fields = mergeFields(table.fields ?? [], file.fields);
+  if (file.item) merged.item = mergeProfiles(table.item ?? {}, file.item);
+  if (file.entries) {
+    merged.entries = {
+      key: mergeProfiles(table.entries?.key ?? {}, file.entries.key),
+      value: mergeProfiles(table.entries?.value ?? {}, file.entries.value),
+    };
+  }
+  return reconcile(merged);
+}
+
+function mergeSeen(first: NonNullable<Profile['seen']>, second: NonNullable<Profile['seen']>): Profile['seen'] {
+  const seen = { ...first };
+  for (const [trait, example] of Object.entries(second) as [Trait, string][]) {
+    const known = seen[trait];
+    if (!known || (example && example < known)) seen[trait] = example;
+  }
+  if (first.text && second.text && first.text !== second.text) seen.varied = '';
+  return seen;
+}
+
+export const mergeDigits = (a: Digits, b: Digits): Digits => [
+  Math.max(a[0], b[0]),
+  Math.max(a[1], b[1]),
+  Math.max(a[2], b[2]),
+];
+
+export const writtenName = (member: Member): string => asWritten(member.spellings?.[0] ?? member.name);
+
+function mergeFields(table: Member[], file: Member[]): Member[] {
+  const { members, places } = placeMembers(file.map(writtenName), table, (name): Member => ({ name, profile: {} }));
+  file.forEach((field, position) => {
+    const place = places[position] as number;
+    const member = members[place] as Member;
+    members[place] = { ...member, profile: mergeProfiles(member.profile, field.profile) };
+  });
+  return members;
+}
+
+/** Folds values of one structure into another that can hold them. Any other mixture is left to become text. */
+function reconcile(profile: Profile): Profile {
+  if (profile.fields && profile.entries) {
+    const { fields, entries, ...rest } = profile;
+    const key = mergeProfiles(entries.key, { seen: { text: '' } });
+    const value = fields.reduce((all, field) => mergeProfiles(all, field.profile), entries.value);
+    return reconcile({ ...rest, entries: { key, value } });
+  }
+  if (!has(profile, 'xml')) return profile;
+  const seen = { xml: '' };
+  if (profile.item && (profile.fields || holdsScalars(profile))) {
+    const { item, ...single } = profile;
+    return { seen, item: mergeProfiles(item, single) };
+  }
+  if (profile.fields && holdsScalars(profile)) {
+    const { fields, ...text } = profile;
+    return { seen, fields: mergeFields(fields, [{ name: XML_TEXT_FIELD, profile: text }]) };
+  }
+  return profile;
+}

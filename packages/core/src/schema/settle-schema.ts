@@ -1,0 +1,115 @@
+import type { ReadSettings } from '../settings/read-settings.ts';
+import { type Arrival, absorbFiles } from './absorb-files.ts';
+import { describeChanges, needsRereading } from './compare-schemas.ts';
+import { newNotes } from './explain-column.ts';
+import type { Hold } from './hold.ts';
+import { columnFinder, type Naming, nameColumns } from './name-columns.ts';
+import { pinTypes, withoutNullWords } from './pin-types.ts';
+import { type Placement, placeFiles, placeFirstFiles, type ShapedFile } from './place-files.ts';
+import { mapLeaves } from './profile.ts';
+import { allColumns, type CellSettings, type Column, columnId, type TableSchema } from './schema.ts';
+
+export type SchemaPolicy = 'update' | 'addColumns' | 'notify';
+
+export interface SettleRequest {
+  current: TableSchema | undefined;
+  /** In arrival order. */
+  files: ShapedFile[];
+  settings: ReadSettings;
+  partitionKeys: string[];
+  policy: SchemaPolicy;
+}
+
+export interface Settlement {
+  schema: TableSchema;
+  /** For the version history, so with no cell values. Empty exactly when names, order and types are as they were. */
+  changes: string[];
+  /** Files whose columns are not the table's. A value that does not fit is left for conversion to find. */
+  holds: Map<string, Hold>;
+  /** Stored rows no longer have all that their files wrote, so files that are still present should be read again. */
+  reread: boolean;
+  /** What the policy kept from changing. */
+  withheld: string[];
+  /** Advice that `current` did not call for. */
+  notes: string[];
+}
+
+const LEEWAY = { update: 'widen', addColumns: 'firstType', notify: 'none' } as const;
+
+/** The table's schema once it has taken in these files and settings. */
+export function settleSchema({ current, files, settings, partitionKeys, policy }: SettleRequest): Settlement {
+  const naming: Naming = { rename: settings.rename ?? {}, positional: settings.columns ?? [], partitionKeys };
+  const existing = current ? allColumns(current) : [];
+  const placement =
+    existing.length === 0
+      ? placeFirstFiles(files, naming)
+      : placeFiles(
+          { columns: nameColumns(existing, naming).columns, width: current?.width },
+          files,
+          naming,
+          policy !== 'notify',
+        );
+  const named = nameColumns(placement.columns, naming);
+  const find = columnFinder(named.columns);
+  const dropped = new Set((settings.dropColumns ?? []).flatMap((name) => find(name) ?? []).map(columnId));
+  const arrivals = arrivalsByColumn(files, placement);
+  const cells = cellSettings(settings);
+  const table = pinTypes(named.columns, settings.types ?? {}).map((pinned, at) => {
+    const profile = mapLeaves(pinned.profile, (leaf) => withoutNullWords(leaf, cells.nullValues ?? []));
+    return {
+      column: { ...pinned, profile },
+      stored: at < existing.length ? profile : undefined,
+      arrivals: dropped.has(columnId(pinned)) ? [] : (arrivals[at] ?? []),
+    };
+  });
+  const { columns, withheld } = absorbFiles(table, LEEWAY[policy], cells);
+  const schema = assemble(columns, dropped, placement.width, cells);
+  const firstFile = new Map(columns.map((column, at) => [column, arrivals[at]?.[0]?.file.key]));
+  return {
+    schema,
+    changes: describeChanges(current ?? { columns: [] }, schema, (column) => firstFile.get(column)),
+    holds: placement.holds,
+    reread: current !== undefined && needsRereading(current, schema),
+    withheld: [...leftOut(placement), ...withheld],
+    notes: [...named.refused, ...newNotes(current, schema)],
+  };
+}
+
+export function cellSettings({ dateFormat, decimalMark, nullValues }: ReadSettings): CellSettings {
+  return {
+    ...(dateFormat && { dateFormat }),
+    ...(decimalMark && { decimalMark }),
+    ...(nullValues?.length && { nullValues }),
+  };
+}
+
+function arrivalsByColumn(files: ShapedFile[], { columns, places }: Placement): Arrival[][] {
+  const arrivals = columns.map((): Arrival[] => []);
+  for (const file of files) {
+    places.get(file)?.forEach((place, position) => {
+      if (place !== undefined) arrivals[place]?.push({ file, profile: file.shape.columns[position]?.profile ?? {} });
+    });
+  }
+  return arrivals;
+}
+
+function assemble(all: Column[], ids: Set<string>, width: number | undefined, cells: CellSettings): TableSchema {
+  const dropped = all.flatMap((column, at) => (ids.has(columnId(column)) ? [{ at, column }] : []));
+  return {
+    columns: all.filter((column) => !ids.has(columnId(column))),
+    ...(dropped.length > 0 && { dropped }),
+    ...(width && { width }),
+    ...(Object.keys(cells).length > 0 && { cells }),
+  };
+}
+
+/** Columns that files brought and the table did not take. */
+function leftOut({ places }: Placement): string[] {
+  const sentences = new Map<string, string>();
+  for (const [{ key, shape }, matches] of places) {
+    const names = shape.columns.flatMap(({ name }, at) => (matches[at] === undefined ? [name || `col${at}`] : []));
+    const list = names.map((name) => JSON.stringify(name)).join(', ');
+    if (list && !sentences.has(list)) sentences.set(list, `Left out columns of ${key} that the table lacks: ${list}.`);
+  }
+  return [...sentences.values()];
+}
