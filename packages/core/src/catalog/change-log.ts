@@ -1,0 +1,34 @@
+import { newEvent } from '../events/new-event.ts';
+import type { Lake } from '../lake.ts';
+import { type Change, create, shelf } from '../store/changes.ts';
+
+export type SourceChange =
+  /** Look at these files' records again. `version` is given when the entry is about new content. */
+  | { kind: 'files'; files: { key: string; version?: string }[] }
+  | { kind: 'settings' }
+  | { kind: 'restore'; runId: string };
+
+export type LogEntry = SourceChange & { position: number };
+
+/** Ordered and gapless from 1: an entry is written only where there is none, right after the last. */
+export const logOf = (table: string) => shelf<LogEntry>(`log#${table}`);
+
+export async function logHead(lake: Lake, table: string): Promise<number> {
+  for await (const entry of lake.store.scan(logOf(table), { descending: true, limit: 1 })) return entry.position;
+  return 0;
+}
+
+/** Appends an entry, its event and the caller's changes in one transaction. False if it lost a race. */
+export async function appendToLog(
+  lake: Lake,
+  table: string,
+  change: SourceChange,
+  alongside: (position: number) => Change[] = () => [],
+): Promise<boolean> {
+  const position = (await logHead(lake, table)) + 1;
+  const files = change.kind === 'files' ? change.files.length : 0;
+  return lake.store.transact(
+    [create(logOf(table).at(position), { ...change, position }), ...alongside(position)],
+    [newEvent('Files Changed', { table, position, files })],
+  );
+}

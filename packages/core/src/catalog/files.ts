@@ -1,0 +1,92 @@
+import { digest } from '../ids.ts';
+import type { Inspection } from '../ports/engine.ts';
+import type { ObjectInfo } from '../ports/objects.ts';
+import type { Hold } from '../schema/hold.ts';
+import { type Slot, shelf } from '../store/changes.ts';
+import type { Partition } from './partitions.ts';
+
+/** Rows that a table holds from one version of a file. */
+export interface Load {
+  origin: string;
+  version: string;
+  position: number;
+  /** Stands for the settings it was read with. */
+  reading: string;
+  fingerprint: string;
+  rows: number;
+  rejected: number;
+}
+
+export type FileState = 'loaded' | 'held' | 'gone' | 'missed' | 'forgotten' | 'undone';
+
+/** What a run made of a file, as the file stood at `position` of the log. */
+export interface Verdict {
+  position: number;
+  state: FileState;
+  hold?: Hold;
+  /** The file that a duplicate repeats. */
+  twin?: string;
+}
+
+export interface FileRecord {
+  key: string;
+  crawler: string;
+  partition: Partition;
+  /** Absent once the file is gone. */
+  object?: ObjectInfo;
+  /** The latest log entry about this file. */
+  position: number;
+  /** Under `onOverwrite: append`, each new content of a key is the next generation. */
+  generation: number;
+  /** Of the raw bytes, kept under `onOverwrite: append` to tell growth from new content. */
+  content?: { size: number; sha256: string };
+  deletedAt?: number;
+  /** The user overruled holds on this version. */
+  accepted?: boolean;
+  forget?: { position: number; version?: string; purge: boolean };
+  purgedAt?: number;
+  /** One, unless the file's generations were appended. */
+  loads: Load[];
+  verdict?: Verdict;
+  /** The run that gave the verdict. */
+  outcomeOf?: string;
+}
+
+/** What the crawler saw. It holds only for that version and reading. */
+export interface FileInspection {
+  version: string;
+  reading: string;
+  inspection: Inspection;
+}
+
+export interface HeldFile {
+  table: string;
+  key: string;
+  hold: Hold;
+  twin?: string;
+  runId: string;
+}
+
+export const filesOf = (table: string) => shelf<FileRecord>(`files#${table}`);
+export const heldFilesOf = (table: string) => shelf<HeldFile>(`held#${table}`);
+
+// An object's key can be longer than a sort key.
+export const fileSlot = (table: string, key: string): Slot<FileRecord> => filesOf(table).at(digest(key));
+export const heldSlot = (table: string, key: string): Slot<HeldFile> => heldFilesOf(table).at(digest(key));
+export const inspectionSlot = (table: string, key: string): Slot<FileInspection> =>
+  shelf<FileInspection>(`inspections#${table}`).at(digest(key));
+
+/** The key of a file that loaded these rows. It may be out of date, so that file's record has the last word. */
+export const fingerprintSlot = (table: string, partitionId: string, fingerprint: string): Slot<string> =>
+  shelf<string>(`fingerprints#${table}`).at(digest(partitionId + fingerprint));
+
+export const isPending = (file: FileRecord): boolean => (file.verdict?.position ?? 0) < file.position;
+
+/** The value of `_source_file`. No file can lie under another, so the suffix clashes with no key. */
+export const originOf = ({ key, generation }: FileRecord): string => (generation > 1 ? `${key}/#${generation}` : key);
+
+export const keyOfOrigin = (origin: string): string => origin.replace(/\/#\d+$/, '');
+
+/** The load that stands for the file as it is now. */
+export const currentLoad = (file: FileRecord): Load | undefined =>
+  file.loads.findLast((load) => load.version === file.object?.version);

@@ -1,0 +1,27 @@
+import { collect } from '../collections.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import { CURATED, LANDING } from '../layout.ts';
+import { didYouMean } from './nearest-name.ts';
+import { isCurated, readSource } from './source.ts';
+import { parseTableName, qualify, splitName } from './table-names.ts';
+import { type Table, tables } from './tables.ts';
+
+/** A bare name means `curated`. */
+export async function findTable(lake: Lake, typed: string): Promise<Table> {
+  const name = parseTableName(typed, CURATED);
+  const table = await lake.store.value(tables.at(name));
+  if (table) return table;
+
+  const all = (await collect(lake.store.scan(tables))).map((known) => known.name);
+  const landing = qualify(LANDING, splitName(name).name);
+  if (splitName(name).database === CURATED && all.includes(landing)) {
+    const why = isCurated(await readSource(lake, landing))
+      ? 'none of its files has been loaded. See `mastic held`, or run `mastic sync`'
+      : `its built-in job is off. Use ${landing}`;
+    throw new MasticError(`There is no table ${name}: ${why}.`);
+  }
+  const namesake = all.find((known) => splitName(known).name === splitName(name).name);
+  const hint = namesake ? ` Did you mean ${namesake}?` : didYouMean(name, all);
+  throw new MasticError(`There is no table ${name}.${hint} \`mastic tables\` lists them.`);
+}

@@ -1,0 +1,45 @@
+import { plainName } from '../schema/names.ts';
+
+/** Keys and values in folder order. */
+export type Partition = [key: string, value: string | null][];
+
+const NULL_VALUE = '__HIVE_DEFAULT_PARTITION__';
+
+// What Hive escapes, so that Spark and Athena read the same values back, and what Windows refuses in a name.
+const UNSAFE = /[\p{Cc}"#%'*/:=?\\{[\]^<>|]|[. ]$/gu;
+
+const escapeBytes = (text: string): string =>
+  [...Buffer.from(text)].map((byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join('');
+
+/** A `%` that starts no valid escape is itself. */
+function unescapeValue(written: string): string {
+  return written.replace(/(?:%[0-9a-f]{2})+/gi, (run) => {
+    const text = Buffer.from(run.replaceAll('%', ''), 'hex').toString();
+    return text.includes('\uFFFD') ? run : text;
+  });
+}
+
+export const partitionFolder = (partition: Partition): string =>
+  partition
+    .map(([key, value]) => `${key}=${value === null ? NULL_VALUE : value.replace(UNSAFE, escapeBytes)}/`)
+    .join('');
+
+/** A folder that is not `key=value`, or repeats a key, is named for its depth, as in Glue. */
+export function parsePartition(folders: string[]): Partition {
+  const partition: Partition = [];
+  for (const [depth, folder] of folders.entries()) {
+    const equals = folder.indexOf('=');
+    const key = equals > 0 ? plainName(unescapeValue(folder.slice(0, equals))) : '';
+    const written = folder.slice(equals + 1);
+    if (key && !partition.some(([earlier]) => earlier === key)) {
+      partition.push([key, written === NULL_VALUE ? null : unescapeValue(written)]);
+    } else {
+      partition.push([`partition_${depth}`, folder]);
+    }
+  }
+  return partition;
+}
+
+/** Equal for the same values, in whatever order the folders give them. */
+export const partitionId = (partition: Partition): string =>
+  JSON.stringify(partition.filter(([, value]) => value !== null).toSorted(([a], [b]) => (a < b ? -1 : 1)));

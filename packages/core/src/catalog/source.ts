@@ -1,0 +1,54 @@
+import picomatch from 'picomatch';
+import { classifierFor } from '../crawler/classifiers.ts';
+import type { CrawlerRules } from '../crawler/crawler.ts';
+import { digest } from '../ids.ts';
+import type { Lake } from '../lake.ts';
+import type { ReadSettings } from '../settings/read-settings.ts';
+import { effectiveSettings, isMapping, mergeSettings, type TableSettings } from '../settings/table-settings.ts';
+import { isLandingTable } from './table-names.ts';
+import { type SourceTable, tableSettings, tables } from './tables.ts';
+
+/** A crawled table with its settings: all that decides how its files are read. */
+export interface Source {
+  table: SourceTable;
+  settings: TableSettings;
+}
+
+export async function readSource(lake: Lake, name: string): Promise<Source> {
+  const [table, layers] = await Promise.all([
+    lake.store.require(tables.at(name)),
+    lake.store.value(tableSettings.at(name)),
+  ]);
+  if (table.value.kind !== 'source') throw new Error(`${name} is not a crawled table.`);
+  return { table: table.value, settings: effectiveSettings(layers) };
+}
+
+/** Only tables in `landing` are copied to Parquet. The others are checked, and queried where they lie. */
+export const isCurated = ({ table, settings }: Source): boolean =>
+  isLandingTable(table.name) && settings.curate !== false;
+
+export function tableReadSettings(settings: TableSettings): ReadSettings {
+  const { curate, onOverwrite, onDelete, description, comments, files, ...reading } = settings;
+  return reading;
+}
+
+const matchesFile = (pattern: string, key: string): boolean =>
+  pattern === key || picomatch.isMatch(key, pattern, { dot: true, basename: !pattern.includes('/') });
+
+/** The classifier's settings, overruled by the table's, overruled by the file's own. */
+export function fileReadSettings(rules: CrawlerRules, settings: TableSettings, key: string): ReadSettings {
+  const own = Object.entries(settings.files ?? {}).flatMap(([pattern, set]) =>
+    matchesFile(pattern, key) ? [set] : [],
+  );
+  return [classifierFor(rules.classifiers, key), tableReadSettings(settings), ...own].reduce(mergeSettings, {});
+}
+
+const inKeyOrder = (_: string, value: unknown): unknown =>
+  isMapping(value) ? Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)) : value;
+
+/** Changes exactly when a loaded file must be read again. Renames and the reject limit change no loaded value. */
+export function readingOf(source: Source, key: string): string {
+  const { rules } = source.table;
+  const { rename, maxRejectedRows, ...reading } = fileReadSettings(rules, source.settings, key);
+  return digest(JSON.stringify([reading, isCurated(source), rules.onSchemaChange], inKeyOrder)).slice(0, 12);
+}

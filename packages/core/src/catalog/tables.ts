@@ -1,0 +1,61 @@
+import { collect } from '../collections.ts';
+import type { CrawlerRules } from '../crawler/crawler.ts';
+import type { Lake } from '../lake.ts';
+import type { TableSchema } from '../schema/schema.ts';
+import type { Field } from '../schema/types.ts';
+import type { SettingLayers } from '../settings/table-settings.ts';
+import { shelf } from '../store/changes.ts';
+
+export interface Database {
+  name: string;
+  description?: string;
+}
+
+interface TableBase {
+  name: string;
+  location: string;
+  createdAt: string;
+}
+
+/** Users' files, as a crawler found them. */
+export interface SourceTable extends TableBase {
+  kind: 'source';
+  crawler: string;
+  /** A copy, so that the table reads the same if its crawler is removed. */
+  rules: CrawlerRules;
+  /** The columns of a table made by hand. */
+  declared?: Field[];
+}
+
+/** Parquet files that a job wrote, listed by a manifest. */
+export interface TargetTable extends TableBase {
+  kind: 'target';
+  source: string;
+}
+
+export type Table = SourceTable | TargetTable;
+
+export interface TableVersion {
+  version: number;
+  schema: TableSchema;
+  partitionKeys: string[];
+  changes: string[];
+  createdAt: string;
+  runId?: string;
+}
+
+export const databases = shelf<Database>('databases');
+export const tables = shelf<Table>('tables');
+
+/** Apart from the table, since settings may come before its first file. */
+export const tableSettings = shelf<SettingLayers>('settings');
+
+/** Each version as it was made. */
+export const versionsOf = (table: string) => shelf<TableVersion>(`versions#${table}`);
+
+/** A source table's latest version, with what is known of its values kept up to date. */
+export const currentVersions = shelf<TableVersion>('current-versions');
+
+export async function sourceTables(lake: Lake): Promise<SourceTable[]> {
+  return (await collect(lake.store.scan(tables))).filter((table) => table.kind === 'source');
+}

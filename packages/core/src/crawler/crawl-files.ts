@@ -1,0 +1,34 @@
+import { chunks, groupBy } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import type { Engine } from '../ports/engine.ts';
+import type { FileHint } from '../ports/workers.ts';
+import { allCrawlers, type Crawler } from './crawler.ts';
+import { type Lead, observeFiles } from './observe-files.ts';
+import { recordSightings } from './record-sightings.ts';
+import { routeFile } from './route-file.ts';
+
+/** Enough to share one engine call, and few enough to stay inside Lambda's file descriptors. */
+const FILES_AT_ONCE = 400;
+
+/** Brings the catalog up to date with whatever is at the hinted keys now. Repeating it changes nothing. */
+export async function crawlFiles(lake: Lake, engine: Engine, hints: FileHint[]): Promise<void> {
+  const crawlers = await allCrawlers(lake);
+  const leads = hints.flatMap((hint) => leadsFrom(hint, crawlers));
+  for (const [table, ofTable] of groupBy(leads, (lead) => lead.table)) {
+    const distinct = new Map(ofTable.map((lead) => [lead.key, lead]));
+    for (let batch of chunks([...distinct.values()], FILES_AT_ONCE)) {
+      while (batch.length > 0)
+        batch = await recordSightings(lake, table, await observeFiles(lake, engine, table, batch));
+    }
+  }
+}
+
+function leadsFrom({ key, crawler: name, table: listedIn }: FileHint, crawlers: Crawler[]): Lead[] {
+  return crawlers
+    .filter((crawler) => (name === undefined ? crawler.onEvents : crawler.name === name))
+    .flatMap((crawler) => {
+      const route = routeFile(crawler, key);
+      const table = listedIn ?? route?.table;
+      return table ? [{ key, table, crawler, route: route?.table === table ? route : undefined }] : [];
+    });
+}

@@ -1,0 +1,55 @@
+import { collect } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import { LANDING } from '../layout.ts';
+import { shelf } from '../store/changes.ts';
+import type { Classifier } from './classifiers.ts';
+
+export interface CrawlPath {
+  /** A folder or one file, without a final `/`. Empty for the whole lake. */
+  key: string;
+  /** The last part of the path as the user wrote it, which may be a bucket's name. */
+  name: string;
+  /** How many folders below the path the tables lie, when that is set. */
+  depth?: number;
+}
+
+/** What a crawler passes on to its tables. */
+export interface CrawlerRules {
+  classifiers: Classifier[];
+  onSchemaChange: 'update' | 'addColumns' | 'notify';
+  onGone: 'delete' | 'deprecate' | 'log';
+}
+
+export interface Crawler {
+  name: string;
+  paths: CrawlPath[];
+  database: string;
+  tablePrefix: string;
+  excludes: string[];
+  rules: CrawlerRules;
+  onEvents: boolean;
+  schedule?: string;
+  /** Set on the crawler behind a table made by hand: every file joins that table. */
+  table?: string;
+}
+
+export const DEFAULT_RULES: CrawlerRules = { classifiers: [], onSchemaChange: 'update', onGone: 'log' };
+
+export const LANDING_CRAWLER: Crawler = {
+  name: LANDING,
+  paths: [{ key: LANDING, name: LANDING }],
+  database: LANDING,
+  tablePrefix: '',
+  excludes: [],
+  rules: DEFAULT_RULES,
+  onEvents: true,
+};
+
+export const namedCrawlers = shelf<Crawler>('crawlers');
+
+export const allCrawlers = async (lake: Lake): Promise<Crawler[]> => [
+  LANDING_CRAWLER,
+  ...(await collect(lake.store.scan(namedCrawlers))),
+];
+
+export const folderOf = (path: CrawlPath): string => (path.key === '' ? '' : `${path.key}/`);

@@ -1,0 +1,54 @@
+import { filesOf } from '../catalog/files.ts';
+import { sourceTables } from '../catalog/tables.ts';
+import type { Lake } from '../lake.ts';
+import type { ObjectInfo, Objects } from '../ports/objects.ts';
+import type { FileHint } from '../ports/workers.ts';
+import { type Crawler, type CrawlPath, folderOf } from './crawler.ts';
+import { routeFile } from './route-file.ts';
+
+export interface Changes {
+  listed: number;
+  changed: FileHint[];
+  gone: FileHint[];
+}
+
+/** Compares a listing of the crawler's paths with the catalog. It opens no file. */
+export async function findChanges(lake: Lake, crawler: Crawler): Promise<Changes> {
+  const unmatched = new Map<string, { table: string; version: string }>();
+  for (const path of crawler.paths) {
+    for await (const { key, version } of listPath(lake.objects, path)) {
+      const route = routeFile(crawler, key);
+      if (route) unmatched.set(key, { table: route.table, version });
+    }
+  }
+  const listed = unmatched.size;
+  const reached = new Set([...unmatched.values()].map(({ table }) => table));
+  const gone: FileHint[] = [];
+  for (const { name: table, crawler: maker } of await sourceTables(lake)) {
+    if (maker !== crawler.name && !reached.has(table) && !table.startsWith(`${crawler.database}.`)) continue;
+    for await (const { key, object, crawler: finder } of lake.store.scan(filesOf(table))) {
+      const found = unmatched.get(key);
+      if (found?.table === table) {
+        if (found.version === object?.version) unmatched.delete(key);
+      } else if (object && finder === crawler.name) {
+        gone.push({ key, table, crawler: crawler.name });
+      }
+    }
+  }
+  const changed = [...unmatched].map(([key, { table }]) => ({ key, table, crawler: crawler.name }));
+  return { listed, changed: changed.sort(byKey), gone };
+}
+
+/** Numbers in order, so that of `a.csv`, `a (2).csv` and `a (10).csv` the same one always comes first. */
+const byKey = (a: FileHint, b: FileHint): number => a.key.length - b.key.length || (a.key < b.key ? -1 : 1);
+
+async function* listPath(objects: Objects, path: CrawlPath): AsyncIterable<ObjectInfo> {
+  let empty = true;
+  for await (const object of objects.list(folderOf(path))) {
+    empty = false;
+    yield object;
+  }
+  const canBeFile = empty && !/^(s3:\/\/[^/]+)?$/.test(path.key);
+  const file = canBeFile ? await objects.stat(path.key) : undefined;
+  if (file) yield file;
+}

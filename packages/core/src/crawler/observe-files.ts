@@ -1,0 +1,102 @@
+import { type FileInspection, type FileRecord, fileSlot } from '../catalog/files.ts';
+import { fileReadSettings, readingOf, type Source } from '../catalog/source.ts';
+import { tableSettings, tables } from '../catalog/tables.ts';
+import { concurrently } from '../concurrently.ts';
+import { ObjectChangedError } from '../errors.ts';
+import { now } from '../ids.ts';
+import type { Lake } from '../lake.ts';
+import type { Engine } from '../ports/engine.ts';
+import type { ObjectInfo } from '../ports/objects.ts';
+import { effectiveSettings } from '../settings/table-settings.ts';
+import { create, type Stored } from '../store/changes.ts';
+import type { Crawler } from './crawler.ts';
+import { type Generation, nextGeneration } from './generations.ts';
+import { inputFile, inWorkspace, readUnchanged } from './input-files.ts';
+import type { Route } from './route-file.ts';
+
+/** A key to look at for a table. Without a route, the crawler no longer puts the key in that table. */
+export interface Lead {
+  key: string;
+  table: string;
+  crawler: Crawler;
+  route?: Route;
+}
+
+/** A file that differs from its record. */
+export interface Sighting {
+  lead: Lead;
+  record?: Stored<FileRecord>;
+  object?: ObjectInfo;
+  generation?: Generation;
+  inspection?: FileInspection;
+}
+
+type Arrival = Sighting & { object: ObjectInfo };
+
+/** The record is read before the object, so whatever is written on condition of it is at least as new. */
+export async function observeFiles(lake: Lake, engine: Engine, table: string, leads: Lead[]): Promise<Sighting[]> {
+  const records = await lake.store.getMany(leads.map(({ key }) => fileSlot(table, key)));
+  const objects = await concurrently(leads, async ({ key, route }) => route && (await lake.objects.stat(key)));
+  const sightings: Sighting[] = leads
+    .map((lead, n) => ({ lead, record: records[n], object: objects[n] }))
+    .filter(({ record, object }) => record?.value.object?.version !== object?.version);
+  const arrivals = sightings.filter((sighting): sighting is Arrival => sighting.object !== undefined);
+  if (!arrivals[0]) return sightings;
+
+  const source = await openSource(lake, arrivals[0].lead);
+  await inspect(lake, engine, source, arrivals);
+  if (source.settings.onOverwrite !== 'append') return sightings;
+  return (await concurrently(sightings, (sighting) => withGeneration(lake, sighting))).flat();
+}
+
+/** Makes the table if this is its first file. */
+async function openSource(lake: Lake, { table: name, crawler, route }: Lead): Promise<Source> {
+  const slot = tables.at(name);
+  let table = await lake.store.value(slot);
+  if (!table) {
+    const made = {
+      name,
+      location: route?.location ?? '',
+      createdAt: now(),
+      crawler: crawler.name,
+      rules: crawler.rules,
+    };
+    await lake.store.transact([create(slot, { kind: 'source', ...made })]);
+    table = (await lake.store.require(slot)).value;
+  }
+  if (table.kind !== 'source')
+    throw new Error(`Crawler ${crawler.name} cannot add files to ${name}, which a job writes.`);
+  return { table, settings: effectiveSettings(await lake.store.value(tableSettings.at(name))) };
+}
+
+/** Only saves the run a step. When it fails the run inspects the files itself, and reports what goes wrong. */
+async function inspect({ objects }: Lake, engine: Engine, source: Source, arrivals: Arrival[]): Promise<void> {
+  const toRead = arrivals.map(({ object }) => ({
+    object,
+    settings: fileReadSettings(source.table.rules, source.settings, object.key),
+    accepted: false,
+  }));
+  const outcome = await inWorkspace(objects, (workspace) =>
+    readUnchanged(objects, workspace, toRead, () => {
+      const files = toRead.map((file) => inputFile(objects, workspace, file));
+      return engine.inspect({ files, depth: 'quick', workDir: workspace.dir });
+    }),
+  ).catch(() => undefined);
+  if (outcome?.kind !== 'read') return;
+  for (const [n, arrival] of arrivals.entries()) {
+    const inspection = outcome.result[n];
+    const { key, version } = arrival.object;
+    if (inspection) arrival.inspection = { version, reading: readingOf(source, key), inspection };
+  }
+}
+
+/** A file that changes while it is hashed is left to the event of that change. */
+async function withGeneration(lake: Lake, sighting: Sighting): Promise<Sighting[]> {
+  if (!sighting.object) return [sighting];
+  try {
+    return [{ ...sighting, generation: await nextGeneration(lake.objects, sighting.object, sighting.record?.value) }];
+  } catch (error) {
+    if (error instanceof ObjectChangedError) return [];
+    throw error;
+  }
+}

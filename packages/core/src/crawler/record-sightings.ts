@@ -1,0 +1,53 @@
+import { appendToLog } from '../catalog/change-log.ts';
+import { type FileRecord, fileSlot, inspectionSlot } from '../catalog/files.ts';
+import { chunks } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import { update } from '../store/changes.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import type { Lead, Sighting } from './observe-files.ts';
+
+/** Two records a file, with the log entry and its event, fit in one transaction. */
+const FILES_AN_ENTRY = 48;
+
+/** Logs the sightings, and returns the leads whose record another writer changed first: they need another look. */
+export async function recordSightings(lake: Lake, table: string, sightings: Sighting[]): Promise<Lead[]> {
+  const overtaken: Lead[] = [];
+  for (let batch of chunks(sightings, FILES_AN_ENTRY)) {
+    await untilCommitted(async () => {
+      if (await append(lake, table, batch)) return true;
+      const latest = await lake.store.getMany(batch.map(({ lead }) => fileSlot(table, lead.key)));
+      const stale = batch.filter(({ record }, n) => record?.revision !== latest[n]?.revision);
+      overtaken.push(...stale.map(({ lead }) => lead));
+      batch = batch.filter((sighting) => !stale.includes(sighting));
+      return batch.length === 0;
+    });
+  }
+  return overtaken;
+}
+
+async function append(lake: Lake, table: string, batch: Sighting[]): Promise<boolean> {
+  const inspections = await lake.store.getMany(batch.map(({ lead }) => inspectionSlot(table, lead.key)));
+  const files = batch.map(({ lead, object }) => ({ key: lead.key, version: object?.version }));
+  return appendToLog(lake, table, { kind: 'files', files }, (position) =>
+    batch.flatMap((sighting, n) => [
+      update(fileSlot(table, sighting.lead.key), sighting.record, nextRecord(sighting, position)),
+      update(inspectionSlot(table, sighting.lead.key), inspections[n], sighting.inspection),
+    ]),
+  );
+}
+
+function nextRecord({ lead, record, object, generation }: Sighting, position: number): FileRecord {
+  const earlier = record?.value;
+  return {
+    generation: 1,
+    loads: [],
+    ...earlier,
+    ...(object ? { content: undefined, ...generation } : { deletedAt: position }),
+    key: lead.key,
+    crawler: lead.crawler.name,
+    partition: lead.route?.partition ?? earlier?.partition ?? [],
+    object,
+    position,
+    accepted: undefined,
+  };
+}

@@ -1,0 +1,46 @@
+import picomatch from 'picomatch';
+import { type Partition, parsePartition } from '../catalog/partitions.ts';
+import { qualify } from '../catalog/table-names.ts';
+import { isOwnOutput, LANDING } from '../layout.ts';
+import { type Crawler, type CrawlPath, folderOf } from './crawler.ts';
+import { baseName, isIgnored, looksLikePartition, looseTableName, stemOf, tableNameOf } from './file-names.ts';
+
+export interface Route {
+  table: string;
+  location: string;
+  partition: Partition;
+}
+
+/** Which table and partition a key belongs to. Nothing else decides it, so a new file never regroups old ones. */
+export function routeFile(crawler: Crawler, key: string): Route | undefined {
+  if (isOwnOutput(key)) return undefined;
+  const path = crawler.paths.find((candidate) => key === candidate.key || key.startsWith(folderOf(candidate)));
+  if (!path) return undefined;
+  const named = (name: string): string => crawler.table ?? qualify(crawler.database, crawler.tablePrefix + name);
+  if (key === path.key) return { table: named(tableNameOf(stemOf(baseName(key)))), location: key, partition: [] };
+
+  const parts = key.slice(folderOf(path).length).split('/').filter(Boolean);
+  if (parts.length === 0 || parts.some(isIgnored) || isExcluded(crawler, parts)) return undefined;
+  const folders = parts.slice(0, -1);
+  if (folders.length === 0 && crawler.name === LANDING) {
+    const name = looseTableName(baseName(key));
+    return { table: named(name), location: `${LANDING}/${name}/`, partition: [] };
+  }
+  const own = folders.slice(0, tableDepth(path, folders));
+  return {
+    table: named(tableNameOf(own.length > 0 ? own.join('_') : path.name)),
+    location: folderOf(path) + own.map((folder) => `${folder}/`).join(''),
+    partition: parsePartition(folders.slice(own.length)),
+  };
+}
+
+const tableDepth = (path: CrawlPath, [first]: string[]): number =>
+  path.depth ?? (first === undefined || looksLikePartition(first) ? 0 : 1);
+
+/** A pattern with no `/` matches a file or folder of that name at any depth. */
+function isExcluded({ excludes }: Crawler, parts: string[]): boolean {
+  return excludes.some((pattern) => {
+    const matches = picomatch(pattern.replace(/\/$/, '/**'), { dot: true });
+    return matches(parts.join('/')) || (!pattern.includes('/') && parts.some((part) => matches(part)));
+  });
+}

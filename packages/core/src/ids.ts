@@ -1,0 +1,11 @@
+import { createHash, randomBytes } from 'node:crypto';
+
+export const randomId = (): string => randomBytes(10).toString('hex');
+
+/** Short enough to type, and sorts by the time it was made. */
+export const timeOrderedId = (): string => `${Date.now().toString(36)}-${randomBytes(3).toString('hex')}`;
+
+/** Stands in for users' text where a key's length is limited. */
+export const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 27);
+
+export const now = (): string => new Date().toISOString();

@@ -1,0 +1,112 @@
+import { partitionId } from '../../catalog/partitions.ts';
+import { isCurated } from '../../catalog/source.ts';
+import { currentVersions, type TableVersion } from '../../catalog/tables.ts';
+import { groupBy, sum } from '../../collections.ts';
+import { now } from '../../ids.ts';
+import type { Lake } from '../../lake.ts';
+import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { convertsAlike } from '../../schema/compare-schemas.ts';
+import { underLease } from '../lease.ts';
+import { storeRound } from '../rounds.ts';
+import { packFiles, type RoundContext, type Task } from '../tasks.ts';
+import { commitLoad } from './commit-load.ts';
+import { describeOutcomes } from './describe-outcomes.ts';
+import { finishLoad } from './finish-load.ts';
+import { type Judgement, judgeFiles } from './judge-files.ts';
+import type { LoadState } from './load-state.ts';
+import { planTargets } from './plan-targets.ts';
+import { takeUpTable } from './take-up.ts';
+
+/**
+ * Decides again from all that is known, and either starts a round with the work still missing or commits.
+ * Files are inspected, then converted, then stored output is rewritten; most runs need only the conversion.
+ */
+export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Promise<NextStep> {
+  const start = (verb: string, tasks: Task[], context: RoundContext = {}) =>
+    startRound(lake, ref, state, verb, tasks, context);
+
+  const unread = state.candidates.filter(({ shape, hold, changed }) => !shape && !hold && !changed);
+  if (unread.length > 0) {
+    const files = unread.map(({ object, settings, accepted }) => ({ object, settings, accepted }));
+    return start(
+      'inspecting',
+      packFiles(files).map((pack) => ({ kind: 'inspect', files: pack })),
+    );
+  }
+
+  const current = await lake.store.get(currentVersions.at(state.source.table.name));
+  const judgement = await judgeFiles(lake, state, current?.value);
+  if (judgement.reread && !state.forcedAll) {
+    await takeUpTable(lake, state, { forced: true });
+    return advanceLoad(lake, ref, state);
+  }
+  const { schema } = judgement;
+  const conversions = missingConversions(state, judgement);
+  if (conversions.length > 0) {
+    state.schemas.push(schema);
+    return start(isCurated(state.source) ? 'converting' : 'checking', conversions, { schema });
+  }
+
+  const version = nextVersion(ref, current?.value, judgement);
+  const outcomes = describeOutcomes(state, judgement);
+  const targets = await planTargets(lake, state, version, outcomes);
+  const done = new Set(state.rewritten.map(({ id }) => id));
+  const rewrites = targets
+    .flatMap(({ retired, revived, scrubbed }) => [...retired, ...revived, ...scrubbed])
+    .flatMap(({ task }) => (task && !done.has(task.id) ? [task] : []));
+  if (rewrites.length > 0) {
+    return start('rewriting', rewrites, {
+      schema,
+      earlierSchemas: targets.flatMap(({ earlierSchemas }) => earlierSchemas),
+    });
+  }
+
+  await commitLoad(lake, ref, { state, current, version, judgement, outcomes, targets });
+  return finishLoad(lake, ref);
+}
+
+async function startRound(
+  lake: Lake,
+  ref: RunRef,
+  state: LoadState,
+  verb: string,
+  tasks: Task[],
+  context: RoundContext,
+): Promise<NextStep> {
+  const files = sum(tasks, (task) => (task.kind === 'rewrite' ? 1 : task.files.length));
+  const activity = `${verb} ${files.toLocaleString('en-US')} ${files === 1 ? 'file' : 'files'}`;
+  if (!(await underLease(lake, ref, () => ({ run: { activity } })))) return { kind: 'done' };
+  return storeRound(lake.objects, ref, state, { context, tasks });
+}
+
+/** Drops the pieces that the judgement has no use for, and plans tasks for the files left without one. */
+function missingConversions(state: LoadState, { loading, schema }: Judgement): Task[] {
+  const keys = new Set(loading.map(({ record }) => record.key));
+  const suits = state.schemas.map((earlier) => convertsAlike(earlier, schema));
+  state.pieces = state.pieces.filter((piece) => suits[piece.schema] && piece.keys.every((key) => keys.has(key)));
+  const converted = new Set(state.pieces.flatMap((piece) => piece.keys));
+  const waiting = loading.filter(({ record }) => !converted.has(record.key));
+  return [...groupBy(waiting, ({ record }) => partitionId(record.partition)).values()]
+    .flatMap(packFiles)
+    .map((pack) => ({
+      kind: 'convert',
+      write: isCurated(state.source),
+      files: pack.map(({ object, settings, accepted, origin, shape }) => ({
+        object,
+        settings,
+        accepted,
+        origin,
+        shape,
+      })),
+    }));
+}
+
+/** A table has no version until a file brings it columns. */
+function nextVersion(ref: RunRef, current: TableVersion | undefined, judgement: Judgement): TableVersion | undefined {
+  const { schema, partitionKeys } = judgement;
+  if (!current && schema.columns.length === 0) return undefined;
+  const newKeys = partitionKeys.filter((key) => !current?.partitionKeys.includes(key));
+  const changes = [...judgement.changes, ...newKeys.map((key) => `Added partition key ${key}.`)];
+  if (current && changes.length === 0) return { ...current, schema };
+  return { version: (current?.version ?? 0) + 1, schema, partitionKeys, changes, createdAt: now(), runId: ref.runId };
+}

@@ -1,0 +1,98 @@
+import { isCurated } from '../../catalog/source.ts';
+import { currentVersions, type TableVersion, versionsOf } from '../../catalog/tables.ts';
+import { someOf, sum } from '../../collections.ts';
+import { newEvent } from '../../events/new-event.ts';
+import type { Lake } from '../../lake.ts';
+import type { RowCounts } from '../../ports/engine.ts';
+import type { RunRef } from '../../ports/runner.ts';
+import { create, type Stored, update } from '../../store/changes.ts';
+import { prepareCommit } from '../../targets/prepare-commit.ts';
+import { underLease } from '../lease.ts';
+import type { NodeBooks } from '../runs.ts';
+import type { Judgement } from './judge-files.ts';
+import type { LoadState } from './load-state.ts';
+import { type FileOutcome, runOutcomes } from './outcomes.ts';
+import { resolveTargets, type TargetPlan } from './plan-targets.ts';
+
+interface Decision {
+  state: LoadState;
+  current: Stored<TableVersion> | undefined;
+  version: TableVersion | undefined;
+  judgement: Judgement;
+  outcomes: FileOutcome[];
+  targets: TargetPlan[];
+}
+
+/** The one transaction that publishes a run: manifests, schema, outcomes and bookmark, or none of them. */
+export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): Promise<void> {
+  const { state, current, version, judgement, outcomes } = decision;
+  const { runId } = ref;
+  const table = state.source.table.name;
+  const { updates, scrubs } = resolveTargets(state, runId, decision.targets);
+  const commits = await Promise.all(updates.map((target) => prepareCommit(lake, runId, target)));
+  const changes = [
+    create(runOutcomes.at(runId), { files: outcomes, scrubs }),
+    ...commits.flatMap((commit) => commit.changes),
+  ];
+  const events = commits.map(({ event }) => event);
+
+  const made = version?.version === current?.value.version ? undefined : version;
+  if (version) changes.push(update(currentVersions.at(table), current, version));
+  if (made) changes.push(create(versionsOf(table).at(made.version), made));
+  const announce = (applied: boolean, count: number) =>
+    events.push(
+      newEvent('Schema Changed', { table, runId, schemaVersion: version?.version ?? 0, applied, changes: count }),
+    );
+  if (made) announce(true, made.changes.length);
+  if (judgement.withheld.length > 0) announce(false, judgement.withheld.length);
+
+  const run = {
+    to: state.to,
+    activity: 'publishing',
+    files: {
+      loaded: judgement.loading.length,
+      held: outcomes.filter(({ verdict }) => verdict.state === 'held').length,
+    },
+    nodes: booksOf(state, outcomes),
+    targets: commits.map(({ books }) => books),
+    schemaVersion: made?.version,
+    notes: [...state.notes, ...judgement.withheld, ...judgement.notes, ...notRereadNote(state)],
+  };
+  await underLease(lake, ref, ({ lease }) =>
+    lease.committed
+      ? undefined
+      : {
+          job: { bookmark: state.to, failedAt: undefined, lease: { ...lease, committed: true } },
+          run,
+          changes,
+          events,
+        },
+  );
+}
+
+function booksOf({ source, pieces }: LoadState, outcomes: FileOutcome[]): NodeBooks[] {
+  const total = (count: keyof RowCounts) => sum(outcomes, ({ counts }) => counts?.[count] ?? 0);
+  const read = {
+    node: 'source',
+    rowsIn: total('records'),
+    rowsOut: total('rows'),
+    rejected: total('rejected'),
+    skipped: total('skipped'),
+  };
+  const written = sum(pieces, ({ rows }) => rows?.rows ?? 0);
+  if (read.rowsIn !== read.rowsOut + read.rejected + read.skipped || (isCurated(source) && written !== read.rowsOut)) {
+    throw new Error(`The books do not balance, so nothing was published: ${JSON.stringify({ ...read, written })}.`);
+  }
+  return isCurated(source)
+    ? [read, { node: 'target', rowsIn: read.rowsOut, rowsOut: written, rejected: 0, skipped: 0 }]
+    : [read];
+}
+
+function notRereadNote({ notReread = [], candidates, forcedAll }: LoadState): string[] {
+  const reread =
+    forcedAll || candidates.some(({ record, reading }) => record.loads.some((load) => load.reading !== reading));
+  if (!reread || notReread.length === 0) return [];
+  return [
+    `These files were not read again, so their rows keep the values they were loaded with: ${someOf(notReread, 20)}.`,
+  ];
+}

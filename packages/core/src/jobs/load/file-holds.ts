@@ -1,0 +1,42 @@
+import { currentLoad } from '../../catalog/files.ts';
+import { isCurated, type Source } from '../../catalog/source.ts';
+import type { Hold } from '../../schema/hold.ts';
+import { type Readable, replacedLoad } from './load-state.ts';
+
+/** The same rows under the same settings, as when a file is only touched or copied in again. */
+export function isUnchanged({ record, shape, reading, forced }: Readable): boolean {
+  const latest = record.loads.at(-1);
+  return !forced && latest !== undefined && latest.fingerprint === shape.fingerprint && latest.reading === reading;
+}
+
+/** Guards rows that exist only in `curated` against a replacement that is more likely an accident. */
+export function replacementHold(source: Source, candidate: Readable): Hold | undefined {
+  const { record, shape, accepted } = candidate;
+  const replaced = replacedLoad(candidate);
+  if (accepted || !isCurated(source) || !replaced?.rows) return undefined;
+  const rows = `${replaced.rows.toLocaleString('en-US')} ${replaced.rows === 1 ? 'row' : 'rows'}`;
+  if (shape.rows === 0) {
+    return {
+      kind: 'empty',
+      cause: `it has no rows, and would remove the ${rows} loaded from it before`,
+      remedy: 'Put the full file back, or accept it to remove them.',
+      acceptable: true,
+    };
+  }
+  const wasDeleted = (record.deletedAt ?? 0) > replaced.position && source.settings.onDelete !== 'remove';
+  if (!wasDeleted || currentLoad(record) || !shape.whole || shape.fingerprint === replaced.fingerprint)
+    return undefined;
+  return {
+    kind: 'recreated',
+    cause: `it has the name of a deleted file, and would replace that file's ${rows}`,
+    remedy: 'Give it another name to add its rows, or accept it to replace the old ones.',
+    acceptable: true,
+  };
+}
+
+export const duplicateHold = (twin: string): Hold => ({
+  kind: 'duplicate',
+  cause: `it repeats the rows of ${twin} byte for byte`,
+  remedy: 'Delete it, or accept it to load these rows a second time.',
+  acceptable: true,
+});

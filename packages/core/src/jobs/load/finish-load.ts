@@ -1,0 +1,83 @@
+import { fileSlot, fingerprintSlot, heldFilesOf, heldSlot, inspectionSlot } from '../../catalog/files.ts';
+import { requeueFile } from '../../catalog/requeue-file.ts';
+import { chunks, collect } from '../../collections.ts';
+import { concurrently } from '../../concurrently.ts';
+import { newEvent } from '../../events/new-event.ts';
+import type { Lake } from '../../lake.ts';
+import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { type Change, overwrite, update } from '../../store/changes.ts';
+import { untilCommitted } from '../../store/until-committed.ts';
+import { publishCommit } from '../../targets/publish.ts';
+import { holdsLease, release, underLease } from '../lease.ts';
+import { deleteRunFolder } from '../rounds.ts';
+import { jobStates, runs, tableOfJob } from '../runs.ts';
+import { type FileOutcome, runOutcomes, withOutcome } from './outcomes.ts';
+
+/** Up to four records a file fit in one transaction. */
+const FILES_A_WRITE = 24;
+
+/** What follows a commit. The lease is kept until all is done, and any part can be done twice. */
+export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
+  if (!(await isFinishing(lake, ref))) return { kind: 'done' };
+  const table = tableOfJob(ref.job);
+  const { targets } = (await lake.store.require(runs.at(ref.runId))).value;
+  const { files, scrubs } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
+
+  for (const target of targets) await publishCommit(lake, target.table, target.position);
+  await concurrently(scrubs, async ({ key, replacement }) => {
+    await (replacement ? lake.objects.move(replacement, key) : lake.objects.delete([key]));
+  });
+  await concurrently(chunks(files, FILES_A_WRITE), (batch) => untilCommitted(() => recordOutcomes(lake, ref, batch)));
+  await requeueLeftovers(lake, table, files);
+
+  if (await underLease(lake, ref, (_, run) => release(run, 'SUCCEEDED', {})))
+    await deleteRunFolder(lake.objects, ref.runId);
+  await lake.store.flushEvents();
+  return { kind: 'done' };
+}
+
+async function isFinishing(lake: Lake, ref: RunRef): Promise<boolean> {
+  const job = await lake.store.value(jobStates.at(ref.job));
+  return holdsLease(job, ref) && job.lease.committed === true;
+}
+
+async function recordOutcomes(lake: Lake, ref: RunRef, outcomes: FileOutcome[]): Promise<boolean> {
+  const { runId } = ref;
+  const table = tableOfJob(ref.job);
+  const records = await lake.store.getMany(outcomes.map(({ key }) => fileSlot(table, key)));
+  // Checked after the records are read: a later run would have to change one of them, and then this write loses.
+  if (!(await isFinishing(lake, ref))) return true;
+
+  const changes = new Map<string, Change>();
+  const write = (change: Change) => changes.set(`${change.slot.pk} ${change.slot.sk}`, change);
+  const events = [];
+  for (const [n, outcome] of outcomes.entries()) {
+    const { key, verdict, loads, partitionId, purge } = outcome;
+    const record = records[n];
+    if (!record || record.value.outcomeOf === runId) continue;
+    write(update(fileSlot(table, key), record, { ...withOutcome(record.value, outcome), outcomeOf: runId }));
+    const { hold, twin } = verdict;
+    if (hold || record.value.verdict?.hold)
+      write(overwrite(heldSlot(table, key), hold && { table, key, hold, twin, runId }));
+    if (hold)
+      events.push(newEvent('File Held', { table, runId, key, kind: hold.kind, line: hold.line, column: hold.column }));
+    const latest = loads.at(-1);
+    if (latest?.rows && outcome.effect) write(overwrite(fingerprintSlot(table, partitionId, latest.fingerprint), key));
+    if (purge) write(update(inspectionSlot(table, key), await lake.store.get(inspectionSlot(table, key)), undefined));
+  }
+  return changes.size === 0 || lake.store.transact([...changes.values()], events);
+}
+
+/** A duplicate deserves another look when its twin's rows change, as does content that came after a `forget`. */
+async function requeueLeftovers(lake: Lake, table: string, outcomes: FileOutcome[]): Promise<void> {
+  const changed = new Set(
+    outcomes.filter(({ dropped, verdict }) => dropped.length > 0 || verdict.state === 'gone').map(({ key }) => key),
+  );
+  const judged = new Set(outcomes.map(({ key }) => key));
+  const held = changed.size > 0 ? await collect(lake.store.scan(heldFilesOf(table))) : [];
+  const keys = held.filter(({ key, twin }) => twin && changed.has(twin) && !judged.has(key)).map(({ key }) => key);
+  for (const { key, verdict } of outcomes.filter((outcome) => outcome.verdict.state === 'forgotten')) {
+    if ((await lake.store.require(fileSlot(table, key))).value.position > verdict.position) keys.push(key);
+  }
+  for (const key of keys) await requeueFile(lake, table, key);
+}

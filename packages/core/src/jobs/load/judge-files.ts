@@ -1,0 +1,70 @@
+import type { Verdict } from '../../catalog/files.ts';
+import { tableReadSettings } from '../../catalog/source.ts';
+import type { TableVersion } from '../../catalog/tables.ts';
+import { unique } from '../../collections.ts';
+import type { Lake } from '../../lake.ts';
+import { diffSchemas } from '../../schema/compare-schemas.ts';
+import { declareSchema } from '../../schema/declared.ts';
+import type { TableSchema } from '../../schema/schema.ts';
+import { settleSchema } from '../../schema/settle-schema.ts';
+import { duplicateHold, isUnchanged, replacementHold } from './file-holds.ts';
+import { findDuplicates } from './find-duplicates.ts';
+import { type LoadState, type Readable, replacedLoad } from './load-state.ts';
+
+type Settlement = ReturnType<typeof settleSchema> & { partitionKeys: string[] };
+
+/** Which files load and under what schema, given what is known of them so far. */
+export interface Judgement extends Omit<Settlement, 'holds'> {
+  loading: Readable[];
+  unchanged: Readable[];
+  held: Map<string, Pick<Verdict, 'hold' | 'twin'>>;
+}
+
+export async function judgeFiles(lake: Lake, state: LoadState, current: TableVersion | undefined): Promise<Judgement> {
+  const readable = state.candidates.filter((file): file is Readable => !!file.shape && !file.hold && !file.changed);
+  const held: Judgement['held'] = new Map();
+  const changed = readable.filter((file) => !isUnchanged(file));
+  for (const file of changed) {
+    const hold = replacementHold(state.source, file);
+    if (hold) held.set(file.record.key, { hold });
+  }
+  // A held file keeps its old rows and brings no columns, which can change the verdict on the others.
+  for (;;) {
+    const loading = changed.filter(({ record }) => !held.has(record.key));
+    const duplicates = await findDuplicates(lake, state, loading);
+    for (const [key, twin] of duplicates) held.set(key, { hold: duplicateHold(twin), twin });
+    if (duplicates.size > 0) continue;
+    const { holds, ...settled } = settle(state, current, loading);
+    for (const [key, hold] of holds) held.set(key, { hold });
+    if (holds.size === 0) return { ...settled, loading, held, unchanged: readable.filter(isUnchanged) };
+  }
+}
+
+function settle(state: LoadState, current: TableVersion | undefined, loading: Readable[]): Settlement {
+  const { table, settings } = state.source;
+  const ownKeys = loading.flatMap(({ record }) => record.partition.map(([key]) => key));
+  const partitionKeys = unique([...(current?.partitionKeys ?? []), ...ownKeys]);
+  const startingFrom = (schema: TableSchema | undefined): Settlement => ({
+    partitionKeys,
+    ...settleSchema({
+      current: schema,
+      files: loading.map(({ record, shape, accepted }) => ({ key: record.key, shape, accepted })),
+      settings: tableReadSettings(settings),
+      partitionKeys,
+      policy: table.rules.onSchemaChange,
+    }),
+  });
+  if (!current || !rereadsEverything(state, loading)) return startingFrom(current?.schema);
+  const afresh = startingFrom(table.declared && declareSchema(table.declared));
+  return { ...afresh, reread: false, changes: diffSchemas(current.schema, afresh.schema) };
+}
+
+/** When new settings replace every stored row, the old types bind nothing, and the narrowest are chosen again. */
+function rereadsEverything(state: LoadState, loading: Readable[]): boolean {
+  if (!state.settingsChanged || state.notReread?.length || state.source.table.rules.onSchemaChange !== 'update')
+    return false;
+  const replacing = new Set(loading.map(({ origin }) => origin));
+  return (
+    replacing.size > 0 && state.candidates.every((file) => replacing.has(file.origin) || !replacedLoad(file)?.rows)
+  );
+}

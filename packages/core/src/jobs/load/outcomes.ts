@@ -1,0 +1,63 @@
+import type { FileRecord, Load, Verdict } from '../../catalog/files.ts';
+import { partitionId } from '../../catalog/partitions.ts';
+import type { RowCounts } from '../../ports/engine.ts';
+import { shelf } from '../../store/changes.ts';
+
+export type FileEffect = 'added' | 'replaced' | 'unchanged' | 'retracted' | 'restored';
+
+/** What a run did with one file. It is committed with the run, and copied to the file's record afterwards. */
+export interface FileOutcome {
+  key: string;
+  partitionId: string;
+  verdict: Verdict;
+  effect?: FileEffect;
+  before: Load[];
+  loads: Load[];
+  /** Origins whose rows leave the targets. */
+  dropped: string[];
+  /** Origins whose rows come back from superseded output. */
+  restored?: string[];
+  purge?: boolean;
+  counts?: RowCounts;
+  notes?: string[];
+}
+
+/** A superseded copy to replace with a thinner one, or to delete. */
+export interface Scrub {
+  key: string;
+  replacement?: string;
+}
+
+export const runOutcomes = shelf<{ files: FileOutcome[]; scrubs: Scrub[] }>('outcomes');
+
+/** By default an outcome leaves the file's rows as they are. */
+export function outcomeFor(
+  record: FileRecord,
+  verdict: Omit<Verdict, 'position'> & { position?: number },
+  details: Partial<FileOutcome> = {},
+): FileOutcome {
+  return {
+    key: record.key,
+    partitionId: partitionId(record.partition),
+    verdict: { position: record.position, ...verdict },
+    before: record.loads,
+    loads: record.loads,
+    dropped: [],
+    ...details,
+  };
+}
+
+export const retraction = ({ loads }: FileRecord): Partial<FileOutcome> =>
+  loads.length > 0 ? { effect: 'retracted', loads: [], dropped: loads.map(({ origin }) => origin) } : {};
+
+export function withOutcome(record: FileRecord, { verdict, loads, purge }: FileOutcome): FileRecord {
+  // On S3 the missed version could come back unnoticed. With none on record, the next look takes the file up.
+  const missed = verdict.state === 'missed' && verdict.position === record.position;
+  return {
+    ...record,
+    object: missed && record.object ? { ...record.object, version: '' } : record.object,
+    purgedAt: purge ? verdict.position : record.purgedAt,
+    verdict,
+    loads,
+  };
+}

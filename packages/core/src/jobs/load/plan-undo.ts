@@ -1,0 +1,57 @@
+import { type FileRecord, fileSlot, type Load } from '../../catalog/files.ts';
+import { readingOf, type Source } from '../../catalog/source.ts';
+import { MasticError } from '../../errors.ts';
+import type { Lake } from '../../lake.ts';
+import { loadJobOf, type Run, runs } from '../runs.ts';
+import { type FileOutcome, outcomeFor, runOutcomes } from './outcomes.ts';
+
+const sameRows = (a: Load, b: Load): boolean =>
+  a.origin === b.origin && a.fingerprint === b.fingerprint && a.reading === b.reading;
+
+const without = (loads: Load[], others: Load[]): Load[] =>
+  loads.filter((load) => !others.some((other) => sameRows(load, other)));
+
+/** The outcomes that take back what a run did to a table's rows. Throws if that can no longer be done exactly. */
+export async function planUndo(lake: Lake, source: Source, runId: string): Promise<FileOutcome[]> {
+  const table = source.table.name;
+  const run = await lake.store.value(runs.at(runId));
+  if (run?.job !== loadJobOf(table))
+    throw new MasticError(`${table} has no run ${runId}. \`mastic runs\` lists the runs.`);
+  const done = (await lake.store.value(runOutcomes.at(runId)))?.files ?? [];
+  const changes = done.filter(({ before, loads }) => without(before, loads).length + without(loads, before).length > 0);
+  if (changes.length === 0 || run.targets.length === 0) {
+    throw new MasticError(`Run ${runId} changed no stored rows, so there is nothing to undo.`);
+  }
+  const records = await lake.store.getMany(changes.map(({ key }) => fileSlot(table, key)));
+  return changes.flatMap((change, n) => (records[n] ? [undoFile(source, run, change, records[n].value)] : []));
+}
+
+function undoFile(
+  source: Source,
+  run: Run,
+  { key, before, loads: after }: FileOutcome,
+  record: FileRecord,
+): FileOutcome {
+  const [leaving, returning] = [without(after, before), without(before, after)];
+  const loads = [...without(record.loads, leaving), ...returning].sort((a, b) => a.position - b.position);
+  const refuse = (why: string) => new MasticError(`Run ${run.id} cannot be undone: ${why}`);
+  if (returning.length > 0 && (record.purgedAt ?? 0) > run.from)
+    throw refuse(`${key} was purged, so its earlier rows are gone.`);
+  if (without(leaving, record.loads).length > 0 || new Set(loads.map(({ origin }) => origin)).size < loads.length) {
+    throw refuse(`the rows of ${key} have changed since. Undo the later run that changed them first.`);
+  }
+  if (returning.some(({ reading }) => reading !== readingOf(source, key))) {
+    throw refuse(`${key} was read under other settings then. Change the table's settings back instead.`);
+  }
+  const isCurrent = record.object && loads.some(({ version }) => version === record.object?.version);
+  return outcomeFor(
+    record,
+    { state: isCurrent ? 'loaded' : 'undone', position: record.verdict?.position ?? 0 },
+    {
+      effect: returning.length > 0 ? 'restored' : 'retracted',
+      loads,
+      dropped: leaving.map(({ origin }) => origin),
+      restored: returning.map(({ origin }) => origin),
+    },
+  );
+}

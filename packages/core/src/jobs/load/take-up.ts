@@ -1,0 +1,131 @@
+import { type LogEntry, logOf } from '../../catalog/change-log.ts';
+import {
+  currentLoad,
+  type FileRecord,
+  fileSlot,
+  filesOf,
+  inspectionSlot,
+  isPending,
+  originOf,
+} from '../../catalog/files.ts';
+import { fileReadSettings, isCurated, readingOf } from '../../catalog/source.ts';
+import { collect, groupBy } from '../../collections.ts';
+import type { Lake } from '../../lake.ts';
+import { type Candidate, type LoadState, learn } from './load-state.ts';
+import { outcomeFor, retraction } from './outcomes.ts';
+
+/** Bounds a run's state. What is left over goes to the follow-up. */
+const FILES_A_RUN = 20_000;
+
+/** The entries after `after` that one run may take. An undo runs alone, so that its failure loses nothing else. */
+export async function nextEntries(lake: Lake, table: string, after: number): Promise<LogEntry[]> {
+  const entries: LogEntry[] = [];
+  let files = 0;
+  for await (const entry of lake.store.scan(logOf(table), { after })) {
+    if (entry.kind === 'restore') return entries.length > 0 ? entries : [entry];
+    entries.push(entry);
+    files += entry.kind === 'files' ? entry.files.length : 0;
+    if (files >= FILES_A_RUN) break;
+  }
+  return entries;
+}
+
+/** The log only says where to look: what a file needs is read from its record. */
+export async function takeUpEntries(lake: Lake, state: LoadState, entries: LogEntry[]): Promise<void> {
+  const table = state.source.table.name;
+  const mentions = entries.flatMap((entry) =>
+    entry.kind === 'files' ? entry.files.map((file) => ({ ...file, position: entry.position })) : [],
+  );
+  const byKey = groupBy(mentions, ({ key }) => key);
+  const stored = await lake.store.getMany([...byKey.keys()].map((key) => fileSlot(table, key)));
+  const pending = stored.flatMap((record) => (record && isPending(record.value) ? [record.value] : []));
+  for (const { key, object, verdict } of pending) {
+    const lost = byKey
+      .get(key)
+      ?.some(({ version, position }) => version && version !== object?.version && position > (verdict?.position ?? 0));
+    if (lost && !object) state.notes.push(`${key} was removed before it could be loaded.`);
+    if (lost && object && state.source.settings.onOverwrite === 'append') {
+      state.notes.push(`${key} was overwritten before its earlier content could be loaded.`);
+    }
+  }
+  await takeUp(lake, state, pending);
+  state.to = entries.at(-1)?.position ?? state.to;
+  if (entries.some(({ kind }) => kind === 'settings')) {
+    state.settingsChanged = true;
+    await takeUpTable(lake, state, { forced: false });
+  }
+}
+
+/** Adds the files that new settings concern or, when `forced`, every loaded file that can be read again. */
+export async function takeUpTable(lake: Lake, state: LoadState, { forced }: { forced: boolean }): Promise<void> {
+  const { source } = state;
+  const records = await collect(lake.store.scan(filesOf(source.table.name)));
+  const taken = new Set([...state.candidates.map(({ record }) => record.key), ...state.decided.map(({ key }) => key)]);
+  const concerned = (record: FileRecord): boolean => {
+    if (isPending(record)) return true;
+    const fileState = record.verdict?.state;
+    if (fileState === 'loaded') return forced || currentLoad(record)?.reading !== readingOf(source, record.key);
+    if (fileState === 'gone') return source.settings.onDelete === 'remove' && record.loads.length > 0;
+    return fileState === 'held' && !forced;
+  };
+  await takeUp(
+    lake,
+    state,
+    records.filter((record) => !taken.has(record.key) && concerned(record)),
+  );
+  if (forced) {
+    state.forcedAll = true;
+    for (const candidate of state.candidates) candidate.forced = true;
+  }
+
+  const leaving = new Set([
+    ...state.candidates.map(({ origin }) => origin),
+    ...state.decided.flatMap(({ dropped }) => dropped),
+  ]);
+  state.notReread = records
+    .filter((record) => isCurated(source) || currentLoad(record))
+    .flatMap(({ loads }) => loads.filter(({ origin, rows }) => rows > 0 && !leaving.has(origin)))
+    .map(({ origin }) => origin);
+}
+
+async function takeUp(lake: Lake, state: LoadState, records: FileRecord[]): Promise<void> {
+  const { table, settings } = state.source;
+  const keys = new Set(records.map(({ key }) => key));
+  state.candidates = state.candidates.filter(({ record }) => !keys.has(record.key));
+  state.decided = state.decided.filter(({ key }) => !keys.has(key));
+  state.pieces = state.pieces.filter((piece) => !piece.keys.some((key) => keys.has(key)));
+
+  const inspections = await lake.store.getMany(records.map(({ key }) => inspectionSlot(table.name, key)));
+  for (const [n, record] of records.entries()) {
+    const { key, object, forget, verdict } = record;
+    if (forget && forget.position > (verdict?.position ?? 0)) {
+      // Content that came after the request is not forgotten: the earlier position leaves it pending.
+      const position = forget.version === object?.version && !record.accepted ? record.position : forget.position;
+      state.decided.push(
+        outcomeFor(record, { state: 'forgotten', position }, { ...retraction(record), purge: forget.purge }),
+      );
+    } else if (!object) {
+      state.decided.push(
+        outcomeFor(record, { state: 'gone' }, settings.onDelete === 'remove' ? retraction(record) : {}),
+      );
+    } else {
+      const candidate: Candidate = {
+        record,
+        object,
+        origin: currentLoad(record)?.origin ?? originOf(record),
+        settings: fileReadSettings(table.rules, settings, key),
+        reading: readingOf(state.source, key),
+        accepted: record.accepted === true,
+        forced: state.forcedAll === true,
+      };
+      const seen = inspections[n]?.value;
+      // A hold is trusted once only: accepting the file, or raising the reject limit, can lift it.
+      const retried =
+        seen?.inspection.kind === 'held' &&
+        (candidate.accepted || verdict !== undefined || candidate.settings.maxRejectedRows);
+      if (seen?.version === object.version && seen.reading === candidate.reading && !retried)
+        learn(candidate, seen.inspection);
+      state.candidates.push(candidate);
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import type { Lake } from '../lake.ts';
+import { failRun } from './fail-run.ts';
+import { underLease } from './lease.ts';
+import type { JobState } from './runs.ts';
+
+/** Deals with a lease whose execution is not running: starts it, finishes what it committed, or fails it. */
+export async function recoverJob(lake: Lake, { job, lease }: JobState): Promise<void> {
+  if (!lease) return;
+  const ref = { job, runId: lease.runId, attempt: lease.attempt };
+  const status = await lake.runner.status(ref, lease.owner);
+  if (status.kind === 'running') return;
+  if (status.kind === 'unstarted') return lake.runner.start(ref);
+  if (!lease.committed) return failRun(lake, ref, status.reason);
+
+  const attempt = lease.attempt + 1;
+  const takenOver = await underLease(lake, ref, () => ({
+    job: { lease: { ...lease, attempt, owner: lake.runner.owner() } },
+  }));
+  if (takenOver) await lake.runner.start({ ...ref, attempt });
+}

@@ -1,0 +1,18 @@
+/** Where things lie in a lake. `docs/storage.md` describes each place. */
+export const LANDING = 'landing';
+export const CURATED = 'curated';
+export const REJECTED = 'rejected';
+export const INTERNAL = '_mastic';
+
+export const RUNS_FOLDER = `${INTERNAL}/runs/`;
+export const RESULTS_FOLDER = `${INTERNAL}/results/`;
+
+export const runFolder = (runId: string): string => `${RUNS_FOLDER}${runId}/`;
+export const stagedKey = (runId: string, id: string): string => `${runFolder(runId)}output/${id}.parquet`;
+export const supersededKey = (table: string, id: string): string => `${INTERNAL}/superseded/${table}/${id}.parquet`;
+export const checkpointKey = (table: string, id: string): string => `${INTERNAL}/manifests/${table}/${id}.json.gz`;
+export const spillKey = (revision: string): string => `${INTERNAL}/records/${revision}.json.gz`;
+
+/** No crawler reads here, so Mastic's output never comes back as input. */
+export const isOwnOutput = (key: string): boolean =>
+  [CURATED, REJECTED, INTERNAL].some((folder) => key === folder || key.startsWith(`${folder}/`));

@@ -1,0 +1,16 @@
+import { MasticError } from '../errors.ts';
+
+/** Stamped on every record and document. Raise it with a migration whenever a stored shape changes. */
+export const FORMAT_VERSION = 1;
+
+export const encode = (content: object): string => JSON.stringify({ format: FORMAT_VERSION, ...content });
+
+export function decode<Content>(text: string): Content {
+  const content = JSON.parse(text) as Content & { format: number };
+  if (content.format > FORMAT_VERSION) {
+    throw new MasticError(
+      `This lake holds data in format ${content.format}, and this Mastic reads up to format ${FORMAT_VERSION}. Upgrade Mastic.`,
+    );
+  }
+  return content;
+}

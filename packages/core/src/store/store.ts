@@ -1,0 +1,124 @@
+import { chunks } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
+import type { MasticEvent } from '../events/event.ts';
+import { randomId } from '../ids.ts';
+import { spillKey } from '../layout.ts';
+import { RECORD_LIMITS, type RecordWrite, type StoredRecord } from '../ports/records.ts';
+import type { Ports } from '../ports/runtime.ts';
+import { type Change, overwrite, type Shelf, type Slot, type Stored, shelf, sortKey } from './changes.ts';
+import { findDocument, writeDocument } from './documents.ts';
+import { decode, encode } from './format.ts';
+
+/** A larger value becomes a document, so that a full transaction stays inside the size limit. */
+const INLINE_BYTES = 32 * 1024;
+
+const outbox = shelf<MasticEvent>('outbox');
+
+export interface ScanOptions {
+  after?: string | number;
+  descending?: boolean;
+  limit?: number;
+}
+
+/** Typed, versioned records of any size, and the events that must follow them. */
+export class Store {
+  private unsent: MasticEvent[] = [];
+
+  constructor(private readonly ports: Ports) {}
+
+  async get<T>(slot: Slot<T>): Promise<Stored<T> | undefined> {
+    return this.open(await this.ports.records.get({ pk: slot.pk, sk: slot.sk }));
+  }
+
+  async value<T>(slot: Slot<T>): Promise<T | undefined> {
+    return (await this.get(slot))?.value;
+  }
+
+  /** For a record that another one refers to. */
+  async require<T>(slot: Slot<T>): Promise<Stored<T>> {
+    const stored = await this.get(slot);
+    if (!stored) throw new Error(`The record ${slot.pk} ${slot.sk} is missing from the catalog.`);
+    return stored;
+  }
+
+  async getMany<T>(slots: Slot<T>[]): Promise<(Stored<T> | undefined)[]> {
+    if (slots.length === 0) return [];
+    return concurrently(await this.ports.records.getMany(slots), (record) => this.open<T>(record));
+  }
+
+  async *scan<T>({ pk }: Shelf<T>, { after, descending, limit = Infinity }: ScanOptions = {}): AsyncIterable<T> {
+    let next = after === undefined ? undefined : sortKey(after);
+    let wanted = limit;
+    do {
+      const page = await this.ports.records.range({ pk, after: next, descending, limit: Math.min(wanted, 1000) });
+      for (const stored of await concurrently(page.records, (record) => this.open<T>(record))) {
+        if (stored) yield stored.value;
+      }
+      wanted -= page.records.length;
+      next = page.next;
+    } while (next !== undefined && wanted > 0);
+  }
+
+  /** False if another writer came first. The events are stored with the changes, and sent by `flushEvents`. */
+  async transact(changes: Change[], events: MasticEvent[] = []): Promise<boolean> {
+    const all = [...changes, ...events.map((event) => overwrite(outbox.at(event.detail.id), event))];
+    const spills: string[] = [];
+    const writes = await concurrently(all, (change) => this.prepare(change, spills));
+    if ((await this.ports.records.transact(writes)) === 'conflict') {
+      await this.deleteSpills(spills);
+      return false;
+    }
+    this.unsent.push(...events);
+    await this.deleteSpills(changes.flatMap(({ replaces }) => (replaces?.spilled ? [replaces.revision] : [])));
+    return true;
+  }
+
+  /** Sends the events that this process stored. */
+  flushEvents(): Promise<void> {
+    return this.send(this.unsent.splice(0));
+  }
+
+  /** Sends every stored event, including those of processes that died first. */
+  async resendEvents(): Promise<void> {
+    this.unsent = [];
+    const events: MasticEvent[] = [];
+    for await (const event of this.scan(outbox)) events.push(event);
+    await this.send(events);
+  }
+
+  private async send(events: MasticEvent[]): Promise<void> {
+    for (const batch of chunks(events, RECORD_LIMITS.transactionItems)) {
+      await this.ports.events.publish(batch);
+      await this.transact(batch.map((event) => overwrite(outbox.at(event.detail.id), undefined)));
+    }
+  }
+
+  private async prepare({ slot: { pk, sk }, value, expect }: Change, spills: string[]): Promise<RecordWrite> {
+    if (value === undefined) return { kind: 'delete', key: { pk, sk }, expect };
+    const revision = randomId();
+    let body = encode({ value });
+    if (Buffer.byteLength(body) > INLINE_BYTES) {
+      await writeDocument(this.ports.objects, spillKey(revision), value);
+      spills.push(revision);
+      body = encode({ spilled: true });
+    }
+    return { kind: 'put', record: { pk, sk, revision, body }, expect };
+  }
+
+  private async open<T>(record: StoredRecord | undefined): Promise<Stored<T> | undefined> {
+    if (!record) return undefined;
+    const { pk, sk, revision } = record;
+    const content = decode<{ value: T } | { spilled: true }>(record.body);
+    if ('value' in content) return { value: content.value, revision, spilled: false };
+    const value = await findDocument<T>(this.ports.objects, spillKey(revision));
+    if (value !== undefined) return { value, revision, spilled: true };
+    // A writer may have replaced the record, and removed its document, between our two reads.
+    const latest = await this.ports.records.get({ pk, sk });
+    if (latest?.revision === revision) throw new Error(`${spillKey(revision)} is missing from the lake.`);
+    return this.open(latest);
+  }
+
+  private async deleteSpills(revisions: string[]): Promise<void> {
+    if (revisions.length > 0) await this.ports.objects.delete(revisions.map(spillKey));
+  }
+}

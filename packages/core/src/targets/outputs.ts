@@ -1,0 +1,41 @@
+import type { Partition } from '../catalog/partitions.ts';
+import { stagedKey, supersededKey } from '../layout.ts';
+import type { Workspace } from '../ports/objects.ts';
+
+export type OriginRows = [origin: string, rows: number];
+
+/** A Parquet file that a task left in its run's folder. */
+export interface StagedFile {
+  id: string;
+  bytes: number;
+  rows: number;
+  origins: OriginRows[];
+}
+
+/** A Parquet file of a target. Its content never changes while a manifest lists it. */
+export interface Output extends StagedFile {
+  /** Where it is published. */
+  key: string;
+  runId: string;
+  partition: Partition;
+  schemaVersion: number;
+}
+
+/**
+ * An output only moves forward, from staged to published to superseded, and reaches each place before it leaves
+ * the last. So a search in that order finds it; the published key is tried first too, as it is nearly always there.
+ */
+export const placesOf = (table: string, { id, key, runId }: Output): string[] => [
+  key,
+  stagedKey(runId, id),
+  key,
+  supersededKey(table, id),
+];
+
+export async function pinFirst(workspace: Workspace, keys: string[]): Promise<string | undefined> {
+  for (const key of keys) {
+    const path = await workspace.pin(key);
+    if (path) return path;
+  }
+  return undefined;
+}

@@ -1,0 +1,31 @@
+import { sourceTables } from '../catalog/tables.ts';
+import { collect } from '../collections.ts';
+import { allCrawlers } from '../crawler/crawler.ts';
+import { runCrawler } from '../crawler/run-crawler.ts';
+import { deleteLeftovers } from '../jobs/delete-leftovers.ts';
+import { requestRun } from '../jobs/lease.ts';
+import { recoverJob } from '../jobs/recover-job.ts';
+import { jobStates, loadJobOf } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import type { Workers } from '../ports/workers.ts';
+import { claimTimer } from './timers.ts';
+
+const REPAIR_SCHEDULE = 'rate(15 minutes)';
+
+/** Called at least once a minute: fires schedules, and picks up whatever a crash or a lost event left behind. */
+export async function tick(lake: Lake, crawlFiles: Workers['crawl'], time = new Date()): Promise<void> {
+  await lake.store.resendEvents();
+  for (const job of await collect(lake.store.scan(jobStates))) await recoverJob(lake, job);
+
+  const repairing = await claimTimer(lake, 'repair', REPAIR_SCHEDULE, time);
+  for (const crawler of await allCrawlers(lake)) {
+    const due = crawler.schedule && (await claimTimer(lake, `crawler:${crawler.name}`, crawler.schedule, time));
+    if (due || (repairing && crawler.onEvents))
+      await runCrawler(lake, crawler, due ? 'schedule' : 'repair', crawlFiles);
+  }
+  if (repairing) {
+    for (const { name } of await sourceTables(lake)) await requestRun(lake, loadJobOf(name), { afterFailure: true });
+    await deleteLeftovers(lake, time);
+  }
+  await lake.store.flushEvents();
+}

@@ -1,0 +1,109 @@
+import { type BigIntStats, constants } from 'node:fs';
+import { chmod, copyFile, mkdir, open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { concurrently } from '#core/concurrently.ts';
+import { MasticError, ObjectChangedError } from '#core/errors.ts';
+import { randomId } from '#core/ids.ts';
+import { INTERNAL } from '#core/layout.ts';
+import type { ByteRange, ObjectInfo, ObjectRef, Objects } from '#core/ports/objects.ts';
+import { flushToDisk, renameInto, statOf, unlessMissing, versionOf } from './files.ts';
+import { openFolderWorkspace } from './folder-workspace.ts';
+
+const CHUNK_BYTES = 1024 * 1024;
+
+const infoOf = (key: string, stats: BigIntStats): ObjectInfo => ({
+  key,
+  version: versionOf(stats),
+  size: Number(stats.size),
+  modifiedAt: stats.mtime.toISOString(),
+});
+
+/** A lake in a folder. `scratch` must be on the same file system, so that finished files can be renamed into place. */
+export function createFolderObjects(folder: string, scratch = join(folder, INTERNAL, 'scratch')): Objects {
+  const root = resolve(folder);
+  const pathOf = (key: string): string => {
+    const path = join(root, key);
+    if (relative(root, path).split(sep).includes('..')) throw new MasticError(`${key} is outside the lake.`);
+    return path;
+  };
+  const store = async (path: string, key: string): Promise<void> => {
+    await flushToDisk(path);
+    if (!(await renameInto(path, pathOf(key)))) throw new Error(`${path} was removed before it could be stored.`);
+  };
+  const writeThenStore = async (key: string, write: (path: string) => Promise<void>): Promise<void> => {
+    await mkdir(scratch, { recursive: true });
+    const path = join(scratch, randomId());
+    await write(path);
+    await store(path, key);
+  };
+
+  return {
+    async stat(key) {
+      const stats = await statOf(pathOf(key));
+      return stats?.isFile() ? infoOf(key, stats) : undefined;
+    },
+    list: (prefix) => walk(pathOf(prefix), prefix, []),
+    read: (ref, range) => readVersion(pathOf(ref.key), ref, range),
+    get: (key) => unlessMissing(readFile(pathOf(key))),
+    put: (key, body) => writeThenStore(key, (path) => writeFile(path, body)),
+    upload: (key, from) =>
+      writeThenStore(key, async (path) => {
+        await copyFile(from, path, constants.COPYFILE_FICLONE);
+        // The copy of a read-only file must still be flushed, and later replaced.
+        await chmod(path, Number((await statOf(path))?.mode) | constants.S_IWUSR);
+      }),
+    async move(from, to) {
+      const moved = (await statOf(pathOf(from))) !== undefined && (await renameInto(pathOf(from), pathOf(to)));
+      await pruneFolders(root, pathOf(from));
+      return moved;
+    },
+    async delete(keys) {
+      await concurrently(keys, (key) => rm(pathOf(key), { force: true }));
+      for (const key of new Map(keys.map((key) => [dirname(key), key])).values()) await pruneFolders(root, pathOf(key));
+    },
+    openWorkspace: () => openFolderWorkspace(join(resolve(scratch), randomId()), pathOf, store),
+  };
+}
+
+/** Follows links, as people link folders into a lake, but never into a folder it is already inside. */
+async function* walk(dir: string, prefix: string, inside: string[]): AsyncIterable<ObjectInfo> {
+  const names = (await unlessMissing(readdir(dir))) ?? [];
+  const stats = await concurrently(names, (name) => statOf(join(dir, name)));
+  for (const [n, name] of names.entries()) {
+    const entry = stats[n];
+    if (entry?.isFile()) yield infoOf(prefix + name, entry);
+    const identity = `${entry?.dev}:${entry?.ino}`;
+    if (entry?.isDirectory() && !inside.includes(identity))
+      yield* walk(join(dir, name), `${prefix}${name}/`, [...inside, identity]);
+  }
+}
+
+async function* readVersion(path: string, ref: ObjectRef, range?: ByteRange): AsyncIterable<Uint8Array> {
+  const file = await unlessMissing(open(path));
+  if (!file) throw new ObjectChangedError(ref.key);
+  try {
+    const end = Math.min(range?.end ?? ref.size, ref.size);
+    let position = range?.start ?? 0;
+    do {
+      const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, end - position)));
+      const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
+      const intact = versionOf(await file.stat({ bigint: true })) === ref.version;
+      if (!intact || (bytesRead === 0 && buffer.length > 0)) throw new ObjectChangedError(ref.key);
+      position += bytesRead;
+      if (bytesRead > 0) yield buffer.subarray(0, bytesRead);
+    } while (position < end);
+  } finally {
+    await file.close();
+  }
+}
+
+/** As on S3, a folder with nothing in it is gone. The lake's top folders stay. */
+async function pruneFolders(root: string, path: string): Promise<void> {
+  for (let dir = dirname(path); relative(root, dir).includes(sep); dir = dirname(dir)) {
+    const removed = await rmdir(dir).then(
+      () => true,
+      () => false,
+    );
+    if (!removed) return;
+  }
+}

@@ -1,0 +1,45 @@
+import { copyFile, link, mkdir, rm, symlink } from 'node:fs/promises';
+import { join } from 'node:path';
+import { concurrently } from '#core/concurrently.ts';
+import { ObjectChangedError } from '#core/errors.ts';
+import type { ObjectRef, Workspace } from '#core/ports/objects.ts';
+import { codeOf, statOf, unlessMissing, versionOf } from './files.ts';
+
+/** Some file systems, and Windows without developer mode, allow no links. */
+async function linkOrCopy(makeLink: typeof link, from: string, to: string): Promise<string> {
+  try {
+    await makeLink(from, to);
+  } catch (error) {
+    if (!['EPERM', 'ENOTSUP', 'EXDEV'].includes(codeOf(error) ?? '')) throw error;
+    await copyFile(from, to);
+  }
+  return to;
+}
+
+/** Nothing is copied: DuckDB reads files in place, through links whose names it cannot take for patterns. */
+export async function openFolderWorkspace(
+  dir: string,
+  pathOf: (key: string) => string,
+  store: Workspace['store'],
+): Promise<Workspace> {
+  await mkdir(dir, { recursive: true });
+  const staged: ObjectRef[] = [];
+  let links = 0;
+  const isIntact = async ({ key, version }: ObjectRef): Promise<boolean> => {
+    const stats = await statOf(pathOf(key));
+    return stats !== undefined && versionOf(stats) === version;
+  };
+  return {
+    dir,
+    store,
+    async stage(ref) {
+      if (!(await isIntact(ref))) throw new ObjectChangedError(ref.key);
+      staged.push(ref);
+      // A hard link would change the file's change time, and so its version.
+      return linkOrCopy(symlink, pathOf(ref.key), join(dir, `input-${links++}`));
+    },
+    changed: async () => (await concurrently(staged, async (ref) => ((await isIntact(ref)) ? [] : [ref.key]))).flat(),
+    pin: (key) => unlessMissing(linkOrCopy(link, pathOf(key), join(dir, `pinned-${links++}`))),
+    close: () => rm(dir, { recursive: true, force: true }),
+  };
+}

@@ -1,0 +1,84 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { messageOf } from '#core/errors.ts';
+import { commitRun } from '#core/jobs/commit-run.ts';
+import { failRun } from '#core/jobs/fail-run.ts';
+import { planRun } from '#core/jobs/plan-run.ts';
+import { transformShard } from '#core/jobs/transform-shard.ts';
+import type { Lake } from '#core/lake.ts';
+import type { Engine } from '#core/ports/engine.ts';
+import type { ExecutionStatus, Runner, RunRef } from '#core/ports/runner.ts';
+
+/** DuckDB uses every core for one task. A second fills the gaps between small ones; more would only cost memory. */
+const TASKS_AT_ONCE = Math.min(2, availableParallelism());
+
+export interface LocalRunnerOptions {
+  lake(): Lake;
+  engine: Engine;
+  processId: string;
+  isProcessAlive(id: string): boolean;
+}
+
+const nameOf = ({ runId, attempt }: RunRef): string => `${runId}-${attempt}`;
+
+/** Does in this process what the state machine does on AWS. */
+export class LocalRunner implements Runner {
+  private readonly pool = pLimit(TASKS_AT_ONCE);
+  private readonly statuses = new Map<string, ExecutionStatus>();
+  private readonly running = new Set<Promise<void>>();
+
+  constructor(private readonly options: LocalRunnerOptions) {}
+
+  owner(): string {
+    return this.options.processId;
+  }
+
+  async start(run: RunRef): Promise<void> {
+    if (this.statuses.has(nameOf(run))) return;
+    this.statuses.set(nameOf(run), { kind: 'running' });
+    const execution = this.execute(run).then((reason) => {
+      this.statuses.set(nameOf(run), { kind: 'ended', reason });
+      this.running.delete(execution);
+    });
+    this.running.add(execution);
+  }
+
+  async status(run: RunRef, owner: string): Promise<ExecutionStatus> {
+    if (owner === this.owner()) return this.statuses.get(nameOf(run)) ?? { kind: 'unstarted' };
+    if (this.options.isProcessAlive(owner)) return { kind: 'running' };
+    return { kind: 'ended', reason: 'The process that ran it was stopped before it published anything.' };
+  }
+
+  /** Waits for this process's runs, and for those that they start. */
+  async idle(): Promise<void> {
+    while (this.running.size > 0) await Promise.all(this.running);
+  }
+
+  /** Gives the reason it ended. If even the failure cannot be recorded, that is what `status` will say. */
+  private async execute(run: RunRef): Promise<string> {
+    const lake = this.options.lake();
+    try {
+      let step = await planRun(lake, run);
+      while (step.kind === 'transform') {
+        await this.transform(lake, run, step.round, step.shards);
+        step = await commitRun(lake, run, step.round);
+      }
+      return 'The run ended without a commit.';
+    } catch (error) {
+      await failRun(lake, run, messageOf(error)).catch(() => undefined);
+      return messageOf(error);
+    }
+  }
+
+  /** After a failure no further shard starts, and those under way end before the run does. */
+  private async transform(lake: Lake, run: RunRef, round: string, shards: number[]): Promise<void> {
+    const failures: unknown[] = [];
+    await this.pool.map(shards, async (shard) => {
+      if (failures.length > 0) return;
+      await transformShard(lake, this.options.engine, { run, round, shard }, () => Infinity).catch((error) =>
+        failures.push(error),
+      );
+    });
+    if (failures.length > 0) throw failures[0];
+  }
+}

@@ -1,0 +1,77 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { crawlFiles } from '#core/crawler/crawl-files.ts';
+import { MasticError, messageOf } from '#core/errors.ts';
+import { type Lake, openLake } from '#core/lake.ts';
+import { INTERNAL, LANDING } from '#core/layout.ts';
+import type { Engine } from '#core/ports/engine.ts';
+import type { Objects } from '#core/ports/objects.ts';
+import type { Ports, Runtime } from '#core/ports/runtime.ts';
+import { runQuery } from '#core/query/run-query.ts';
+import { handleEvent } from '#core/triggers/handle-event.ts';
+import { createFolderObjects } from './folder-objects.ts';
+import { LocalRunner } from './local-runner.ts';
+import { deleteDeadProcesses, isProcessAlive, takeProcessLock } from './process-lock.ts';
+import { openSqliteRecords } from './sqlite-records.ts';
+import { withOutsideObjects } from './with-outside-objects.ts';
+
+export interface FolderOptions {
+  engine: Engine;
+  openS3(): Promise<Objects>;
+}
+
+const catalogPath = (folder: string): string => join(folder, INTERNAL, 'catalog.db');
+
+export const isLake = (folder: string): boolean => existsSync(catalogPath(folder)) || existsSync(join(folder, LANDING));
+
+/** Opens the lake in a folder, and makes it if there is none. */
+export function openFolder(folder: string, { engine, openS3 }: FolderOptions): Runtime {
+  const root = resolve(folder);
+  try {
+    mkdirSync(join(root, LANDING), { recursive: true });
+  } catch (error) {
+    throw new MasticError(`${folder} cannot be a lake (${messageOf(error)}). Give --lake a folder you can write to.`);
+  }
+  const lock = takeProcessLock(root);
+  deleteDeadProcesses(root);
+  const records = openSqliteRecords(catalogPath(root));
+  const runner = new LocalRunner({
+    lake: () => lake,
+    engine,
+    processId: lock.id,
+    isProcessAlive: (id) => isProcessAlive(root, id),
+  });
+  const ports: Ports = {
+    objects: withOutsideObjects(createFolderObjects(root, lock.dir), openS3),
+    records,
+    runner,
+    // The queue is the outbox in SQLite: an event leaves it only after it has been handled here.
+    events: {
+      async publish(events) {
+        for (const event of events) await handleEvent(lake, event);
+      },
+    },
+  };
+  const lake: Lake = openLake(ports);
+  return {
+    ...ports,
+    pollMs: 15,
+    workers: {
+      async crawl(hints) {
+        await crawlFiles(lake, engine, hints);
+        await lake.store.flushEvents();
+      },
+      query: (sql) => runQuery(lake, engine, sql),
+    },
+    locate(location, { buckets }) {
+      const [, bucket, key = ''] = /^s3:\/\/([^/]+)\/?(.*)$/s.exec(location) ?? [];
+      const mapped = bucket !== undefined && Object.hasOwn(buckets, bucket) ? buckets[bucket] : undefined;
+      return mapped === undefined ? location : [mapped, key].filter(Boolean).join('/');
+    },
+    async close() {
+      await runner.idle();
+      records.close();
+      lock.release();
+    },
+  };
+}

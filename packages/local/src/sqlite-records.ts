@@ -1,0 +1,97 @@
+import Database from 'libsql';
+import {
+  type Expectation,
+  RECORD_LIMITS,
+  type RecordKey,
+  type RecordRange,
+  type Records,
+  type RecordWrite,
+  type StoredRecord,
+} from '#core/ports/records.ts';
+import { checkKey, checkTransaction, sizeOf } from './record-limits.ts';
+
+const BUSY_TIMEOUT_MS = 60_000;
+const COLUMNS = 'pk, sk, revision, body';
+
+export interface SqliteRecords extends Records {
+  close(): void;
+}
+
+/** Safe across processes. The driver is synchronous, so no other call of this process runs inside a transaction. */
+export function openSqliteRecords(path: string): SqliteRecords {
+  const db = new Database(path);
+  db.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}`);
+  enableWriteAheadLog(db);
+  // A commit must outlast a power cut, because files are moved on the strength of it. Deleted values are erased.
+  db.exec('PRAGMA synchronous = FULL; PRAGMA secure_delete = ON');
+  db.exec(
+    'CREATE TABLE IF NOT EXISTS records (pk TEXT, sk TEXT, revision TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (pk, sk))',
+  );
+
+  const select = db.prepare(`SELECT ${COLUMNS} FROM records WHERE pk = ? AND sk = ?`);
+  const upsert = db.prepare(`INSERT OR REPLACE INTO records (${COLUMNS}) VALUES (?, ?, ?, ?)`);
+  const remove = db.prepare('DELETE FROM records WHERE pk = ? AND sk = ?');
+
+  const get = (key: RecordKey): StoredRecord | undefined => {
+    checkKey(key);
+    const row = select.get(key.pk, key.sk) as StoredRecord | undefined;
+    return row && { pk: row.pk, sk: row.sk, revision: row.revision, body: row.body };
+  };
+  const holds = (key: RecordKey, expect: Expectation): boolean =>
+    expect === 'anything' || get(key)?.revision === (expect === 'absent' ? undefined : expect.revision);
+
+  const apply = (writes: RecordWrite[]): 'committed' | 'conflict' => {
+    if (!writes.every((write) => holds(write.kind === 'put' ? write.record : write.key, write.expect)))
+      return 'conflict';
+    for (const write of writes) {
+      if (write.kind === 'put') upsert.run(write.record.pk, write.record.sk, write.record.revision, write.record.body);
+      if (write.kind === 'delete') remove.run(write.key.pk, write.key.sk);
+    }
+    return 'committed';
+  };
+
+  return {
+    get: async (key) => get(key),
+    getMany: async (keys) => keys.map(get),
+    range: async (range) => readPage(db, range),
+    async transact(writes) {
+      checkTransaction(writes);
+      db.exec('BEGIN IMMEDIATE');
+      try {
+        const outcome = apply(writes);
+        db.exec('COMMIT');
+        return outcome;
+      } finally {
+        if (db.inTransaction) db.exec('ROLLBACK');
+      }
+    },
+    close: () => db.close(),
+  };
+}
+
+/** When two processes make the database at once, SQLite refuses one of them this switch without waiting. */
+function enableWriteAheadLog(db: Database.Database): void {
+  for (const deadline = Date.now() + BUSY_TIMEOUT_MS; ; ) {
+    try {
+      db.exec('PRAGMA journal_mode = WAL');
+      return;
+    } catch (error) {
+      if ((error as { code?: string }).code !== 'SQLITE_BUSY' || Date.now() > deadline) throw error;
+    }
+  }
+}
+
+function readPage(db: Database.Database, { pk, after, descending, limit = 1000 }: RecordRange) {
+  const past = after === undefined ? '' : `AND sk ${descending ? '<' : '>'} ?`;
+  const sql = `SELECT ${COLUMNS} FROM records WHERE pk = ? ${past} ORDER BY sk ${descending ? 'DESC' : 'ASC'} LIMIT ?`;
+  const rows = db.prepare(sql).all(after === undefined ? [pk, limit] : [pk, after, limit]) as StoredRecord[];
+  const records: StoredRecord[] = [];
+  let bytes = 0;
+  for (const row of rows) {
+    records.push(row);
+    bytes += sizeOf(row);
+    if (bytes >= RECORD_LIMITS.pageBytes) break;
+  }
+  const mayContinue = records.length < rows.length || rows.length === limit;
+  return { records, next: mayContinue ? records.at(-1)?.sk : undefined };
+}
