@@ -16,5 +16,5 @@ export function describeLambdaFailure(what: string, errorType: string, message: 
   if (errorType.endsWith('TooManyRequestsException')) {
     return `${what} was throttled by Lambda. Lower the stack's transformConcurrency, or raise the account's quota.`;
   }
-  return `${what} failed in Lambda (${errorType}). The function's log has the details.`;
+  return `${what} failed in Lambda (${errorType}): ${message}`;
 }

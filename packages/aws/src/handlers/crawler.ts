@@ -1,0 +1,49 @@
+import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
+import { crawlFiles } from '#core/crawler/crawl-files.ts';
+import type { FileHint } from '#core/ports/workers.ts';
+import { createEngine } from '#engine/engine.ts';
+import { answer } from '../lambda/answer.ts';
+import { defineHandler, type Invocation } from '../lambda/define-handler.ts';
+import { hintsIn, retrySoon } from '../lambda/hint-queue.ts';
+
+const engine = createEngine();
+
+/** Takes a batch from the queue, or hints straight from a command. */
+export const handler = defineHandler(async (event: SQSEvent | { hints: FileHint[] }, invocation) => {
+  if ('Records' in event) return crawlBatch(event.Records, invocation);
+  return answer(() => crawl(event.hints, invocation), invocation.telemetry);
+});
+
+async function crawl(hints: FileHint[], { lake, telemetry }: Invocation): Promise<void> {
+  try {
+    await crawlFiles(lake, engine, hints);
+  } finally {
+    await lake.store.flushEvents();
+  }
+  telemetry.count('FilesSeen', hints.length);
+}
+
+async function crawlBatch(records: SQSRecord[], invocation: Invocation): Promise<SQSBatchResponse> {
+  const failed = await failuresAmong(records, invocation);
+  await Promise.allSettled(failed.map((record) => retrySoon(invocation.config.queueUrl, record)));
+  return { batchItemFailures: failed.map(({ messageId }) => ({ itemIdentifier: messageId })) };
+}
+
+/** Files are crawled together, for speed. A batch that fails is halved, so a bad message holds up no other. */
+async function failuresAmong(records: SQSRecord[], invocation: Invocation): Promise<SQSRecord[]> {
+  try {
+    await crawl(
+      records.flatMap(({ body }) => hintsIn(invocation.config, body)),
+      invocation,
+    );
+    return [];
+  } catch (error) {
+    if (records.length <= 1) {
+      invocation.telemetry.failure('Message failed', error, { messageId: records[0]?.messageId });
+      return records;
+    }
+    const half = Math.ceil(records.length / 2);
+    const first = await failuresAmong(records.slice(0, half), invocation);
+    return [...first, ...(await failuresAmong(records.slice(half), invocation))];
+  }
+}

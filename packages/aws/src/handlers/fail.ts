@@ -1,0 +1,21 @@
+import { failRun } from '#core/jobs/fail-run.ts';
+import type { RunRef } from '#core/ports/runner.ts';
+import { describeEnding } from '../failure-reasons.ts';
+import { defineHandler } from '../lambda/define-handler.ts';
+import { type CaughtError, reasonOf } from '../lambda/run-step.ts';
+
+interface StepFailed {
+  run: RunRef;
+  error: CaughtError;
+}
+
+/** An execution that times out or is aborted runs no further state, so this comes from EventBridge. */
+interface ExecutionEnded {
+  detail: { status: string; input: string; error?: string | null };
+}
+
+export const handler = defineHandler(async (event: StepFailed | ExecutionEnded, { lake }) => {
+  if ('run' in event) return failRun(lake, event.run, await reasonOf(lake.objects, event.run, event.error));
+  const { status, input, error } = event.detail;
+  return failRun(lake, JSON.parse(input).run, describeEnding(status, error));
+});

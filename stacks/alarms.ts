@@ -1,0 +1,52 @@
+import { Duration } from 'aws-cdk-lib';
+import { Alarm, type IMetric, Metric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
+import { Construct } from 'constructs';
+import { METRICS_NAMESPACE, type MetricName } from '../packages/aws/src/stage-config.ts';
+import type { Settings } from './properties.ts';
+
+interface Watched {
+  deadFiles: IQueue;
+  deadEvents: IQueue;
+  stateMachine: IStateMachine;
+  tick: IFunction;
+}
+
+export function createAlarms(parent: Construct, { stage, alarmTopicArn }: Settings, watched: Watched): Alarm[] {
+  const scope = new Construct(parent, 'Alarms');
+  const topic = alarmTopicArn ? Topic.fromTopicArn(scope, 'Topic', alarmTopicArn) : undefined;
+  const sum = { statistic: 'Sum', period: Duration.minutes(5) };
+  const own = (metricName: MetricName) =>
+    new Metric({ namespace: METRICS_NAMESPACE, metricName, dimensionsMap: { service: 'mastic', stage }, ...sum });
+  const depth = (queue: IQueue) => queue.metricApproximateNumberOfMessagesVisible();
+  const alarm = (id: string, metric: IMetric, alarmDescription: string, threshold = 1): Alarm => {
+    const quiet = TreatMissingData.NOT_BREACHING;
+    const created = new Alarm(scope, id, {
+      metric,
+      alarmDescription,
+      threshold,
+      evaluationPeriods: 1,
+      treatMissingData: quiet,
+    });
+    if (topic) created.addAlarmAction(new SnsAction(topic));
+    return created;
+  };
+  const sync = `mastic sync --stage ${stage}`;
+  return [
+    alarm('DeadFiles', depth(watched.deadFiles), `The crawler gave up on a message. Read its log, then run: ${sync}`),
+    alarm('DeadEvents', depth(watched.deadEvents), `An event could not be handled. Run: ${sync}`),
+    alarm('HeldFiles', own('FilesHeld'), `A file was held. Run: mastic held --stage ${stage}`),
+    alarm('FailedRuns', own('RunsFailed'), `A run failed. Run: mastic runs --stage ${stage}`),
+    // A run that fails after its commit stays open until it has published, so it is not counted as failed.
+    alarm(
+      'FailedExecutions',
+      watched.stateMachine.metricFailed(sum),
+      `A step failed. Run: mastic runs --stage ${stage}`,
+    ),
+    alarm('FailingTick', watched.tick.metricErrors(sum), "Schedules and repairs are failing. Read the tick's log.", 3),
+  ];
+}

@@ -1,0 +1,116 @@
+import { CfnOutput, Stack, type StackProps } from 'aws-cdk-lib';
+import type { Alarm } from 'aws-cdk-lib/aws-cloudwatch';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import { EventBus, type IEventBus } from 'aws-cdk-lib/aws-events';
+import type { IManagedPolicy } from 'aws-cdk-lib/aws-iam';
+import type { IBucket } from 'aws-cdk-lib/aws-s3';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import { StringParameter } from 'aws-cdk-lib/aws-ssm';
+import { Construct } from 'constructs';
+import {
+  CONFIG_VERSION,
+  configParameterName,
+  type StageConfig,
+  stageResourceName,
+} from '../packages/aws/src/stage-config.ts';
+import { grantAccess, statesArn } from './access.ts';
+import { createAlarms } from './alarms.ts';
+import { deadLetterQueue, FileEvents } from './file-events.ts';
+import { createFunctions } from './functions.ts';
+import { type Folder, type Locations, resolveLocations } from './locations.ts';
+import { type MasticProps, settingsFrom } from './properties.ts';
+import { runMachine } from './run-machine.ts';
+import { catalogTable, lakeBucket } from './storage.ts';
+import { wireTriggers } from './triggers.ts';
+
+export type { MasticProps, ReadLocation } from './properties.ts';
+
+// Lambda's environment and a standard SSM parameter hold 4 KB, and the resources' names take their share.
+const MAX_LOCATIONS_BYTES = 3000;
+
+/** One stage of Mastic: a lake, its catalog, and the functions that load it. */
+export class Mastic extends Construct {
+  readonly bucket: IBucket;
+  readonly table: ITable;
+  /** Where Mastic's events go, for your own rules. */
+  readonly bus: IEventBus;
+  /** The crawler's queue. It takes S3 notifications, also from an SNS subscription with raw delivery. */
+  readonly queue: IQueue;
+  /** What a user or role needs to run `mastic --stage`. */
+  readonly cliPolicy: IManagedPolicy;
+  readonly alarms: Alarm[];
+
+  constructor(scope: Construct, id: string, props: MasticProps) {
+    super(scope, id);
+    const settings = settingsFrom(props);
+    const locations = resolveLocations(settings);
+    this.bucket = lakeBucket(this, settings);
+    this.table = catalogTable(this, settings);
+    this.bus = new EventBus(this, 'Bus', { eventBusName: stageResourceName(settings.stage) });
+    const files = new FileEvents(this, 'Files', this.bucket, locations.watched);
+    this.queue = files.queue;
+
+    const config = this.describeStage(settings.stage, locations);
+    new StringParameter(this, 'Config', { parameterName: configParameterName(settings.stage), stringValue: config });
+    const functions = createFunctions(this, settings, config);
+    this.cliPolicy = grantAccess(this, {
+      settings,
+      locations,
+      functions,
+      bucketName: this.bucket.bucketName,
+      tableArn: this.table.tableArn,
+      busArn: this.bus.eventBusArn,
+      queueArn: this.queue.queueArn,
+    });
+
+    const stateMachine = runMachine(this, functions, settings);
+    const deadEvents = deadLetterQueue(this, 'DeadEvents');
+    wireTriggers(this, functions, { queue: this.queue, bus: this.bus, stateMachine, deadLetters: deadEvents });
+    this.alarms = createAlarms(this, settings, {
+      deadFiles: files.deadLetters,
+      deadEvents,
+      stateMachine,
+      tick: functions.tick,
+    });
+  }
+
+  private describeStage(stage: string, { read, write, watched }: Locations): string {
+    const { bucketName } = this.bucket;
+    const granted =
+      (events: boolean) =>
+      ({ bucket = bucketName, prefix }: Folder) => ({ bucket, prefix, events });
+    const isWatched = (folder: Folder) =>
+      watched.some(({ bucket, prefix }) => bucket === folder.bucket && prefix === folder.prefix);
+    const unwatched = [...read, ...write].filter((folder) => !isWatched(folder));
+    const locations = [...watched.map(granted(true)), ...unwatched.map(granted(false))];
+    if (Buffer.byteLength(JSON.stringify(locations)) > MAX_LOCATIONS_BYTES) {
+      throw new Error(
+        `Mastic's ${locations.length} locations do not fit in Lambda's environment. Grant their parent folders.`,
+      );
+    }
+    const config: StageConfig = {
+      version: CONFIG_VERSION,
+      stage,
+      bucket: bucketName,
+      table: this.table.tableName,
+      queueUrl: this.queue.queueUrl,
+      stateMachineArn: statesArn(Stack.of(this), 'stateMachine', stage),
+      locations,
+    };
+    return Stack.of(this).toJsonString(config);
+  }
+}
+
+/** A stack that holds one stage and nothing else. */
+export class MasticStack extends Stack {
+  readonly mastic: Mastic;
+
+  constructor(scope: Construct, id: string, props: MasticProps, stackProps?: StackProps) {
+    super(scope, id, stackProps);
+    this.mastic = new Mastic(this, 'Mastic', props);
+    new CfnOutput(this, 'Bucket', { value: this.mastic.bucket.bucketName });
+    new CfnOutput(this, 'Table', { value: this.mastic.table.tableName });
+    new CfnOutput(this, 'Bus', { value: this.mastic.bus.eventBusName });
+    new CfnOutput(this, 'CliPolicy', { value: this.mastic.cliPolicy.managedPolicyArn });
+  }
+}

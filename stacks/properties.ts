@@ -1,0 +1,89 @@
+// SST brings zod 3, which has version 4 under this path.
+import { z } from 'zod/v4';
+import { STAGE_NAME, STAGE_NAME_RULE } from '../packages/aws/src/stage-config.ts';
+
+export interface ReadLocation {
+  /** `s3://bucket/folder/`, or a folder of the lake such as `raw/`. */
+  location: string;
+  /** Whether to send its S3 notifications to the crawler. Default true. */
+  events?: boolean;
+}
+
+export interface MasticProps {
+  /** What `mastic --stage` takes. Unique in an account and region. */
+  stage: string;
+  /** The name of a bucket to use as the lake. Its other notifications stay. Default: a new bucket. */
+  existingBucket?: string;
+  /** The name of the catalog table that a removed stack left behind with that bucket. Default: a new table. */
+  existingTable?: string;
+  /** False if S3 may not notify Mastic about `landing/`, which is then listed every 15 minutes. Default true. */
+  landingEvents?: boolean;
+  /** Further folders that crawlers may read. */
+  readLocations?: (string | ReadLocation)[];
+  /** Further folders that runs may publish to. */
+  writeLocations?: string[];
+  /** The ARNs of the KMS keys that encrypt objects in any of these places. */
+  kmsKeys?: string[];
+  /** Default `arm64`. */
+  architecture?: 'arm64' | 'x86_64';
+  /** For transforms and queries. Default 3008, the most that a new account allows. */
+  memoryMb?: number;
+  /** How many transforms a run has under way at once, up to 40. Default 4, as a new account may have 10 in all. */
+  transformConcurrency?: number;
+  /** Default 12. */
+  runTimeoutHours?: number;
+  /** One of the periods that CloudWatch Logs offers. Default 30. */
+  logRetentionDays?: number;
+  /** The ARN of an SNS topic that the alarms notify. */
+  alarmTopicArn?: string;
+}
+
+type Optional = 'existingBucket' | 'existingTable' | 'alarmTopicArn';
+
+export type Settings = Required<Omit<MasticProps, Optional>> & Pick<MasticProps, Optional>;
+
+const RETENTION_DAYS = [
+  1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
+];
+
+// IAM would take a wildcard as one, and grant more than the folder.
+const folder = z.string().regex(/^[^*?]+$/, 'A location is a folder, with no * or ?');
+// A value that CloudFormation resolves later stands as `${Token[…]}`.
+const arn = z.string().regex(/^(arn:[^*?]+|\$\{Token\[.*)$/, 'Give an ARN');
+
+const Properties = z
+  .strictObject({
+    stage: z.string().regex(STAGE_NAME, STAGE_NAME_RULE),
+    existingBucket: z
+      .string()
+      .regex(/^[^/:*?]+$/, "Give the bucket's name alone")
+      .optional(),
+    existingTable: z.string().min(1).optional(),
+    landingEvents: z.boolean().default(true),
+    readLocations: z
+      .array(z.union([folder, z.strictObject({ location: folder, events: z.boolean().optional() })]))
+      .default([]),
+    writeLocations: z.array(folder).default([]),
+    kmsKeys: z.array(arn).default([]),
+    architecture: z.enum(['arm64', 'x86_64']).default('arm64'),
+    memoryMb: z.int().min(1024).max(10_240).default(3008),
+    transformConcurrency: z.int().min(1).max(40).default(4),
+    runTimeoutHours: z
+      .int()
+      .min(1)
+      .max(24 * 365)
+      .default(12),
+    logRetentionDays: z.literal(RETENTION_DAYS).default(30),
+    alarmTopicArn: arn.optional(),
+  })
+  .refine(({ existingBucket, existingTable }) => existingBucket || !existingTable, {
+    path: ['existingTable'],
+    error: 'A catalog describes one lake: give its bucket as existingBucket',
+  });
+
+/** Checks the properties, which may come from JSON or JavaScript, and fills in the defaults. */
+export function settingsFrom(props: MasticProps): Settings {
+  const parsed = Properties.safeParse(props);
+  if (!parsed.success) throw new Error(`Mastic's stack properties are wrong:\n${z.prettifyError(parsed.error)}`);
+  return parsed.data;
+}
