@@ -4,10 +4,14 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   columns: 10_000,
   recordBytes: 16 * MB,
+  logLineBytes: 1 * MB,
+  /** What the distinct texts of a workbook take up in memory. */
+  workbookTextBytes: 256 * MB,
   nesting: 32,
   /** A compressed file may grow to `expansionFloorBytes`, or `expansionRatio` times its size if that is more. */
   expansionRatio: 200,
   expansionFloorBytes: 256 * MB,
+  compressionLayers: 3,
   rejectedRows: 100_000,
 } as const;
 

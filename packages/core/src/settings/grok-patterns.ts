@@ -1,0 +1,80 @@
+const { raw } = String;
+
+const BYTE = raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
+const quoted = (mark: string) => raw`${mark}(?:[^${mark}\\]|\\.)*${mark}`;
+
+/** The usual names, in syntax that RE2 takes. */
+export const GROK_PATTERNS: Record<string, string> = {
+  DATA: '.*?',
+  GREEDYDATA: '.*',
+  WORD: raw`\w+`,
+  NOTSPACE: raw`\S+`,
+  SPACE: raw`\s*`,
+  QUOTEDSTRING: ['"', "'", '`'].map(quoted).join('|'),
+  QS: '%{QUOTEDSTRING}',
+
+  INT: raw`[-+]?\d+`,
+  POSINT: raw`[1-9]\d*`,
+  NONNEGINT: raw`\d+`,
+  NUMBER: raw`[-+]?(?:\d+(?:\.\d+)?|\.\d+)`,
+  BASE10NUM: '%{NUMBER}',
+  BASE16NUM: raw`[-+]?(?:0x)?[\dA-Fa-f]+`,
+  UUID: raw`[\dA-Fa-f]{8}(?:-[\dA-Fa-f]{4}){3}-[\dA-Fa-f]{12}`,
+
+  USERNAME: raw`[\w.-]+`,
+  USER: '%{USERNAME}',
+  EMAILADDRESS: raw`[\w.+=%-]+@%{HOSTNAME}`,
+  HTTPDUSER: '%{EMAILADDRESS}|%{USER}',
+  MAC: raw`[\dA-Fa-f]{2}(?:[-:][\dA-Fa-f]{2}){5}|[\dA-Fa-f]{4}(?:\.[\dA-Fa-f]{4}){2}`,
+  IPV4: raw`${BYTE}(?:\.${BYTE}){3}`,
+  IPV6: raw`(?:[\dA-Fa-f]{0,4}:){2,7}(?:%{IPV4}|[\dA-Fa-f]{0,4})(?:%\w+)?`,
+  IP: '%{IPV4}|%{IPV6}',
+  HOSTNAME: raw`\w[\w-]*(?:\.\w[\w-]*)*\.?`,
+  HOST: '%{HOSTNAME}',
+  IPORHOST: '%{IP}|%{HOSTNAME}',
+  HOSTPORT: '%{IPORHOST}:%{POSINT}',
+
+  UNIXPATH: raw`/\S*`,
+  WINPATH: raw`(?:[A-Za-z]:|\\)\\[^?*"<>|]*`,
+  PATH: '%{UNIXPATH}|%{WINPATH}',
+  URIPROTO: raw`[A-Za-z][A-Za-z\d+.-]*`,
+  URIHOST: '%{IPORHOST}(?::%{POSINT})?',
+  URIPATH: raw`/[^\s?"]*`,
+  URIPARAM: raw`\?[^\s"]*`,
+  URIPATHPARAM: '%{URIPATH}%{URIPARAM}?',
+  URI: raw`%{URIPROTO}://[^\s"]*`,
+
+  YEAR: raw`\d{4}|\d\d`,
+  MONTH: '(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*',
+  MONTHNUM: '1[0-2]|0?[1-9]',
+  MONTHNUM2: '1[0-2]|0[1-9]',
+  MONTHDAY: raw`3[01]|[12]\d|0?[1-9]`,
+  DAY: '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*',
+  HOUR: raw`2[0-3]|[01]?\d`,
+  MINUTE: raw`[0-5]\d`,
+  SECOND: raw`(?:60|[0-5]?\d)(?:[.,:]\d+)?`,
+  TIME: '%{HOUR}:%{MINUTE}(?::%{SECOND})?',
+  TZ: '[A-Z]{3,4}',
+  DATE_US: '%{MONTHNUM}[-/]%{MONTHDAY}[-/]%{YEAR}',
+  DATE_EU: '%{MONTHDAY}[-/.]%{MONTHNUM}[-/.]%{YEAR}',
+  DATE: '%{DATE_US}|%{DATE_EU}',
+  DATESTAMP: '%{DATE}[- ]%{TIME}',
+  ISO8601_TIMEZONE: 'Z|[-+]%{HOUR}(?::?%{MINUTE})?',
+  TIMESTAMP_ISO8601: '%{YEAR}-%{MONTHNUM}-%{MONTHDAY}[T ]%{TIME}%{ISO8601_TIMEZONE}?',
+  HTTPDATE: raw`%{MONTHDAY}/%{MONTH}/%{YEAR}:%{TIME} [-+]\d{4}`,
+  SYSLOGTIMESTAMP: '%{MONTH} +%{MONTHDAY} %{TIME}',
+
+  LOGLEVEL:
+    '(?i:trace|debug|info(?:rmation)?|notice|warn(?:ing)?|err(?:or)?|crit(?:ical)?|alert|fatal|severe|emerg(?:ency)?)',
+  JAVACLASS: raw`[\w$]+(?:\.[\w$]+)*`,
+  PROG: raw`[^\s\[\]]+`,
+  SYSLOGHOST: '%{IPORHOST}',
+  SYSLOGPROG: raw`%{PROG:program}(?:\[%{POSINT:pid}\])?`,
+  SYSLOGBASE: '%{SYSLOGTIMESTAMP:timestamp} %{SYSLOGHOST:logsource} %{SYSLOGPROG}:',
+  COMMONAPACHELOG: [
+    raw`%{IPORHOST:clientip} %{NOTSPACE:ident} %{NOTSPACE:auth} \[%{HTTPDATE:timestamp}\]`,
+    '"(?:%{WORD:verb} %{NOTSPACE:request} HTTP/%{NUMBER:httpversion}|%{DATA:rawrequest})"',
+    '%{INT:response} (?:-|%{INT:bytes})',
+  ].join(' '),
+  COMBINEDAPACHELOG: '%{COMMONAPACHELOG} "%{DATA:referrer}" "%{DATA:agent}"',
+};

@@ -1,0 +1,33 @@
+import { createReadStream } from 'node:fs';
+import type { InputFile } from '#core/ports/engine.ts';
+
+/** Gives the same bytes from their start each time it is called. */
+export type Chunks = () => AsyncIterable<Buffer>;
+
+export const CHUNK_BYTES = 1024 * 1024;
+
+export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export const join = (chunks: Buffer[]): Buffer => (chunks.length === 1 && chunks[0]) || Buffer.concat(chunks);
+
+export async function* readRanges(file: InputFile, rangeBytes: number): AsyncIterable<Buffer> {
+  for (let start = 0; start < file.size; start += rangeBytes) {
+    yield asBuffer(await file.read({ start, end: Math.min(start + rangeBytes, file.size) }));
+  }
+}
+
+export async function* readFromDisk(file: InputFile): AsyncIterable<Buffer> {
+  yield* createReadStream(await file.path(), { highWaterMark: CHUNK_BYTES });
+}
+
+/** The first `size` bytes, and whether they are all there is. */
+export async function take(chunks: AsyncIterable<Buffer>, size: number): Promise<{ bytes: Buffer; all: boolean }> {
+  const taken: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of chunks) {
+    taken.push(chunk);
+    length += chunk.length;
+    if (length > size) return { bytes: join(taken).subarray(0, size), all: false };
+  }
+  return { bytes: join(taken), all: true };
+}

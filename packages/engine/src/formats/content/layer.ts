@@ -1,0 +1,66 @@
+import { randomUUID } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { InputFile } from '#core/ports/engine.ts';
+import { SMALL_FILE_BYTES } from '../limits.ts';
+import type { Content, OpenOptions } from '../reader.ts';
+import { CHUNK_BYTES, type Chunks, readFromDisk, readRanges, take } from './chunks.ts';
+import { toUtf8 } from './utf8.ts';
+
+const START_BYTES = 64 * 1024;
+
+/** A file's own bytes, or those inside one layer of its compression. */
+export class Layer implements Content {
+  private kept?: Buffer;
+  private copy?: Promise<string>;
+
+  constructor(
+    readonly file: InputFile,
+    private readonly source: Chunks,
+    private readonly workDir: string,
+    readonly packed: boolean,
+  ) {}
+
+  static of(file: InputFile, options: OpenOptions): Layer {
+    if (file.size <= SMALL_FILE_BYTES)
+      return new Layer(file, () => readRanges(file, file.size), options.workDir, false);
+    const source = options.sample ? () => readRanges(file, CHUNK_BYTES) : () => readFromDisk(file);
+    return new Layer(file, source, options.workDir, false);
+  }
+
+  inner(source: Chunks): Layer {
+    return new Layer(this.file, source, this.workDir, true);
+  }
+
+  /** The first bytes. Small content is kept, so that a reader's passes over it fetch and unpack nothing again. */
+  async peek(): Promise<Buffer> {
+    const small = !this.packed && this.file.size <= SMALL_FILE_BYTES;
+    const { bytes, all } = await take(this.source(), small ? SMALL_FILE_BYTES : START_BYTES);
+    if (all) this.kept = bytes;
+    return bytes.subarray(0, START_BYTES);
+  }
+
+  /** Thousands of opened files may be alive at once. */
+  release(): void {
+    this.kept = undefined;
+  }
+
+  async *bytes(): AsyncIterable<Buffer> {
+    yield* this.kept ? [this.kept] : this.source();
+  }
+
+  utf8(): AsyncIterable<Buffer> {
+    return toUtf8(() => this.bytes(), this.file.settings.encoding);
+  }
+
+  path(): Promise<string> {
+    this.copy ??= this.packed ? this.writeCopy() : this.file.path();
+    return this.copy;
+  }
+
+  private async writeCopy(): Promise<string> {
+    const path = join(this.workDir, randomUUID());
+    await writeFile(path, this.bytes());
+    return path;
+  }
+}

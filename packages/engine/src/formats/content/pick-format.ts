@@ -1,0 +1,29 @@
+import type { Format, ReadSettings } from '#core/settings/read-settings.ts';
+import { findLogFormat } from '../logs/log-formats.ts';
+import { unsupported } from './holds.ts';
+import { looksBinary } from './signatures.ts';
+
+const EXTENSIONS: [RegExp, Format][] = [
+  [/\.(csv|tsv|tab|psv)$/i, 'csv'],
+  [/\.(json|jsonl|ndjson|geojson)$/i, 'json'],
+  [/\.xml$/i, 'xml'],
+  [/\.(parquet|pq)$/i, 'parquet'],
+  [/\.avro$/i, 'avro'],
+];
+
+/** For content with no known signature. `name` has lost its compression's extension. */
+export function pickFormat(name: string, start: Buffer, settings: ReadSettings): Format {
+  if (settings.grok !== undefined) return 'log';
+  const named = EXTENSIONS.find(([extension]) => extension.test(name))?.[1];
+  if (named === 'parquet' || named === 'avro') return named;
+  // A control character can be a separator, or half of a UTF-16 letter.
+  if (!settings.encoding && !settings.separator && looksBinary(start))
+    throw unsupported('binary data of an unknown kind');
+  const text = new TextDecoder(settings.encoding).decode(start.subarray(0, 16 * 1024), { stream: true }).trimStart();
+  if (/^<(!doctype html|html)[\s>]/i.test(text)) throw unsupported('an HTML page');
+  if (named) return named;
+  if (settings.separator) return 'csv';
+  if (/^(\{\s*["}]|\[\s*([[\]{"]|-?[\d.]+\s*,))/.test(text)) return 'json';
+  if (/^<([?!]|[\p{L}_][^<>]*>\s*<)/u.test(text)) return 'xml';
+  return /\.log(\.\d+)?$/i.test(name) || findLogFormat(text) ? 'log' : 'csv';
+}

@@ -1,0 +1,42 @@
+import type { Hold } from '#core/schema/hold.ts';
+import type { Layout } from './layout.ts';
+import type { TextRecord } from './records.ts';
+
+/** `line` is the record's first, and `written` its text. */
+export function quoteFault(fault: NonNullable<TextRecord['fault']>, line: number, written: string): Hold {
+  const at = { kind: 'malformed', line: line + fault.lineBreaks } as const;
+  const cause =
+    fault.kind === 'unclosed' || fault.spans > 0
+      ? 'a quote opens here and is not closed'
+      : 'text follows the closing quote of a value';
+  if (written.includes('\\"')) {
+    const remedy = 'If the file writes a quote inside quotes as \\", set `escape`.';
+    return { ...at, cause, remedy, setting: { name: 'escape', value: 'backslash' } };
+  }
+  const remedy = 'Close the quote and double any quotes inside it. If quotes are plain text here, set `quote` to none.';
+  return { ...at, cause, remedy, setting: { name: 'quote', value: 'none' } };
+}
+
+export function widthFault({ cells }: TextRecord, line: number, layout: Layout, isLast: boolean): Hold {
+  const width = layout.names.length;
+  const at = { kind: 'malformed', line } as const;
+  const fields = cells.length === 1 ? '1 field' : `${cells.length} fields`;
+  const cause = `the row has ${fields} where ${layout.header ? 'the header' : 'the first row'} has ${width}`;
+  if (width === 1) {
+    const remedy = 'If the file has one column, set `separator` to none; if line 1 is a title, set `skipLines`.';
+    return { ...at, cause, remedy, setting: { name: 'separator', value: 'none' } };
+  }
+  if (cells.length === 1 && isLast) {
+    const remedy = 'If the file was cut short, copy it again. If this is a footer, set `skipFooter`.';
+    return { ...at, cause, remedy, setting: { name: 'skipFooter', value: '1' } };
+  }
+  if (cells.some((cell) => /^ +"/.test(cell))) {
+    const remedy = 'If spaces may stand before an opening quote, set `trimSpaces`.';
+    return { ...at, cause, remedy, setting: { name: 'trimSpaces', value: 'true' } };
+  }
+  const remedy =
+    cells.length > width
+      ? 'Quote values that hold the separator, or name every column in the header.'
+      : 'Give the row a field for each column, and quote values that hold a line break.';
+  return { ...at, cause, remedy };
+}

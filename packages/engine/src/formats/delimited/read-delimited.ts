@@ -1,0 +1,108 @@
+import type { ReadSettings } from '#core/settings/read-settings.ts';
+import { Fingerprint } from '../content/fingerprint.ts';
+import { dropLines } from '../content/lines.ts';
+import { isUtf8Encoding } from '../content/utf8.ts';
+import type { Content, OpenedFile, OpenOptions } from '../reader.ts';
+import { csvScan } from './csv-scan.ts';
+import { readHead } from './head.ts';
+import { findLayout, type Layout } from './layout.ts';
+import { Body } from './read-body.ts';
+import { decode } from './records.ts';
+import type { Row } from './rows.ts';
+import type { Source } from './source.ts';
+
+export function readDelimited(content: Content, options: OpenOptions): Promise<OpenedFile> {
+  const { key, settings } = content.file;
+  const skipLines = settings.skipLines ?? 0;
+  const asWritten = !content.packed && !options.sample && skipLines === 0 && isUtf8Encoding(settings.encoding);
+  const source: Source = {
+    key,
+    text: () => (skipLines > 0 ? dropLines(content.utf8(), skipLines) : content.utf8()),
+    firstLine: skipLines + 1,
+    unit: 'line',
+    ...(asWritten && { path: () => content.path() }),
+  };
+  return readTable(source, settings, options);
+}
+
+export async function readTable(source: Source, settings: ReadSettings, options: OpenOptions): Promise<OpenedFile> {
+  const head = await readHead(source, settings);
+  const layout = findLayout(head, settings);
+  if (!layout) return emptyFile(head.rows.length);
+  const body = new Body(source, layout, settings, options);
+  const whole = await body.read();
+  const { splitter, file } = body;
+  return {
+    format: 'csv',
+    columns: layout.names.map((written) => ({ written, type: { kind: 'text' } })),
+    headerless: !layout.header,
+    whole,
+    path: await file.path(),
+    scan: csvScan({
+      separator: splitter.separator,
+      header: file.hasHeader,
+      columns: layout.names.length,
+      fields: layout.fields,
+      quotedLineBreaks: splitter.quotedLineBreaks,
+      longestRecord: splitter.longestRecord,
+    }),
+    ...(layout.names.length > 1 && { separator: decode(layout.dialect.separator) }),
+    tally: {
+      rows: splitter.rows,
+      skipped: layout.linesAbove + splitter.skipped.count,
+      broken: splitter.broken.list,
+      fingerprint: body.fingerprint.digest(),
+      notes: [...describeLayout(layout, source.unit, settings), ...splitter.skipped.notes(source.unit), ...body.notes],
+    },
+    linesOf: (rows) => findLines(body, rows),
+  };
+}
+
+export function emptyFile(skipped: number): OpenedFile {
+  return {
+    format: 'csv',
+    columns: [],
+    headerless: false,
+    whole: true,
+    path: '',
+    scan: { key: 'empty', select: () => 'SELECT 0::UBIGINT AS file_index WHERE false' },
+    tally: { rows: 0, skipped, broken: [], fingerprint: new Fingerprint().digest(), notes: [] },
+    linesOf: async () => [],
+  };
+}
+
+function describeLayout(layout: Layout, unit: string, settings: ReadSettings): string[] {
+  const { header, linesAbove, dialect } = layout;
+  const first = `${unit} ${linesAbove + 1}`;
+  const above = linesAbove === 1 ? `${unit} 1` : `${unit}s 1 to ${linesAbove}`;
+  const notes = [
+    linesAbove > (settings.skipLines ?? 0) &&
+      `Skipped ${above}, above the table; set \`skipLines\` to choose where it starts.`,
+    header &&
+      !header.evident &&
+      layout.rows.length > 0 &&
+      `Took ${first} for the header, as every column is text; set \`header: false\` if it is data.`,
+    !header &&
+      settings.header === undefined &&
+      !settings.columns &&
+      `Took ${first} for data; set \`columns\` to name the columns, or \`header: true\` if it is a header.`,
+    dialect.padding !== 'none' &&
+      settings.trimSpaces === undefined &&
+      'Left out the spaces beside separators; set `trimSpaces: false` to keep them.',
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+async function findLines(body: Body, rows: number[]): Promise<(number | undefined)[]> {
+  const wanted = [...new Set(rows)].sort((a, b) => a - b);
+  const lines = new Map<number, number>();
+  const watcher = {
+    next: wanted[0] ?? Infinity,
+    see(row: Row) {
+      lines.set(watcher.next, row.line);
+      watcher.next = wanted[lines.size] ?? Infinity;
+    },
+  };
+  await body.watch(watcher);
+  return rows.map((row) => lines.get(row));
+}

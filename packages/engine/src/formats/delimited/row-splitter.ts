@@ -1,0 +1,182 @@
+import type { ReadSettings } from '#core/settings/read-settings.ts';
+import { BrokenRecords } from '../content/broken-records.ts';
+import { recordTooLong } from '../content/holds.ts';
+import { SkippedLines, type SkipReason } from '../content/skipped-lines.ts';
+import { LIMITS } from '../limits.ts';
+import { HeldError } from '../reader.ts';
+import { quoteCell } from './csv-scan.ts';
+import { quoteFault, widthFault } from './faults.ts';
+import type { Layout } from './layout.ts';
+import { isBlank, parseRecord, type TextRecord, textOf } from './records.ts';
+import { Row } from './rows.ts';
+import type { Source } from './source.ts';
+import { type TidyShape, tidyRun } from './tidy-run.ts';
+
+/** Asks to see some rows, which are then taken off the fast path. */
+export interface RowWatcher {
+  /** The next row that it wants, counted from 0. */
+  next: number;
+  see(row: Row): void;
+}
+
+export interface SplitBlock {
+  /** How many bytes were whole records. */
+  used: number;
+  /** Those records as DuckDB should get them. */
+  output: Buffer[];
+  /** Whether DuckDB could not be given the bytes as they are. */
+  changed: boolean;
+}
+
+/** Separators that DuckDB and the fast path take as they are. */
+const PLAIN_SEPARATOR = /^[^\w\s"\\\0\x80-\xff]$|^\t$/;
+
+/** Sorts the records under the header into rows, skipped lines and broken records, one block after another. */
+export class RowSplitter {
+  rows = 0;
+  line: number;
+  longestRecord = 0;
+  quotedLineBreaks = false;
+  readonly skipped = new SkippedLines();
+  readonly broken: BrokenRecords;
+  /** The separator of the output. */
+  readonly separator: string;
+  /** Absent for a dialect whose every record must be rewritten. */
+  readonly shape?: TidyShape;
+  private readonly needsQuotes: RegExp;
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly context: { settings: ReadSettings; unit: Source['unit']; maxBroken: number },
+    private readonly watcher?: RowWatcher,
+  ) {
+    const { separator, quote, escape: mark, padding } = layout.dialect;
+    this.line = layout.line;
+    this.broken = new BrokenRecords(context.maxBroken);
+    this.separator = PLAIN_SEPARATOR.test(separator) ? separator : ',';
+    this.needsQuotes = new RegExp(`["\\x${Buffer.from(this.separator).toString('hex')}]`);
+    if ((separator !== '' && separator !== this.separator) || (quote !== '' && quote !== '"') || padding !== 'none')
+      return;
+    this.shape = {
+      separator: this.separator.charCodeAt(0),
+      fields: layout.fields,
+      spare: layout.fields - layout.names.length,
+      crlf: layout.lineEnd === '\r\n',
+      quotes: quote === '"' && mark === '"',
+      comment: layout.comment.mark ? layout.comment.mark.charCodeAt(0) : -1,
+      header: Buffer.from(layout.header?.text ?? '', 'latin1'),
+    };
+  }
+
+  split(block: Buffer, final: boolean): SplitBlock {
+    const result: SplitBlock = { used: 0, output: [], changed: false };
+    let text: string | undefined;
+    let rewritten = '';
+    const flush = () => {
+      if (rewritten) result.output.push(Buffer.from(rewritten, 'latin1'));
+      rewritten = '';
+    };
+    while (result.used < block.length) {
+      const run = this.countTidy(block, result.used);
+      if (run && run.rows > 0) {
+        flush();
+        result.output.push(block.subarray(result.used, run.end));
+        result.used = run.end;
+      }
+      if (result.used === block.length || (run?.cutShort && !final)) break;
+      text ??= block.toString('latin1');
+      const record = parseRecord(text, result.used, this.layout.dialect, final);
+      if (!record) break;
+      const row = this.take(record, text, final && record.end === block.length);
+      rewritten += row === undefined ? '' : row + this.layout.lineEnd;
+      result.changed ||= !this.readsAsWritten(record, text, row);
+      result.used = record.end;
+    }
+    flush();
+    return result;
+  }
+
+  skip(record: TextRecord, reason: SkipReason): void {
+    this.skipped.add(reason, this.line);
+    this.advance(1, record.lineBreaks);
+  }
+
+  /** Whether DuckDB makes of the record's own bytes what `take` did. It passes over empty lines by itself. */
+  readsAsWritten(record: TextRecord, text: string, row: string | undefined): boolean {
+    if (record.lineEnd !== '' && record.lineEnd !== this.layout.lineEnd) return false;
+    const written = text.slice(record.start, record.end - record.lineEnd.length);
+    return row === undefined ? written === '' && this.layout.fields > 1 : row === written;
+  }
+
+  private countTidy(block: Buffer, start: number) {
+    if (!this.shape) return undefined;
+    const run = tidyRun(block, start, this.shape, (this.watcher?.next ?? Infinity) - this.rows);
+    this.measure(run.longest, run.lineBreaks);
+    this.rows += run.rows;
+    this.advance(run.rows, run.lineBreaks);
+    return run;
+  }
+
+  /** Gives the record as DuckDB should get it, if it is a row. */
+  private take(record: TextRecord, text: string, isLast: boolean): string | undefined {
+    const reason = this.reasonToSkip(record, text);
+    if (reason) return void this.skip(record, reason);
+    this.measure(record.end - record.start, record.lineBreaks);
+    const fits = !record.fault && (this.fits(record) || isBlank(record));
+    if (!fits) this.reject(record, textOf(text, record), isLast);
+    else if (this.rows++ === this.watcher?.next) this.watcher.see(new Row(record, this.line));
+    this.advance(1, record.lineBreaks);
+    return fits ? this.rewrite(record) : undefined;
+  }
+
+  private reasonToSkip(record: TextRecord, text: string): SkipReason | undefined {
+    const { comment, header, names } = this.layout;
+    const first = record.cells[0] ?? '';
+    const spaces = names.length > 1 && record.cells.length === 1 && !record.quoted[0] && /^[ \t]+$/.test(first);
+    if (spaces || isBlank(record))
+      return this.context.settings.skipBlankRows === false && !spaces ? undefined : 'blank';
+    if (comment.mark && text.startsWith(comment.mark, record.start) && record.lineBreaks === 0) {
+      const remark =
+        /^#[ #]/.test(first) && (!this.fits(record) || (names.length > 1 && new Row(record, 0).filled === 1));
+      if (comment.certain || remark || (record.cells.length === 1 && names.length > 1)) return 'comment';
+    }
+    const length = record.end - record.lineEnd.length - record.start;
+    const repeats = header?.evident && length === header.text.length && text.startsWith(header.text, record.start);
+    return repeats && names.length > 1 ? 'header' : undefined;
+  }
+
+  // An empty field beyond the usual ones is not let pass: an unquoted separator may have pushed it there.
+  private fits({ cells }: TextRecord): boolean {
+    const width = this.layout.names.length;
+    if (cells.length === width) return true;
+    const usual = cells.length === this.layout.fields || cells.length === this.layout.header?.row.width;
+    return usual && cells.slice(width).every((cell) => cell === '');
+  }
+
+  private reject(record: TextRecord, written: string, isLast: boolean): void {
+    const { fault } = record;
+    const hold = fault ? quoteFault(fault, this.line, written) : widthFault(record, this.line, this.layout, isLast);
+    // A quote left open has swallowed the rows after it, so no count of broken records would be true.
+    if (fault && fault.spans > (fault.kind === 'unclosed' ? 1 : 0)) throw new HeldError(hold);
+    this.broken.add(hold, written);
+  }
+
+  private rewrite({ cells, quoted }: TextRecord): string {
+    const { fields, names } = this.layout;
+    const row = names.map((_, at) => {
+      const cell = cells[at] ?? '';
+      return quoted[at] || this.needsQuotes.test(cell) ? quoteCell(cell) : cell;
+    });
+    return row.join(this.separator) + this.separator.repeat(fields - names.length) || 'NULL';
+  }
+
+  private measure(length: number, lineBreaks: number): void {
+    if (length > LIMITS.recordBytes) throw recordTooLong(this.line);
+    this.longestRecord = Math.max(this.longestRecord, length);
+    this.quotedLineBreaks ||= lineBreaks > 0;
+  }
+
+  private advance(records: number, lineBreaks: number): void {
+    this.line += this.context.unit === 'row' ? records : records + lineBreaks;
+  }
+}

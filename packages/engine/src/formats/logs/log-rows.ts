@@ -1,0 +1,74 @@
+import type { Hold } from '#core/schema/hold.ts';
+import { BrokenRecords } from '../content/broken-records.ts';
+import { Copy } from '../content/copy.ts';
+import { recordTooLong } from '../content/holds.ts';
+import { SkippedLines } from '../content/skipped-lines.ts';
+import { placeholderHeader, toCsvRow } from '../delimited/csv-scan.ts';
+import { LIMITS } from '../limits.ts';
+import { HeldError, type OpenOptions } from '../reader.ts';
+import type { LineFormat } from './line-format.ts';
+
+/** Writes a log's lines to a CSV file, and keeps the books on them. */
+export class LogRows {
+  rows = 0;
+  longest = 0;
+  readonly copy: Copy;
+  readonly broken: BrokenRecords;
+  readonly skipped = new SkippedLines();
+  /** The first row, and the line it is on, of each stretch of lines that are all rows. */
+  private readonly stretches: { row: number; line: number }[] = [];
+
+  constructor(
+    private readonly format: LineFormat,
+    public line: number,
+    options: OpenOptions,
+  ) {
+    this.broken = new BrokenRecords(options.maxBroken);
+    this.copy = new Copy(options.workDir);
+    this.copy.append(`${placeholderHeader(format.columns.length, ',')}\n`);
+  }
+
+  add(lines: string[]): void {
+    let output = '';
+    for (const text of lines) {
+      const cells = this.cellsOf(text);
+      if (cells) output += this.count(toCsvRow(cells));
+      this.line++;
+    }
+    this.copy.append(output);
+  }
+
+  lineOf(row: number): number | undefined {
+    const stretch = this.stretches.findLast((each) => each.row <= row);
+    return stretch && stretch.line + row - stretch.row;
+  }
+
+  private cellsOf(text: string) {
+    const { format, line } = this;
+    if (text.length > LIMITS.logLineBytes) throw recordTooLong(line, LIMITS.logLineBytes);
+    if (format.changesColumns?.(text)) {
+      const remedy = 'Split the file at this line.';
+      throw new HeldError({ kind: 'malformed', line, cause: 'the log changes its fields here', remedy });
+    }
+    if (text.trim() === '') return void this.skipped.add('emptyLine', line);
+    if (format.isDirective?.(text)) return void this.skipped.add('directive', line);
+    return format.split(text) ?? void this.broken.add(this.mismatch(text), text);
+  }
+
+  private count(row: string): string {
+    if (this.lineOf(this.rows) !== this.line) this.stretches.push({ row: this.rows, line: this.line });
+    this.rows++;
+    // A character takes up to three bytes.
+    this.longest = Math.max(this.longest, 3 * row.length);
+    return `${row}\n`;
+  }
+
+  private mismatch(text: string): Hold {
+    return {
+      kind: 'malformed',
+      line: this.line,
+      cause: `${JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text)} does not match ${this.format.description}`,
+      remedy: 'Set `grok` to a pattern that matches every line whole, or `maxRejectedRows` to set such lines aside.',
+    };
+  }
+}

@@ -1,0 +1,77 @@
+import type { ReadSettings } from '#core/settings/read-settings.ts';
+import { consumeBlocks } from '../content/blocks.ts';
+import { take } from '../content/chunks.ts';
+import { Fingerprint } from '../content/fingerprint.ts';
+import { recordTooLong, tooManyColumns } from '../content/holds.ts';
+import { dropLines } from '../content/lines.ts';
+import { csvScan } from '../delimited/csv-scan.ts';
+import { LIMITS, SAMPLE_BYTES } from '../limits.ts';
+import { type Content, HeldError, type OpenedFile, type OpenOptions } from '../reader.ts';
+import type { LineFormat } from './line-format.ts';
+import { findLogFormat } from './log-formats.ts';
+import { LogRows } from './log-rows.ts';
+
+const LINE_END = /\r\n?|\n/;
+
+export async function readLog(content: Content, options: OpenOptions): Promise<OpenedFile> {
+  const { settings } = content.file;
+  const skipLines = settings.skipLines ?? 0;
+  const text = () => dropLines(content.utf8(), skipLines);
+  const format = await chooseFormat(text(), settings);
+  const width = format.columns.length;
+  if (width > LIMITS.columns) throw tooManyColumns(1);
+
+  const log = new LogRows(format, skipLines + 1, options);
+  const fingerprint = new Fingerprint();
+  const add = (bytes: Buffer) => {
+    const lines = bytes.toString().split(LINE_END);
+    log.add(lines.at(-1) === '' ? lines.slice(0, -1) : lines);
+    fingerprint.add(bytes);
+  };
+  let size = 0;
+  const rest = await consumeBlocks(text(), { start: 0, tailBytes: 0 }, async (block) => {
+    // A last CR may be half of a CRLF.
+    const used = Math.max(block.lastIndexOf('\n'), block.subarray(0, -1).lastIndexOf('\r')) + 1;
+    add(block.subarray(0, used));
+    if (block.length - used > LIMITS.logLineBytes) throw recordTooLong(log.line, LIMITS.logLineBytes);
+    size += used;
+    return options.sample && size >= SAMPLE_BYTES ? 'stop' : used;
+  });
+  if (rest) add(rest);
+
+  return {
+    format: 'log',
+    columns: format.columns.map((written) => ({ written, type: { kind: 'text' } })),
+    headerless: false,
+    whole: rest !== undefined,
+    path: log.copy.path,
+    scan: csvScan({
+      separator: ',',
+      header: true,
+      columns: width,
+      fields: width,
+      quotedLineBreaks: false,
+      longestRecord: log.longest,
+    }),
+    tally: {
+      rows: log.rows,
+      skipped: skipLines + log.skipped.count,
+      broken: log.broken.list,
+      fingerprint: fingerprint.digest(),
+      notes: log.skipped.notes('line'),
+    },
+    linesOf: async (rows) => rows.map((row) => log.lineOf(row)),
+  };
+}
+
+async function chooseFormat(text: AsyncIterable<Buffer>, settings: ReadSettings): Promise<LineFormat> {
+  if (settings.grok) return (await import('./grok-format.ts')).grokFormat(settings.grok, settings.grokPatterns);
+  const format = findLogFormat((await take(text, 64 * 1024)).bytes.toString().trimStart());
+  if (format) return format;
+  throw new HeldError({
+    kind: 'unsupported',
+    cause: 'it is a log in none of the built-in formats',
+    remedy: 'Set `grok` to a pattern for its lines, or `format: csv` if it is delimited text.',
+    setting: { name: 'grok', value: '%{GREEDYDATA:message}' },
+  });
+}

@@ -1,0 +1,83 @@
+import type { InputFile } from '#core/ports/engine.ts';
+import type { Format } from '#core/settings/read-settings.ts';
+import { decompress } from './content/decompress.ts';
+import { unsupported } from './content/holds.ts';
+import { Layer } from './content/layer.ts';
+import { pickFormat } from './content/pick-format.ts';
+import { signatureOf } from './content/signatures.ts';
+import { readDelimited } from './delimited/read-delimited.ts';
+import { LIMITS, SMALL_FILE_BYTES } from './limits.ts';
+import type { OpenedFile, OpenOptions, Reader } from './reader.ts';
+
+const READERS: Record<Format, () => Promise<Reader>> = {
+  csv: async () => readDelimited,
+  json: async () => (await import('./json/read-json.ts')).readJson,
+  xml: async () => (await import('./xml/read-xml.ts')).readXml,
+  avro: async () => (await import('./avro/read-avro.ts')).readAvro,
+  parquet: async () => (await import('./parquet/read-parquet.ts')).readParquet,
+  xlsx: async () => (await import('./xlsx/read-xlsx.ts')).readXlsx,
+  log: async () => (await import('./logs/read-log.ts')).readLog,
+};
+
+const COMPRESSED_EXTENSION = /\.(gz|gzip|zst|zstd|bz2)$/i;
+
+/** Gives `undefined` only when asked for a sample that this file cannot give. Throws `HeldError`. */
+export function openFile(file: InputFile, options: OpenOptions): Promise<OpenedFile | undefined> {
+  const sample = options.sample && file.size > SMALL_FILE_BYTES;
+  return openLayer(Layer.of(file, options), file.key, { ...options, sample }, 0);
+}
+
+async function openLayer(
+  layer: Layer,
+  name: string,
+  options: OpenOptions,
+  depth: number,
+): Promise<OpenedFile | undefined> {
+  if (depth > LIMITS.compressionLayers) {
+    throw unsupported(`compressed more than ${LIMITS.compressionLayers} times over`, 'Unpack it first.');
+  }
+  try {
+    const found = await identify(layer, name, options);
+    if (typeof found === 'string') return await (await READERS[found]())(layer, options);
+    return found && (await openLayer(found.layer, found.name, options, depth + 1));
+  } finally {
+    layer.release();
+  }
+}
+
+type Inner = { layer: Layer; name: string };
+
+/** The layer's format, or the layer inside it. */
+async function identify(layer: Layer, name: string, options: OpenOptions): Promise<Format | Inner | undefined> {
+  const { settings, size } = layer.file;
+  const start = await layer.peek();
+  const signature = signatureOf(start);
+  // An empty file has no format to break.
+  if (!signature) return start.length === 0 ? 'csv' : (settings.format ?? pickFormat(name, start, settings));
+  switch (signature.is) {
+    case 'foreign':
+      throw unsupported(signature.name);
+    case 'parquet':
+    case 'avro':
+      return settings.format ?? signature.is;
+    case 'zip':
+      return options.sample ? undefined : identifyZip(layer);
+    default: {
+      const compression = signature.is;
+      const inner = layer.inner(() => decompress(layer.bytes(), compression, size));
+      return { layer: inner, name: name.replace(COMPRESSED_EXTENSION, '') };
+    }
+  }
+}
+
+async function identifyZip(layer: Layer): Promise<'xlsx' | Inner> {
+  const { listZip, onlyDataFile } = await import('./content/zip.ts');
+  const entries = await listZip(await layer.path(), layer.file.size);
+  const has = (name: string) => entries.some((entry) => entry.name === name);
+  if (has('xl/workbook.xml')) return 'xlsx';
+  if (has('xl/workbook.bin')) throw unsupported('a binary workbook (xlsb)');
+  if (has('[Content_Types].xml')) throw unsupported('a Word or PowerPoint document');
+  if (has('mimetype') && has('content.xml')) throw unsupported('an OpenDocument file');
+  const entry = onlyDataFile(entries);
+  return { layer: layer.inner(entry?.bytes ?? async function* () {}), name: entry?.name ?? '' };
+}

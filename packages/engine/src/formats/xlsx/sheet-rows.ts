@@ -1,0 +1,86 @@
+import { damaged, recordTooLong } from '../content/holds.ts';
+import { LIMITS } from '../limits.ts';
+import { formatNumber } from './cell-values.ts';
+import type { Sheet, Workbook } from './workbook.ts';
+import { type Attributes, parsePart, RichText, unescapeCell } from './xml-events.ts';
+
+/** A row that has something in it. Columns count from 0, rows from 1. */
+export interface SheetRow {
+  number: number;
+  cells: [column: number, text: string][];
+  /** A formula that was saved without its result. */
+  uncalculated?: boolean;
+}
+
+const LAST_ROW = 1_048_576;
+const LAST_COLUMN = 16_383;
+
+/** Calls `onRow` for each row in turn, until `done`. */
+export async function readSheet(
+  sheet: Sheet,
+  workbook: Workbook,
+  onRow: (row: SheetRow) => void,
+  done?: () => boolean,
+): Promise<void> {
+  if (!sheet.part) throw damaged('xlsx', `the sheet ${JSON.stringify(sheet.name)} is missing`);
+  const inline = new RichText();
+  let row: SheetRow = { number: 0, cells: [] };
+  let size = 0;
+  let column = -1;
+  let cell: { attributes: Attributes; value?: string; formula?: boolean } = { attributes: {} };
+
+  function closeCell(): void {
+    const { t: type } = cell.attributes;
+    const text =
+      type === 'inlineStr'
+        ? inline.take() || (cell.value ?? '')
+        : cellText(cell.attributes, cell.value ?? '', workbook);
+    if (cell.formula && text === '' && (cell.value === undefined || type !== 'str')) row.uncalculated = true;
+    if (text !== '') row.cells.push([column, text]);
+    size += text.length;
+    if (size > LIMITS.recordBytes) throw recordTooLong(row.number);
+  }
+
+  await parsePart(sheet.part, {
+    done,
+    open(name, attributes) {
+      inline.open(name);
+      if (name === 'row') {
+        row = { number: after(row.number, attributes.r ? Number(attributes.r) : undefined, LAST_ROW), cells: [] };
+        column = -1;
+        size = 0;
+      } else if (name === 'c') {
+        column = after(column, attributes.r ? columnOf(attributes.r) : undefined, LAST_COLUMN);
+        cell = { attributes };
+      }
+    },
+    close(name, text) {
+      inline.close(name, text);
+      if (name === 'v') cell.value = text;
+      else if (name === 'f') cell.formula = true;
+      else if (name === 'c') closeCell();
+      else if (name === 'row' && (row.cells.length > 0 || row.uncalculated)) onRow(row);
+    },
+  });
+}
+
+/** A row or cell need not say where it is, but may not go back over an earlier one. */
+function after(previous: number, stated: number | undefined, last: number): number {
+  const position = stated ?? previous + 1;
+  if (!Number.isInteger(position) || position <= previous || position > last)
+    throw damaged('xlsx', 'a cell is out of place');
+  return position;
+}
+
+const columnOf = (reference: string): number =>
+  [...reference.replace(/[$\d]/g, '')].reduce((sum, letter) => sum * 26 + Number.parseInt(letter, 36) - 9, 0) - 1;
+
+function cellText({ t: type = 'n', s: style = '0' }: Attributes, value: string, workbook: Workbook): string {
+  if (value === '') return '';
+  if (type === 'n') return formatNumber(value, workbook.styles[Number(style)], workbook.from1904);
+  if (type === 'b') return String(value === '1' || value === 'true');
+  if (type !== 's') return unescapeCell(value);
+  const text = workbook.strings[Number(value)];
+  if (text === undefined) throw damaged('xlsx', 'a cell refers to text that is missing');
+  return text;
+}
