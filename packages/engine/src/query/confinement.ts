@@ -45,10 +45,11 @@ export function refuseOutsideAccess(query: Query): void {
   }
 }
 
-/** The second guard: DuckDB itself opens these files, its spill folder and nothing else, for good. */
-export async function lockDown(connection: DuckDBConnection, paths: string[]): Promise<void> {
-  await connection.run(`
-    SET allowed_paths = ${literalList(paths)};
-    SET enable_external_access = false;
-    SET lock_configuration = true`);
+/** The second guard: from now on DuckDB itself opens these files, its spill folder and nothing else. */
+export async function allowOnly(connection: DuckDBConnection, paths: string[]): Promise<void> {
+  await connection.run(`SET allowed_paths = ${literalList(paths)}; SET enable_external_access = false`);
+}
+
+export async function lockSettings(connection: DuckDBConnection): Promise<void> {
+  await connection.run('SET lock_configuration = true');
 }

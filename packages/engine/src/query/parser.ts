@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { MasticError } from '#core/errors.ts';
-import { castInPlace, descendants, expressionsIn, type Query, type Select } from './syntax-tree.ts';
+import { forPrinting, sameMeaning } from './round-trip.ts';
+import type { Query, Select } from './syntax-tree.ts';
 
 type Parsed =
   | { error: false; statements: { node: Query }[] }
@@ -31,12 +31,12 @@ export async function parseQuery(connection: DuckDBConnection, sql: string): Pro
 
 /** The SQL of a tree, or nothing if DuckDB's printer would change its meaning, as reading it back shows. */
 export async function printQuery(connection: DuckDBConnection, query: Query): Promise<string | undefined> {
-  const node = withExplicitDoubles(structuredClone(query));
+  const node = forPrinting(query);
   const json = JSON.stringify({ statements: [{ node }] }).replace(KEPT_NUMBER, '$1');
   const sql = await call(connection, 'json_deserialize_sql', json);
   const reread = await parse(connection, sql);
   const [statement] = reread.error ? [] : reread.statements;
-  return statement && isDeepStrictEqual(withoutPlaces(statement.node), withoutPlaces(node)) ? sql : undefined;
+  return statement && sameMeaning(statement.node, node) ? sql : undefined;
 }
 
 /** `SELECT *`, to be filled with parts of another tree. */
@@ -51,22 +51,6 @@ async function parse(connection: DuckDBConnection, sql: string): Promise<Parsed>
 async function call(connection: DuckDBConnection, name: string, argument: string): Promise<string> {
   const result = await connection.runAndReadAll(`SELECT ${name}($1::VARCHAR)`, [argument]);
   return String(result.value(0, 0));
-}
-
-/** DuckDB prints `1e3` as `1000.0`, which is a decimal. */
-function withExplicitDoubles(query: Query): Query {
-  for (const constant of expressionsIn(query, 'CONSTANT')) {
-    const { type, value } = constant.value;
-    if (type.id !== 'DOUBLE') continue;
-    Object.assign(constant.value, { type: { ...type, id: 'VARCHAR' }, value: (value as { digits: string }).digits });
-    castInPlace(constant, 'DOUBLE');
-  }
-  return query;
-}
-
-function withoutPlaces(query: Query): Query {
-  for (const node of descendants(query)) Reflect.deleteProperty(node, 'query_location');
-  return query;
 }
 
 function placeOf(sql: string, position: string | undefined): string {

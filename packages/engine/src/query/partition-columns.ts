@@ -69,13 +69,23 @@ function inJoin(column: ColumnName, join: Join, references: References): Partiti
   const left = side(join.left, kind === 'RIGHT' || kind === 'FULL');
   if (kind === 'SEMI' || kind === 'ANTI') return left;
   const right = side(join.right, kind === 'LEFT' || kind === 'FULL');
+  if (column.table !== undefined) return [...left, ...right];
 
-  const mayBeMerged = join.ref_type === 'NATURAL' || join.using_columns.some((name) => sameName(name, column.name));
-  // Unless merged, a name on both sides is ambiguous, and DuckDB refuses the query.
-  if (column.table !== undefined || !mayBeMerged) return [...left, ...right];
+  if (!merges(join, column.name)) {
+    // A merged column wins over others of its name. Any other name on both sides is refused as ambiguous.
+    const hides = (source: Source) => joinsIn(source).some((inner) => merges(inner, column.name));
+    return [...(hides(join.right) ? [] : left), ...(hides(join.left) ? [] : right)];
+  }
   // A merged column has the left side's value in these two kinds, and that side may hold it as another type.
-  return (kind === 'INNER' || kind === 'LEFT') && left.length > 0 ? [...left, ...right] : [];
+  if (kind === 'LEFT') return left;
+  return kind === 'INNER' && left.length > 0 ? [...left, ...right] : [];
 }
+
+const merges = (join: Join, name: string): boolean =>
+  join.ref_type === 'NATURAL' || join.using_columns.some((other) => sameName(other, name));
+
+const joinsIn = (source: Source): Join[] =>
+  source.type === 'JOIN' ? [source, ...joinsIn(source.left), ...joinsIn(source.right)] : [];
 
 function inQuery(name: string, query: Query, references: References): PartitionColumn[] {
   if (query.type !== 'SELECT_NODE' || !keepsRowsApart(query)) return [];

@@ -1,10 +1,13 @@
-import { type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api';
+import { type DuckDBStructType, type DuckDBType, DuckDBTypeId as Id } from '@duckdb/node-api';
 import { literal } from '../sql.ts';
 
 const LARGEST_EXACT_INTEGER = 2 ** 53;
 
-/** SQL that turns `value` into something whose plain JSON is exact: a number, boolean or string, or a nest of them. */
-export function jsonSafe(value: string, type: DuckDBType): string {
+/**
+ * SQL for the exact JSON text of `value`, or NULL if it is null. The text is put together by hand because DuckDB's JSON
+ * functions hold a buffer for each call, which thousands of columns cannot afford.
+ */
+export function jsonText(value: string, type: DuckDBType): string {
   const text = `${value}::VARCHAR`;
   switch (type.typeId) {
     case Id.BOOLEAN:
@@ -14,63 +17,60 @@ export function jsonSafe(value: string, type: DuckDBType): string {
     case Id.UTINYINT:
     case Id.USMALLINT:
     case Id.UINTEGER:
-      return value;
+      return text;
     case Id.BIGINT:
     case Id.UBIGINT:
     case Id.HUGEINT:
     case Id.UHUGEINT:
-    case Id.BIGNUM: {
-      const small = `try_cast(${type.typeId === Id.BIGNUM ? text : value} AS BIGINT)`;
-      const exact = `${small} BETWEEN -${LARGEST_EXACT_INTEGER} AND ${LARGEST_EXACT_INTEGER}`;
-      return `CASE WHEN ${exact} THEN to_json(${small}) ELSE to_json(${text}) END`;
-    }
+    case Id.BIGNUM:
+      return `if(${value} BETWEEN -${LARGEST_EXACT_INTEGER} AND ${LARGEST_EXACT_INTEGER}, ${text}, ${quoted(text)})`;
     case Id.FLOAT:
-      // By way of text, or 0.1 would become 0.10000000149011612.
-      return finiteOrNamed(`${text}::DOUBLE`);
     case Id.DOUBLE:
-      return finiteOrNamed(value);
+      return `CASE WHEN isfinite(${value}) THEN ${text} WHEN isnan(${value}) THEN '"NaN"'
+        WHEN ${value} > 0 THEN '"Infinity"' WHEN ${value} < 0 THEN '"-Infinity"' END`;
     case Id.DECIMAL:
       // With no room for a whole part, DuckDB writes `.5`.
-      return type.width === type.scale ? `regexp_replace(${text}, '^(-?)\\.', '\\10.')` : text;
+      return quoted(type.width === type.scale ? `regexp_replace(${text}, '^(-?)\\.', '\\10.')` : text);
     case Id.DATE:
     case Id.TIMESTAMP:
     case Id.TIMESTAMP_S:
     case Id.TIMESTAMP_MS:
     case Id.TIMESTAMP_NS:
-      return isoDate(value);
+      return quoted(isoDate(value));
     case Id.TIMESTAMP_TZ:
-      return `${isoDate(`${value}::TIMESTAMP`)} || CASE WHEN isfinite(${value}) THEN 'Z' ELSE '' END`;
+      return quoted(`${isoDate(`${value}::TIMESTAMP`)} || if(isfinite(${value}), 'Z', '')`);
     case Id.BLOB:
-      return `to_base64(${value})`;
+      return quoted(`to_base64(${value})`);
     case Id.LIST:
     case Id.ARRAY:
-      return eachOf(value, (item) => jsonSafe(item, type.valueType));
+      return `'[' || ${joined(value, member('item', type.valueType))} || ']'`;
     case Id.MAP: {
-      const keys = eachOf(`map_keys(${value})`, (key) => `to_json(${jsonSafe(key, type.keyType)}) ->> '$'`);
-      return `map(${keys}, ${eachOf(`map_values(${value})`, (item) => jsonSafe(item, type.valueType))})`;
+      const key = `to_json((${jsonText("item['key']", type.keyType)}) ->> '$')`;
+      return `'{' || ${joined(`map_entries(${value})`, `${key} || ':' || ${member("item['value']", type.valueType)}`)} || '}'`;
     }
-    case Id.STRUCT: {
-      const fields = type.entryTypes.map((field, index) =>
-        jsonSafe(`struct_extract_at(${value}, ${index + 1})`, field),
-      );
-      const named = type.entryNames.map((name, index) => `${literal(name)}, ${fields[index]}`);
-      const json = type.entryNames[0] ? `json_object(${named.join(', ')})` : `json_array(${fields.join(', ')})`;
-      return `CASE WHEN ${value} IS NOT NULL THEN ${json} END`;
-    }
+    case Id.STRUCT:
+      return `if(${value} IS NULL, NULL, ${structText(value, type)})`;
     default:
-      return text;
+      return `if(regexp_matches(${text}, '["\\\\[:cntrl:]]'), to_json(${text})::VARCHAR, ${quoted(text)})`;
   }
 }
 
-/** An inner `item` hides the outer one only after its own list has been taken from it. */
-const eachOf = (list: string, change: (item: string) => string): string =>
-  `list_transform(${list}, lambda item: (${change('item')}))`;
+/** For text that needs no escapes. */
+const quoted = (text: string): string => `('"' || ${text} || '"')`;
 
-const finiteOrNamed = (double: string): string => `CASE
-  WHEN isfinite(${double}) THEN to_json(${double})
-  WHEN isnan(${double}) THEN to_json('NaN')
-  WHEN ${double} > 0 THEN to_json('Infinity')
-  WHEN ${double} < 0 THEN to_json('-Infinity') END`;
+const member = (value: string, type: DuckDBType): string => `coalesce(${jsonText(value, type)}, 'null')`;
+
+/** `each` is SQL about `item`. An inner `item` hides the outer one only after its own list has been taken from it. */
+const joined = (list: string, each: string): string =>
+  `array_to_string(list_transform(${list}, lambda item: ${each}), ',')`;
+
+/** A row such as `(1, 'a')` has no names, and becomes an array. */
+function structText(value: string, { entryNames, entryTypes }: DuckDBStructType): string {
+  const fields = entryTypes.map((type, index) => member(`struct_extract_at(${value}, ${index + 1})`, type));
+  if (!entryNames[0]) return `concat('[', ${fields.join(", ',', ")}, ']')`;
+  const named = entryNames.map((name, index) => `${literal(`${JSON.stringify(name)}:`)}, ${fields[index]}`);
+  return `concat('{', ${named.join(", ',', ")}, '}')`;
+}
 
 /** DuckDB writes `0002-01-01 (BC)` for the year that ISO 8601 calls -0001. */
 function isoDate(value: string): string {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { MasticError } from '#core/errors.ts';
 import { withDuckDb } from '../duckdb.ts';
-import { lockDown } from './confinement.ts';
+import { allowOnly, lockSettings } from './confinement.ts';
 import { testLake } from './testing/lake.ts';
 
 const lake = testLake();
@@ -44,6 +44,16 @@ describe('what a query may be', () => {
     ],
     ["select hour(timestamptz '2018-06-01 10:00:00+02')", [[8]]],
   ])('%s', async (sql, expected) => expect(await valuesOf(sql)).toEqual(expected));
+
+  it.each([
+    ['select id, x from trips, (values (5)) v(x) where year = 2018', [[1, 5]]],
+    ['with m as materialized (from trips where year = 2019) select id from m', [[2]]],
+    [
+      'select tip from trips t cross join tips right join range(2) r(i) on i = t.id and year = 2018 order by 1',
+      [[7], [null]],
+    ],
+    ['select x from trips a, unnest([a.id]) u(x), trips b natural join tips where a.year = 2019', [[2]]],
+  ])('keeps its meaning when rewritten: %s', async (sql, expected) => expect(await valuesOf(sql)).toEqual(expected));
 
   it('describes a table without staging it', async () => {
     const { values, staged } = await lake.query('describe trips');
@@ -122,7 +132,7 @@ describe('refusals', () => {
     const error = await lake.query(sql).catch((error) => error);
     expect(error).toBeInstanceOf(MasticError);
     expect(error.message).toMatch(message);
-    expect(error.message).not.toMatch(/json_array|result-/);
+    expect(error.message).not.toMatch(/COPY|result-/);
     expect(existsSync(written)).toBe(false);
   });
 
@@ -136,7 +146,8 @@ describe('refusals', () => {
 
   it('has DuckDB refuse other files and settings too', () =>
     withDuckDb(lake.folder, async (connection) => {
-      await lockDown(connection, []);
+      await allowOnly(connection, []);
+      await lockSettings(connection);
       await expect(connection.run(`from '${secret}'`)).rejects.toThrow(/Permission/);
       await expect(connection.run(`copy (select 1) to '${written}'`)).rejects.toThrow(/Permission/);
       await expect(connection.run('set threads = 1')).rejects.toThrow(/locked/);

@@ -4,7 +4,7 @@ import { MasticError } from '#core/errors.ts';
 import type { QueryRequest, QueryResult } from '#core/ports/engine.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
 import { withDuckDb } from '../duckdb.ts';
-import { lockDown, refuseOutsideAccess } from './confinement.ts';
+import { allowOnly, lockSettings, refuseOutsideAccess } from './confinement.ts';
 import { comparePartitionsAsNumbers } from './filters.ts';
 import { parseQuery, printQuery } from './parser.ts';
 import { neededPartitions } from './prune.ts';
@@ -13,32 +13,39 @@ import { hideSourceColumn, namesSourceColumn } from './source-column.ts';
 import type { Query } from './syntax-tree.ts';
 import { type OpenTable, resolveReferences } from './table-references.ts';
 import { createViews, qualifyClashingDatabases, type StagedTable } from './views.ts';
-import { resultColumns, writeResult } from './write-result.ts';
+import { makeRoomFor, resultColumns, writeResult } from './write-result.ts';
+
+// This step takes time in the square of a result's width: a minute for 3,500 columns.
+const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
 
 /** Runs one SELECT over catalog tables, in a DuckDB of its own that can open their staged files and no others. */
-export function runQuery({ sql, openTable, workDir }: QueryRequest): Promise<QueryResult> {
-  return withDuckDb(workDir, async (connection) => {
-    const query = await parseQuery(connection, sql);
-    const asWritten = JSON.stringify(query);
-    refuseOutsideAccess(query);
-    const references = await resolveReferences(query, openTable);
-    qualifyClashingDatabases(references);
-    comparePartitionsAsNumbers(query, references);
-    const tables = await stage(await neededPartitions(connection, query, references));
+export const runQuery = (request: QueryRequest): Promise<QueryResult> =>
+  withDuckDb(request.workDir, (connection) => answer(connection, request), SETTINGS);
 
-    const resultPath = join(workDir, `result-${crypto.randomUUID()}.jsonl`);
-    const paths = [...tables.flatMap(({ files }) => files.map(({ path }) => path)), resultPath];
-    try {
-      const withSource = namesSourceColumn(query);
-      await createViews(connection, tables, withSource);
-      await lockDown(connection, paths);
-      if (withSource) await hideSourceColumn(connection, query, references);
-      const toRun = JSON.stringify(query) === asWritten ? sql : await rewritten(connection, query);
-      return await writeResult(connection, toRun, await resultColumns(connection, toRun), resultPath);
-    } catch (error) {
-      throw queryError(error, sql, [...paths, workDir]);
-    }
-  });
+async function answer(connection: DuckDBConnection, { sql, openTable, workDir }: QueryRequest): Promise<QueryResult> {
+  const query = await parseQuery(connection, sql);
+  const asWritten = JSON.stringify(query);
+  refuseOutsideAccess(query);
+  const references = await resolveReferences(query, openTable);
+  qualifyClashingDatabases(references);
+  comparePartitionsAsNumbers(query, references);
+  const tables = await stage(await neededPartitions(connection, query, references));
+
+  const resultPath = join(workDir, `result-${crypto.randomUUID()}.jsonl`);
+  const paths = [...tables.flatMap(({ files }) => files.map(({ path }) => path)), resultPath];
+  try {
+    const withSource = namesSourceColumn(query);
+    await createViews(connection, tables, withSource);
+    await allowOnly(connection, paths);
+    if (withSource) await hideSourceColumn(connection, query, references);
+    const toRun = JSON.stringify(query) === asWritten ? sql : await rewritten(connection, query);
+    const columns = await resultColumns(connection, toRun);
+    await makeRoomFor(connection, columns);
+    await lockSettings(connection);
+    return await writeResult(connection, toRun, columns, resultPath);
+  } catch (error) {
+    throw queryError(error, sql, [...paths, workDir]);
+  }
 }
 
 async function stage(needed: Map<OpenTable, number[]>): Promise<StagedTable[]> {

@@ -1,7 +1,10 @@
 import type { DuckDBConnection, DuckDBType } from '@duckdb/node-api';
 import type { QueryResult } from '#core/ports/engine.ts';
 import { literal } from '../sql.ts';
-import { jsonSafe, resultTypeName } from './result-values.ts';
+import { jsonText, resultTypeName } from './result-values.ts';
+
+const WIDE_RESULT = 100;
+const MB_PER_COLUMN = 0.5;
 
 export interface ResultColumn {
   name: string;
@@ -19,17 +22,27 @@ export async function resultColumns(connection: DuckDBConnection, sql: string): 
   return columns;
 }
 
-/** DuckDB streams the lines to the file itself, as a CSV of one column that is never quoted. */
+/** DuckDB reserves vectors for each column on each thread, and counts them in full although most are never touched. */
+export async function makeRoomFor(connection: DuckDBConnection, columns: ResultColumn[]): Promise<void> {
+  if (columns.length <= WIDE_RESULT) return;
+  await connection.run(`SET threads = 1; SET memory_limit = '${384 + columns.length * MB_PER_COLUMN}MB'`);
+}
+
+/** DuckDB streams the lines to the file itself, as a CSV whose unquoted fields are JSON. */
 export async function writeResult(
   connection: DuckDBConnection,
   sql: string,
   columns: ResultColumn[],
   path: string,
 ): Promise<QueryResult> {
-  const values = columns.map(({ type }, index) => jsonSafe(`c${index}`, type));
+  const values = columns.map(({ type }, index) => {
+    const json = jsonText(`c${index}`, type);
+    const [before, after] = [index === 0 ? '[' : '', index === columns.length - 1 ? ']' : ''];
+    return before || after ? `concat('${before}', coalesce(${json}, 'null'), '${after}')` : json;
+  });
   const names = columns.map((_, index) => `c${index}`);
   const { rowsChanged } = await connection.run(`
-    COPY (SELECT json_array(${values.join(', ')}) FROM query(${literal(sql)}) AS result(${names.join(', ')}))
-    TO ${literal(path)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', USE_TMP_FILE false)`);
+    COPY (SELECT ${values.join(', ')} FROM query(${literal(sql)}) AS result(${names.join(', ')}))
+    TO ${literal(path)} (FORMAT csv, HEADER false, QUOTE '', ESCAPE '', NULLSTR 'null', USE_TMP_FILE false)`);
   return { columns: columns.map(({ name, type }) => ({ name, type: resultTypeName(type) })), rows: rowsChanged, path };
 }

@@ -1,0 +1,200 @@
+import fc from 'fast-check';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { testLake } from './testing/lake.ts';
+
+const lake = testLake();
+/** The same rows with the partition keys as ordinary columns, so that nothing can be pruned. */
+const flatLake = testLake();
+
+const PARTITIONS = {
+  t: [
+    ['2017', 'eu'],
+    ['2018', 'eu'],
+    ['2018', 'us'],
+    ['2019', null],
+    [null, 'us'],
+  ],
+  u: [
+    ['2018', 'eu'],
+    ['2019', '7'],
+    ['2020', 'us'],
+    [null, null],
+  ],
+};
+
+beforeAll(async () => {
+  const text = (value) => (value === null ? 'NULL::VARCHAR' : `'${value}'`);
+  for (const [name, partitions] of Object.entries(PARTITIONS)) {
+    const files = partitions.map(([year, zone], index) => [
+      { year, zone },
+      `SELECT unnest([${index}, ${index + 2}])::BIGINT n, ${text(year)} AS year, ${text(zone)} AS zone`,
+    ]);
+    await lake.addTable(name, { n: 'bigint' }, ['year', 'zone'], files);
+    await flatLake.addTable(name, { n: 'bigint', year: 'string', zone: 'string' }, [], files);
+  }
+});
+
+const sorted = ({ values }) => values.map((row) => JSON.stringify(row)).sort();
+const ALL = [0, 1, 2, 3, 4];
+
+describe('the partitions that are staged', () => {
+  it.each([
+    ["from t where year = '2018'", { t: [1, 2] }],
+    ['from t where year = 2018', { t: [1, 2] }],
+    ['from t where 2018 <= "YEAR" and n >= 0', { t: [1, 2, 3] }],
+    ['from t where year between 2016 and 2017.5 or year in (2019)', { t: [0, 3] }],
+    ["from t x where x.zone like 'e%' and upper(year) not in ('2017')", { t: [1] }],
+    ['from t where year is null', { t: [4] }],
+    ["from t where year = '1999'", {}],
+    ["from t where make_date(year::int + 500, 1, 1) > current_date and zone = 'us'", { t: [2] }],
+    ['from t where make_date(year::int, 1, 1) > current_date', {}],
+    ["from t where (year = '2017' and n = 0) or (year = '2019' and n = 3)", { t: [0, 3] }],
+    ["from t join u on t.n = u.n and u.zone = 'eu' where t.year = '2017'", { t: [0], u: [0] }],
+    ["from t join u using (year) where year = '2019'", { t: [3], u: [1] }],
+    ["from t left join u using (year) where year = '2018' and u.zone is null", { t: [1, 2], u: [0, 1, 2, 3] }],
+    ["select t.n from u a join u b using (year), t where year = '2018'", { u: [0], t: ALL }],
+    ["from t left join u on t.n = u.n where u.year = '2020'", { t: ALL, u: [2] }],
+    ["from t anti join u on t.n = u.n and u.year = '2020' and t.year = '2017'", { t: ALL, u: [2] }],
+    ["from t a, t b where a.year = '2017' and b.year = '2019'", { t: [0, 3] }],
+    ["with c as (select year as y, n from t) from (from c) where y = '2017'", { t: [0] }],
+    ["from (select year, sum(n) from t group by year) where year = '2017'", { t: [0] }],
+    ["select (select max(n) from t where year = '2017') from range(1)", { t: [0] }],
+    ["from t where random() < 2 and year = '2017'", { t: [0] }],
+    ["from u where case when n = 3 and year = '2019' then zone end::int = 7", { u: [0, 1, 2, 3] }],
+  ])('%s', async (sql, staged) => {
+    const pruned = await lake.query(sql);
+    expect(pruned.staged).toEqual(staged);
+    const numbersCast = sql.replace(/"?year"? (?== 2|and|between|in \(2)/gi, 'year::int ');
+    expect(sorted(pruned)).toEqual(sorted(await flatLake.query(numbersCast)));
+  });
+
+  it.each([
+    "from t where year = '2017' or n = 1",
+    'from t where year::int * random() < 0',
+    "from t where year = '2017' using sample 2",
+    "from t tablesample 2 rows where year = '2017'",
+    "from t a, t b where a.year = '2017'",
+    'from u left join t using (n) where t.year is null',
+    "from u full join t using (year) where year = '2017'",
+    "from u asof join t using (n) where t.year = '2017'",
+    "from u positional join t where t.year = '2017'",
+    "from t x(year, n) where year = '1'",
+    "from (select zone || '' as year from t) where year = 'eu'",
+    "from (select * replace ('2017' as year) from t) where year = '2017'",
+    "from (select * from (select '2017' as year), t) where year = '2017'",
+    "from (select unnest({year: '2017'}), year from t) where year = '2017'",
+    "from (select zone as a, zone || '' as a, year as a_1 from t) where a_1 = 'eu'",
+    "from (from t order by n limit 2) where year = '2017'",
+    "from (select year, count(*) over () from t) where year = '2017'",
+    'from (select year, count(*) from t group by rollup (year)) where year is null',
+    "with c as (from t) from c where year = '2017' union all from c",
+    "from t where list_filter(['x'], year -> year = 'x') = ['x']",
+    "from t, (select '2017' as current_date) where year = current_date::varchar",
+    "from t where exists (from u where year = '2020' and t.year is distinct from '2017')",
+  ])('keeps all for: %s', async (sql) => expect((await lake.query(sql)).staged.t).toEqual(ALL));
+
+  it('takes a column before a select-list alias of its name, as DuckDB does', async () => {
+    expect((await lake.query("select zone as year from t where year = '2017'")).values).toEqual([['eu'], ['eu']]);
+  });
+
+  it('reports a partition value that cannot be cast, rather than leave it out', async () => {
+    await expect(lake.query('from u where zone::int = 7')).rejects.toThrow(/convert string '(eu|us)'/);
+    await expect(lake.query('from u where zone >= 7')).rejects.toThrow(/try_cast/);
+  });
+
+  it('compares a partition with a number without rounding either', async () => {
+    const versions = ['1', '1.2', '01', '9007199254740992', '9007199254740993'];
+    await lake.addTable(
+      'v',
+      {},
+      ['version'],
+      versions.map((version) => [{ version }, 'SELECT 1']),
+    );
+    expect((await lake.query('from v where version = 1')).values).toEqual([['1'], ['01']]);
+    expect((await lake.query('from v where version = 9007199254740993')).values).toEqual([['9007199254740993']]);
+  });
+});
+
+const condition = (prefixes) => {
+  const comparison = fc
+    .tuple(
+      fc.constantFrom(...prefixes),
+      fc.constantFrom(
+        "@year = '2018'",
+        "@year > '2018'",
+        "@year in ('2017', '2020')",
+        '@year::int % 2 = 1',
+        '@year is null',
+        "@zone is distinct from 'eu'",
+        "@zone like 'u%'",
+        'try_cast(@zone as int) = 7',
+        "coalesce(@year, '2018') = '2018'",
+        "@year || @zone = '2018eu'",
+        '@n < 3',
+      ),
+    )
+    .map(([prefix, test]) => test.replaceAll('@', prefix));
+  const pair = fc.tuple(comparison, fc.constantFrom('and', 'or', 'and not'), comparison);
+  return fc.oneof(
+    comparison,
+    pair.map((words) => `(${words.join(' ')})`),
+  );
+};
+
+const source = fc.oneof(
+  fc.constantFrom('t', 'u', 'c'),
+  condition(['']).map((where) => `(from u where ${where})`),
+  fc.constantFrom(
+    '(select n, zone as year, year as zone from t where zone is null)',
+    '(select year, zone, sum(n) as n from t group by all)',
+    '(select year, zone, sum(n) as n from u group by cube (year, zone))',
+    '(select distinct year, zone, 1 as n from t)',
+    '(select distinct on (n) * from t order by n, year, zone)',
+    '(select year, zone, rank() over (order by n) as n from t)',
+    '(from t qualify rank() over (order by n) < 4)',
+    '(from u order by all limit 3)',
+    '(select u.* from t left join u on t.n = u.n + 3)',
+    '(from t union all from u)',
+  ),
+);
+const joinKind = fc.constantFrom('join', 'left join', 'right join', 'full join');
+const joins = fc.oneof(
+  fc.tuple(source, condition(['', 'a.'])).map(([a, where]) => `from ${a} a where ${where}`),
+  fc
+    .tuple(source, fc.oneof(joinKind, fc.constantFrom('semi join', 'anti join')), source, condition(['a.', 'b.']))
+    .map(([a, join, b, on]) => `from ${a} a ${join} ${b} b on a.n = b.n and ${on}`),
+  fc
+    .tuple(source, joinKind, source, condition(['a.', 'b.', '']))
+    .map(([a, join, b, where]) => `from ${a} a ${join} ${b} b using (n, year, zone) where ${where}`),
+  fc
+    .tuple(
+      source,
+      joinKind,
+      source,
+      condition(['a.', 'b.']),
+      fc.constantFrom('and', 'or'),
+      fc.constantFrom("= '2018'", 'is null'),
+    )
+    .map(
+      ([a, join, b, where, and, test]) =>
+        `from ${a} a ${join} ${b} b using (year), u where ${where} ${and} year ${test}`,
+    ),
+  fc
+    .tuple(source, joinKind, source, joinKind, source, condition(['a.', 'b.', 'd.']), condition(['a.', 'b.', 'd.']))
+    .map(
+      ([a, first, b, second, d, on, where]) =>
+        `from ${a} a ${first} ${b} b on a.n = b.n + 1 ${second} ${d} d on d.n = coalesce(b.n, 0) and ${on} where ${where}`,
+    ),
+);
+
+it('never changes an answer by pruning', { timeout: 300_000 }, async () => {
+  let pruned = 0;
+  const sameAnswer = fc.asyncProperty(joins, async (select) => {
+    const sql = /\bc [abd]\b/.test(select) ? `with c as (from t) ${select}` : select;
+    const [actual, whole] = await Promise.all([lake.query(sql), flatLake.query(sql)]);
+    expect(sorted(actual)).toEqual(sorted(whole));
+    if (JSON.stringify(actual.staged) !== JSON.stringify(whole.staged)) pruned++;
+  });
+  await fc.assert(sameAnswer, { seed: 2018, numRuns: 150 });
+  expect(pruned).toBeGreaterThan(20);
+});
