@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { isUtf8Encoding } from '../content/utf8.ts';
-import type { Content, OpenedFile, RawField, Reader } from '../reader.ts';
-import { checkWidth } from '../records/holds.ts';
+import { type Content, HeldError, type OpenedFile, type RawField, type Reader } from '../reader.ts';
+import { checkLimits } from '../records/holds.ts';
+import { LineFinder } from '../records/passes.ts';
 import { RecordFile } from '../records/record-file.ts';
 import { notesOn } from './advice.ts';
 import { copyRecord } from './copy-record.ts';
@@ -19,7 +20,7 @@ type Readable = Pick<OpenedFile, 'path' | 'scan'>;
 export const readJson: Reader = async (content, options) => {
   const survey = await surveyJson(content, options);
   const columns = survey.shape.rawFields();
-  checkWidth(columns);
+  checkLimits(columns);
   // With no columns, the records are all `{}`.
   const rows = columns.length > 0 ? survey.rows : 0;
   return {
@@ -51,38 +52,35 @@ async function copy(content: Content, survey: Survey, columns: RawField[], workD
   const out = new RecordFile(workDir);
   await revisit(content, survey, {
     read: (cursor) => copyRecord(cursor, survey.shape, out),
-    keep: () => out.endRecord(),
+    keep() {
+      out.endRecord();
+      return true;
+    },
   });
   return out.finish(columns);
 }
 
 async function linesOf(content: Content, survey: Survey, rows: number[]): Promise<(number | undefined)[]> {
-  const lines = new Map<number, number | undefined>(rows.map((row) => [row, undefined]));
-  const needed = rows.reduce((most, row) => Math.max(most, row + 1), 0);
-  await revisit(
-    content,
-    { ...survey, rows: Math.min(needed, survey.rows) },
-    { read: (cursor) => skipValue(cursor, 0), keep: (line, row) => lines.has(row) && lines.set(row, line) },
-  );
-  return rows.map((row) => lines.get(row));
+  const finder = new LineFinder(rows);
+  await revisit(content, survey, {
+    read: (cursor) => skipValue(cursor, 0),
+    keep(line) {
+      finder.add(line);
+      return !finder.done;
+    },
+  });
+  return finder.lines();
 }
 
-/** Walks the records that the survey counted. */
-async function revisit(
-  content: Content,
-  { route, rows }: Survey,
-  { read, keep }: Pick<RecordVisitor, 'read'> & { keep(line: number, row: number): unknown },
-): Promise<void> {
-  if (rows === 0) return;
-  let row = 0;
-  await new RecordWalk(content.utf8(), route, {
+/** Walks the records that the survey counted, and no more. */
+async function revisit(content: Content, survey: Survey, { read, keep }: Omit<RecordVisitor, 'reject'>): Promise<void> {
+  let left = survey.rows;
+  if (left === 0) return;
+  await new RecordWalk(content.utf8(), survey.route, {
     read,
-    keep(line) {
-      keep(line, row);
-      return ++row < rows;
-    },
+    keep: (line, offset) => keep(line, offset) && --left > 0,
     reject({ hold }) {
-      throw new Error(`Line ${hold.line} of ${content.file.key} changed while it was being read.`);
+      throw new HeldError(hold);
     },
   }).run();
 }

@@ -49,6 +49,10 @@ export class RecordWalk {
     this.path = route.path ?? [];
   }
 
+  get offset(): number {
+    return this.window.offset;
+  }
+
   /** Whether each record so far has a line to itself, and DuckDB would give back its tokens as written. */
   get tidyLines(): boolean {
     return this.oneRecordPerLine && this.cursor.plain;

@@ -1,9 +1,10 @@
 import { plainName } from '#core/schema/names.ts';
 import { jsonPathKeys } from '#core/settings/document-settings.ts';
 import type { ReadSettings } from '#core/settings/read-settings.ts';
+import { BrokenRecords } from '../content/broken-records.ts';
 import { Fingerprint } from '../content/fingerprint.ts';
-import { type BrokenRecord, type Content, HeldError, type OpenOptions } from '../reader.ts';
-import { readingBudget } from '../records/record-file.ts';
+import type { BrokenRecord, Content, OpenOptions } from '../reader.ts';
+import { fingerprinted, readingBudget } from '../records/passes.ts';
 import { explainLargeRecord } from './advice.ts';
 import { ShapeLearner } from './learn-shape.ts';
 import { NotCloudTrail, RecordWalk, type Route } from './record-walk.ts';
@@ -39,20 +40,12 @@ export async function surveyJson(content: Content, options: OpenOptions): Promis
 
 async function surveyOnce(content: Content, options: OpenOptions, route: Route): Promise<Survey> {
   const learner = new ShapeLearner((key) => pinOf(content.file.settings, plainName(key)));
-  const budget = readingBudget(content, options);
+  const budget = readingBudget(options);
   const fingerprint = new Fingerprint();
   const rejected = new Set<number>();
-  const broken: BrokenRecord[] = [];
+  const broken = new BrokenRecords(options.maxBroken);
   let rows = 0;
-  let bytes = 0;
-  async function* chunks() {
-    for await (const chunk of content.utf8()) {
-      fingerprint.add(chunk);
-      bytes += chunk.length;
-      yield chunk;
-    }
-  }
-  const walk = new RecordWalk(chunks(), route, {
+  const walk = new RecordWalk(fingerprinted(content.utf8(), fingerprint), route, {
     read: (cursor) => learner.learnRecord(cursor),
     keep(_line, offset) {
       rows++;
@@ -60,7 +53,7 @@ async function surveyOnce(content: Content, options: OpenOptions, route: Route):
     },
     reject(record, offset) {
       rejected.add(offset);
-      if (broken.push(record) > options.maxBroken) throw new HeldError(record.hold);
+      broken.add(record.hold, record.text);
     },
   });
   const whole = await walk.run().catch((error) => {
@@ -72,10 +65,10 @@ async function surveyOnce(content: Content, options: OpenOptions, route: Route):
     route: { path: walk.path, rejected },
     leftOut: [...walk.leftOut],
     rows,
-    broken,
+    broken: broken.list,
     whole,
-    tidyLines: walk.tidyLines && broken.length === 0,
-    bytes,
+    tidyLines: walk.tidyLines && broken.list.length === 0,
+    bytes: walk.offset,
     fingerprint: fingerprint.digest(),
   };
 }

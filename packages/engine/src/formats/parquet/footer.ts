@@ -1,10 +1,18 @@
-import { appendFile, chmod, copyFile, truncate, writeFile } from 'node:fs/promises';
-import { damaged, unsupported } from '../content/holds.ts';
+import { unsupported } from '../content/holds.ts';
 import { HeldError } from '../reader.ts';
 import { type SchemaNode, schemaTree } from './schema-tree.ts';
-import { longValue, readInt, readList, readStruct, type Struct, structListValue, structValue } from './thrift.ts';
+import {
+  longValue,
+  readInt,
+  readList,
+  readStruct,
+  type Struct,
+  structAtStart,
+  structListValue,
+  structValue,
+} from './thrift.ts';
 
-const MAGIC = Buffer.from('PAR1');
+export const MAGIC = Buffer.from('PAR1');
 const ENCRYPTED_MAGIC = Buffer.from('PARE');
 /** The footer's length and the magic. */
 const TRAILER_BYTES = 8;
@@ -21,6 +29,7 @@ export interface Footer {
   fields: Struct;
   /** The schema's elements, depth first. */
   schema: Struct[];
+  rowGroups: Struct[];
   columns: SchemaNode[];
   rows: number;
 }
@@ -53,40 +62,35 @@ export async function readFooter({ size, read }: RandomAccess): Promise<Footer> 
     });
   }
   const fromOffset = size - offset <= tail.length ? tail.subarray(offset - size) : await read(offset, size);
-  try {
-    return parseFooter(fromOffset.subarray(0, length), offset);
-  } catch (error) {
-    throw damaged('Parquet', error);
-  }
+  return parseFooter(fromOffset.subarray(0, length), offset);
 }
 
 function parseFooter(bytes: Buffer, offset: number): Footer {
-  const fields = readStruct({ bytes });
+  const fields = structAtStart(bytes).struct;
   if (fields.has(FILE.encryption)) throw encrypted();
-  // Some writers leave the file's own row count at zero.
-  const rowCounts = readList(fields.get(FILE.rowGroups)).map((group) => readInt(readStruct(group).get(ROW_GROUP.rows)));
-  const rows = rowCounts.reduce((sum: number, count) => sum + (count ?? 0), 0);
   const schema = readList(fields.get(FILE.schema)).map(readStruct);
-  return { offset, fields, schema, columns: schemaTree(schema).children, rows };
+  const rowGroups = readList(fields.get(FILE.rowGroups)).map(readStruct);
+  return {
+    offset,
+    fields,
+    schema,
+    rowGroups,
+    columns: schemaTree(schema).children,
+    // Some writers leave the file's own row count at zero.
+    rows: rowGroups.reduce((sum, group) => sum + (readInt(group.get(ROW_GROUP.rows)) ?? 0), 0),
+  };
 }
 
-/** A Parquet file with this schema and no rows. */
-export async function writeEmpty(path: string, footer: Footer, schema: Struct[]): Promise<void> {
-  const fields: Struct = new Map([...footer.fields, [FILE.rows, longValue(0)], [FILE.rowGroups, structListValue([])]]);
-  await writeFile(path, Buffer.concat([MAGIC, footerBytes(fields, schema)]));
-}
-
-/** A copy of `source` whose pages are the same, under another schema. */
-export async function writeRelabelled(path: string, source: string, footer: Footer, schema: Struct[]): Promise<void> {
-  await copyFile(source, path);
-  // The copy has the mode of its source, which may be read-only.
-  await chmod(path, 0o600);
-  await truncate(path, footer.offset);
-  await appendFile(path, footerBytes(footer.fields, schema));
-}
-
-function footerBytes(fields: Struct, schema: Struct[]): Buffer {
-  const { bytes } = structValue(new Map([...fields, [FILE.schema, structListValue(schema)]]));
+/** What follows the pages of a file. */
+export function footerBytes({ fields, schema, rowGroups, rows }: Footer): Buffer {
+  const { bytes } = structValue(
+    new Map([
+      ...fields,
+      [FILE.schema, structListValue(schema)],
+      [FILE.rows, longValue(rows)],
+      [FILE.rowGroups, structListValue(rowGroups)],
+    ]),
+  );
   const length = Buffer.alloc(4);
   length.writeUInt32LE(bytes.length);
   return Buffer.concat([bytes, length, MAGIC]);

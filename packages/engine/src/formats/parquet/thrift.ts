@@ -64,12 +64,14 @@ class Input {
   }
 }
 
-export function readStruct(value: Pick<Value, 'bytes'> | undefined): Struct {
+export function structAtStart(bytes: Buffer): { struct: Struct; length: number } {
   const struct: Struct = new Map();
-  const input = value && new Input(value.bytes);
-  input?.eachField((type, id) => struct.set(id, input.value(type)));
-  return struct;
+  const input = new Input(bytes);
+  input.eachField((type, id) => struct.set(id, input.value(type)));
+  return { struct, length: input.at };
 }
+
+export const readStruct = (value: Value | undefined): Struct => (value ? structAtStart(value.bytes).struct : new Map());
 
 export function readList(value: Value | undefined): Value[] {
   const items: Value[] = [];
@@ -106,5 +108,7 @@ export function structListValue(structs: Struct[]): Value {
 }
 
 function varint(count: number): Buffer {
-  return count < 0x80 ? Buffer.of(count) : Buffer.concat([Buffer.of((count & 0x7f) | 0x80), varint(count >>> 7)]);
+  return count < 0x80
+    ? Buffer.of(count)
+    : Buffer.concat([Buffer.of(0x80 + (count % 128)), varint(Math.floor(count / 128))]);
 }

@@ -2,7 +2,7 @@ import type { Hold } from '#core/schema/hold.ts';
 import { LIMITS } from '../limits.ts';
 import { HeldError, type RawField, type RawType } from '../reader.ts';
 
-export const RECORD_LIMIT = `${LIMITS.recordBytes / 1024 / 1024} MB`;
+const RECORD_LIMIT = `${LIMITS.recordBytes / 1024 / 1024} MB`;
 
 export const tooDeep = (line?: number): Hold => ({
   kind: 'limit',
@@ -25,19 +25,14 @@ export const tooWide = (line?: number): Hold => ({
   remedy: 'Split it into files with fewer columns.',
 });
 
-export function countColumns(type: RawType): number {
-  switch (type.kind) {
-    case 'struct':
-      return type.fields.reduce((sum, field) => sum + countColumns(field.type), 0);
-    case 'array':
-      return countColumns(type.item);
-    case 'map':
-      return countColumns(type.value);
-    default:
-      return 1;
-  }
+/** Gives how many columns `type` makes, counting nested fields. */
+function measure(type: RawType, depth: number): number {
+  if (type.kind !== 'struct' && type.kind !== 'array' && type.kind !== 'map') return 1;
+  if (depth > LIMITS.nesting) throw new HeldError(tooDeep());
+  if (type.kind !== 'struct') return measure(type.kind === 'array' ? type.item : type.value, depth + 1);
+  return type.fields.reduce((sum, field) => sum + measure(field.type, depth + 1), 0);
 }
 
-export function checkWidth(fields: RawField[]): void {
-  if (countColumns({ kind: 'struct', fields }) > LIMITS.columns) throw new HeldError(tooWide());
+export function checkLimits(columns: RawField[]): void {
+  if (measure({ kind: 'struct', fields: columns }, 0) > LIMITS.columns) throw new HeldError(tooWide());
 }

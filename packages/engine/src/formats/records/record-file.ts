@@ -1,8 +1,7 @@
-import { appendFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { literal, literalList, sqlType } from '../../sql.ts';
-import { LIMITS, SAMPLE_BYTES, SMALL_FILE_BYTES } from '../limits.ts';
-import { type Content, HeldError, type OpenOptions, type RawField, type RawType, type Scan } from '../reader.ts';
+import { Copy } from '../content/copy.ts';
+import { LIMITS } from '../limits.ts';
+import { HeldError, type RawField, type RawType, type Scan } from '../reader.ts';
 import { tooLarge } from './holds.ts';
 
 const FLUSH_BYTES = 1024 * 1024;
@@ -17,14 +16,23 @@ const BACKSLASH = 0x5c;
  * any value that DuckDB might round is a string.
  */
 export class RecordFile {
-  readonly path: string;
+  private readonly copy: Copy;
   private buffer = Buffer.allocUnsafe(2048);
   private length = 0;
   private recordStart = 0;
   private longest = 0;
+  private flushed = 0;
 
   constructor(workDir: string) {
-    this.path = join(workDir, `records-${crypto.randomUUID()}`);
+    this.copy = new Copy(workDir);
+  }
+
+  get path(): string {
+    return this.copy.path;
+  }
+
+  get size(): number {
+    return this.flushed + this.length;
   }
 
   /** Drops what was written of a record that was never ended. */
@@ -91,7 +99,8 @@ export class RecordFile {
   }
 
   private flush(): void {
-    appendFileSync(this.path, this.buffer.subarray(0, this.recordStart));
+    this.copy.append(this.buffer.subarray(0, this.recordStart));
+    this.flushed += this.recordStart;
     this.length = this.recordStart = 0;
   }
 }
@@ -114,10 +123,4 @@ function storedType(type: RawType): string {
     case 'map':
       return `MAP(${sqlType(type.key)}, ${storedType(type.value)})`;
   }
-}
-
-/** After how many bytes of content a reader stops, at the end of a record. */
-export function readingBudget(content: Content, options: OpenOptions): number {
-  if (!options.sample) return Number.POSITIVE_INFINITY;
-  return content.file.size > SMALL_FILE_BYTES ? SAMPLE_BYTES : SMALL_FILE_BYTES;
 }
