@@ -4,7 +4,7 @@ import type { Lake } from '../lake.ts';
 import { CURATED, LANDING } from '../layout.ts';
 import { didYouMean } from './nearest-name.ts';
 import { isCurated, readSource } from './source.ts';
-import { parseTableName, qualify, splitName } from './table-names.ts';
+import { parseSourceName, parseTableName, qualify, splitName } from './table-names.ts';
 import { type Table, tables } from './tables.ts';
 
 /** A bare name means `curated`. */
@@ -24,4 +24,10 @@ export async function findTable(lake: Lake, typed: string): Promise<Table> {
   const namesake = all.find((known) => splitName(known).name === splitName(name).name);
   const hint = namesake ? ` Did you mean ${namesake}?` : didYouMean(name, all);
   throw new MasticError(`There is no table ${name}.${hint} \`mastic tables\` lists them.`);
+}
+
+/** The crawled table behind a name, which may be that of a table it is loaded into. */
+export async function findSourceTable(lake: Lake, typed: string): Promise<string> {
+  const table = (await lake.store.value(tables.at(parseSourceName(typed)))) ?? (await findTable(lake, typed));
+  return table.kind === 'source' ? table.name : table.source;
 }

@@ -38,9 +38,8 @@ export async function readSourceSnapshot(lake: Lake, table: string): Promise<Sou
 export const isChecked = (source: Source, file: FileRecord): boolean =>
   currentLoad(file)?.reading === readingOf(source, file.key);
 
-/** What the crawler's `onGone` makes of a table or partition, given its files. */
-export function standingOf({ table }: Source, files: FileRecord[]): 'present' | 'empty' | 'deprecated' | 'deleted' {
-  if (files.some(({ object }) => object)) return 'present';
-  if (files.length === 0 || table.rules.onGone === 'log') return 'empty';
+/** What the crawler's `onGone` makes of a table or partition, given which of its files are still there. */
+export function standingOf({ table }: Source, present: boolean[]): 'deprecated' | 'deleted' | undefined {
+  if (present.length === 0 || present.includes(true) || table.rules.onGone === 'log') return undefined;
   return table.rules.onGone === 'delete' ? 'deleted' : 'deprecated';
 }

@@ -21,7 +21,12 @@ export async function openSourceTable(
   table: string,
 ): Promise<QueryTable> {
   const { version, files, ...source } = await readSourceSnapshot(lake, table);
-  if (standingOf(source, files) === 'deleted')
+  if (
+    standingOf(
+      source,
+      files.map(({ object }) => object !== undefined),
+    ) === 'deleted'
+  )
     throw new MasticError(`There is no table ${table}: all its files are gone.`);
   if (!version)
     throw new MasticError(`${table} has no columns: none of its files has been loaded. See \`mastic held\`.`);

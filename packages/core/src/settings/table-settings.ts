@@ -1,6 +1,17 @@
 import { z } from 'zod';
 import { ReadSettings } from './read-settings.ts';
 
+/** What may differ from file to file of one table. Types and names are the whole table's. */
+export const FileSettings = ReadSettings.omit({
+  dateFormat: true,
+  decimalMark: true,
+  nullValues: true,
+  types: true,
+  rename: true,
+  dropColumns: true,
+  columns: true,
+});
+
 export const TableSettings = ReadSettings.extend({
   curate: z.boolean(),
   onOverwrite: z.enum(['replace', 'append']),
@@ -8,7 +19,7 @@ export const TableSettings = ReadSettings.extend({
   description: z.string(),
   comments: z.record(z.string(), z.string()),
   /** Reading settings for some of the table's files, by the file's key or a glob of its name. */
-  files: z.record(z.string(), ReadSettings),
+  files: z.record(z.string(), FileSettings),
 }).partial();
 export type TableSettings = z.infer<typeof TableSettings>;
 
@@ -34,3 +45,14 @@ export function mergeSettings<Settings extends object>(under: Settings, over: Se
 
 export const effectiveSettings = (layers: SettingLayers | undefined): TableSettings =>
   layers ? mergeSettings(layers.declared, layers.edited) : {};
+
+/** Without one setting, or one entry of it. */
+export function withoutSetting(settings: TableSettings, setting: string, entry?: string): TableSettings {
+  const kept = Object.entries(settings).flatMap(([name, value]) => {
+    if (name !== setting) return [[name, value]];
+    const others =
+      entry !== undefined && isMapping(value) ? Object.entries(value).filter(([key]) => key !== entry) : [];
+    return others.length > 0 ? [[name, Object.fromEntries(others)]] : [];
+  });
+  return Object.fromEntries(kept);
+}

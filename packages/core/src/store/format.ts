@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { MasticError } from '../errors.ts';
 
 /** Stamped on every record and document. Raise it with a migration whenever a stored shape changes. */
@@ -14,3 +15,7 @@ export function decode<Content>(text: string): Content {
   }
   return content;
 }
+
+/** Equal as JSON, whatever the order of their keys. */
+export const sameWhenStored = (a: unknown, b: unknown): boolean =>
+  isDeepStrictEqual(JSON.parse(encode({ value: a })), JSON.parse(encode({ value: b })));

@@ -13,11 +13,15 @@ import { claimTimer } from './timers.ts';
 const REPAIR_SCHEDULE = 'rate(15 minutes)';
 
 /** Called at least once a minute: fires schedules, and picks up whatever a crash or a lost event left behind. */
-export async function tick(lake: Lake, crawlFiles: Workers['crawl'], time = new Date()): Promise<void> {
+export async function tick(
+  lake: Lake,
+  crawlFiles: Workers['crawl'],
+  { time = new Date(), repair = false } = {},
+): Promise<void> {
   await lake.store.resendEvents();
   for (const job of await collect(lake.store.scan(jobStates))) await recoverJob(lake, job);
 
-  const repairing = await claimTimer(lake, 'repair', REPAIR_SCHEDULE, time);
+  const repairing = (await claimTimer(lake, 'repair', REPAIR_SCHEDULE, time)) || repair;
   for (const crawler of await allCrawlers(lake)) {
     const due = crawler.schedule && (await claimTimer(lake, `crawler:${crawler.name}`, crawler.schedule, time));
     if (due || (repairing && crawler.onEvents))

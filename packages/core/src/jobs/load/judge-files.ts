@@ -42,6 +42,7 @@ export async function judgeFiles(lake: Lake, state: LoadState, current: TableVer
 
 function settle(state: LoadState, current: TableVersion | undefined, loading: Readable[]): Settlement {
   const { table, settings } = state.source;
+  const columns = table.rules.classifiers.find((classifier) => classifier.settings.columns)?.settings.columns;
   const ownKeys = loading.flatMap(({ record }) => record.partition.map(([key]) => key));
   const partitionKeys = unique([...(current?.partitionKeys ?? []), ...ownKeys]);
   const startingFrom = (schema: TableSchema | undefined): Settlement => ({
@@ -49,7 +50,7 @@ function settle(state: LoadState, current: TableVersion | undefined, loading: Re
     ...settleSchema({
       current: schema,
       files: loading.map(({ record, shape, accepted }) => ({ key: record.key, shape, accepted })),
-      settings: tableReadSettings(settings),
+      settings: { columns, ...tableReadSettings(settings) },
       partitionKeys,
       policy: table.rules.onSchemaChange,
     }),

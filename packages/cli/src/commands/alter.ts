@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import { findSourceTable } from '#core/catalog/find-table.ts';
+import { alterTable } from '#core/commands/alter-table.ts';
+import { UsageError } from '#core/errors.ts';
+import { checkSettings, parseAssignments, splitAssignment } from '#core/settings/parse-assignments.ts';
+import { examples, repeatable } from '../options.ts';
+import { withSession } from '../session.ts';
+import { settle } from '../settle.ts';
+import { say } from '../terminal.ts';
+
+type Options = Partial<Record<'set' | 'unset' | 'type' | 'rename' | 'drop' | 'comment', string[]>> & { file?: string };
+
+export function addAlter(program: Command): void {
+  program
+    .command('alter')
+    .description("change a table's settings or columns; files in the lake stay as they are")
+    .argument('<table>')
+    .option('--set <option=value>', 'change a setting', repeatable)
+    .option('--file <key>', 'apply --set to this file alone, or to those that a glob matches')
+    .option('--unset <option>', 'take back a setting, or one entry such as types.zip', repeatable)
+    .option('--type <column=type>', "pin a column's type", repeatable)
+    .option('--rename <old=new>', 'rename a column', repeatable)
+    .option('--drop <column>', 'remove a column', repeatable)
+    .option('--comment <column=text>', 'describe a column', repeatable)
+    .addHelpText(
+      'after',
+      examples(
+        'mastic alter orders --set encoding=windows-1252',
+        'mastic alter orders --type zip=string --rename qty=quantity --drop phone',
+        'mastic alter orders --comment "amount=In euros, before tax"',
+      ),
+    )
+    .action(alter);
+}
+
+async function alter(typed: string, options: Options, command: Command): Promise<void> {
+  const { file, ...edits } = options;
+  if (Object.keys(edits).length === 0)
+    throw new UsageError('Say what to change: --set, --unset, --type, --rename, --drop or --comment.');
+  const pairs = (given: string[] | undefined, example: string) =>
+    (given ?? []).map((pair) => splitAssignment(pair, example));
+  const set = await parseAssignments(options.set ?? []);
+  const alteration = {
+    set: file === undefined ? set : checkSettings({ files: { [file]: set } }),
+    unset: options.unset ?? [],
+    types: pairs(options.type, 'zip=string'),
+    renames: pairs(options.rename, 'qty=quantity'),
+    drops: options.drop ?? [],
+    comments: pairs(options.comment, '"amount=In euros"'),
+  };
+  await withSession(command, 'reads', async (session) => {
+    const table = await findSourceTable(session.lake, typed);
+    const ended = await settle(session, async () => {
+      await alterTable(session.lake, table, alteration);
+      return { tables: [table] };
+    });
+    if (ended.length === 0) say(`${table}: saved.`);
+  });
+}

@@ -1,0 +1,99 @@
+import type { Command } from 'commander';
+import { didYouMean } from '#core/catalog/nearest-name.ts';
+import { sourceTables } from '#core/catalog/tables.ts';
+import { collect, unique } from '#core/collections.ts';
+import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
+import { crawlsOf } from '#core/crawler/run-crawler.ts';
+import { MasticError } from '#core/errors.ts';
+import type { Lake } from '#core/lake.ts';
+import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
+import { count } from '../output/quantities.ts';
+import { textTable } from '../output/text-table.ts';
+import { shortTime } from '../reports/short-time.ts';
+import { withSession } from '../session.ts';
+import { settle } from '../settle.ts';
+import { say, show, showJson } from '../terminal.ts';
+import { crawlNow } from './sync.ts';
+
+async function findCrawler(lake: Lake, name: string): Promise<Crawler> {
+  const crawlers = await allCrawlers(lake);
+  const crawler = crawlers.find((known) => known.name === name);
+  if (crawler) return crawler;
+  const hint =
+    didYouMean(
+      name,
+      crawlers.map((known) => known.name),
+    ) || ' Define it in mastic.yaml, and run `mastic apply`.';
+  throw new MasticError(`There is no crawler ${name}.${hint}`);
+}
+
+export function addCrawl(program: Command): void {
+  program
+    .command('crawl')
+    .description('run a crawler, and wait until its tables are up to date')
+    .argument('<name>')
+    .addHelpText('after', examples('mastic crawl exports'))
+    .action((name: string, _, command: Command) =>
+      withSession(command, 'reads', async (session) => {
+        const crawler = await findCrawler(session.lake, name);
+        await settle(session, async (report) => {
+          const { listed, changed, gone, tables, error } = await crawlNow(session, crawler, 'command', report);
+          if (!error) say(`Crawler ${name}: ${count(listed, 'file')} listed, ${changed} new or changed, ${gone} gone.`);
+          const own = (await sourceTables(session.lake)).filter((table) => table.crawler === name);
+          return { tables: unique([...tables, ...own.map((table) => table.name)]) };
+        });
+      }),
+    );
+}
+
+export function addCrawlers(program: Command): void {
+  program
+    .command('crawlers')
+    .description("list the crawlers, or show one's history")
+    .argument('[name]')
+    .option('--limit <number>', 'how many crawls to show', wholeNumber, 20)
+    .option(...JSON_OPTION)
+    .addHelpText('after', examples('mastic crawlers', 'mastic crawlers exports'))
+    .action((name: string | undefined, { json, limit }: { json?: boolean; limit: number }, command: Command) =>
+      withSession(command, 'reads', ({ lake }) =>
+        name === undefined ? listCrawlers(lake, json) : showHistory(lake, name, limit, json),
+      ),
+    );
+}
+
+const latestCrawls = (lake: Lake, name: string, limit: number) =>
+  collect(lake.store.scan(crawlsOf(name), { descending: true, limit }));
+
+async function listCrawlers(lake: Lake, json?: boolean): Promise<void> {
+  const crawlers = await Promise.all(
+    (await allCrawlers(lake)).map(async ({ name, paths, database, schedule, onEvents }) => {
+      const [lastCrawl] = await latestCrawls(lake, name, 1);
+      return { name, paths: paths.map(({ key }) => key), database, schedule, onEvents, lastCrawl };
+    }),
+  );
+  if (json) return showJson(crawlers);
+  const rows = crawlers.map(({ name, paths, database, schedule, onEvents, lastCrawl }) => [
+    name,
+    paths.join(', '),
+    database,
+    [onEvents && 'on events', schedule].filter(Boolean).join(', ') || 'on demand',
+    lastCrawl && `${shortTime(lastCrawl.startedAt)} ${lastCrawl.state}`,
+  ]);
+  show(textTable(['crawler', 'paths', 'database', 'runs', 'last listing'], rows));
+}
+
+async function showHistory(lake: Lake, name: string, limit: number, json?: boolean): Promise<void> {
+  const crawls = await latestCrawls(lake, (await findCrawler(lake, name)).name, limit);
+  if (json) return showJson(crawls);
+  if (crawls.length === 0) return say(`Crawler ${name} has not listed its paths yet.`);
+  const rows = crawls.map((crawl) => [
+    shortTime(crawl.startedAt),
+    crawl.cause,
+    crawl.state,
+    crawl.listed,
+    crawl.changed,
+    crawl.gone,
+    crawl.error ?? crawl.tables.join(', '),
+  ]);
+  show(textTable(['started (UTC)', 'by', 'state', 'listed', 'changed', 'gone', 'tables'], rows));
+}

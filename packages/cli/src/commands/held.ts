@@ -1,0 +1,41 @@
+import type { Command } from 'commander';
+import { type HeldFile, heldFilesOf } from '#core/catalog/files.ts';
+import { sourceTables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import type { Lake } from '#core/lake.ts';
+import { examples, JSON_OPTION } from '../options.ts';
+import { fixesFor, heldLines } from '../reports/held-file.ts';
+import { withSession } from '../session.ts';
+import { say, showJson } from '../terminal.ts';
+
+export async function heldFiles(lake: Lake): Promise<HeldFile[]> {
+  const held = await concurrently(await sourceTables(lake), ({ name }) => collect(lake.store.scan(heldFilesOf(name))));
+  return held.flat().sort((a, b) => (a.key < b.key ? -1 : 1));
+}
+
+export function addHeld(program: Command): void {
+  program
+    .command('held')
+    .description('list the files that were not loaded, with the cause and the fix')
+    .option(...JSON_OPTION)
+    .addHelpText('after', examples('mastic held', 'mastic held --json'))
+    .action(({ json }: { json?: boolean }, command: Command) =>
+      withSession(command, 'reads', async (session) => {
+        const held = await heldFiles(session.lake);
+        if (json) {
+          return showJson(
+            held.map((file) => ({
+              table: file.table,
+              file: file.key,
+              ...file.hold,
+              runId: file.runId,
+              commands: fixesFor(session, file).map((fix) => fix.command),
+            })),
+          );
+        }
+        if (held.length === 0) say('No file is held.');
+        for (const [n, file] of held.entries()) say(...(n > 0 ? [''] : []), ...heldLines(session, file));
+      }),
+    );
+}

@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import { findSourceTable } from '#core/catalog/find-table.ts';
+import { acceptFile, findFile, forgetFile, type KnownFile } from '#core/commands/overrule-file.ts';
+import { undoRun } from '#core/commands/undo-run.ts';
+import type { Lake } from '#core/lake.ts';
+import { examples } from '../options.ts';
+import { withSession } from '../session.ts';
+import { settle } from '../settle.ts';
+
+const FILE_ARGUMENT = ['<file>', 'its key in the lake, or the end of it where that is enough'] as const;
+
+function onFile(
+  command: Command,
+  typed: string,
+  request: (lake: Lake, matches: KnownFile[]) => Promise<void>,
+): Promise<void> {
+  return withSession(command, 'reads', async (session) => {
+    const matches = await findFile(session.lake, typed);
+    await settle(session, async () => {
+      await request(session.lake, matches);
+      return { tables: matches.map(({ table }) => table), keys: matches.map(({ record }) => record.key) };
+    });
+  });
+}
+
+export function addAccept(program: Command): void {
+  program
+    .command('accept')
+    .description('overrule a hold, and load the file')
+    .argument(...FILE_ARGUMENT)
+    .addHelpText('after', examples('mastic accept landing/orders/may.csv'))
+    .action((file: string, _, command: Command) => onFile(command, file, acceptFile));
+}
+
+export function addForget(program: Command): void {
+  program
+    .command('forget')
+    .description("take a file's rows out of every table; the file itself stays")
+    .argument(...FILE_ARGUMENT)
+    .option('--purge', 'erase its rows from superseded copies too, so that they cannot be restored')
+    .addHelpText(
+      'after',
+      examples('mastic forget landing/orders/test.csv', 'mastic forget landing/people/list.csv --purge'),
+    )
+    .action((file: string, { purge = false }: { purge?: boolean }, command: Command) =>
+      onFile(command, file, (lake, matches) => forgetFile(lake, matches, { purge })),
+    );
+}
+
+export function addRestore(program: Command): void {
+  program
+    .command('restore')
+    .description('undo what one run did to the rows of a table')
+    .argument('<table>')
+    .requiredOption('--run <id>', 'the run to undo, from `mastic runs`')
+    .addHelpText('after', examples('mastic restore orders --run mxk2c81q-4f09ab'))
+    .action((typed: string, { run }: { run: string }, command: Command) =>
+      withSession(command, 'reads', async (session) => {
+        const table = await findSourceTable(session.lake, typed);
+        await settle(session, async () => {
+          await undoRun(session.lake, table, run);
+          return { tables: [table], keys: [] };
+        });
+      }),
+    );
+}

@@ -1,0 +1,59 @@
+import { Readable } from 'node:stream';
+import { type Command, Option } from 'commander';
+import type { StoredQueryResult } from '#core/ports/workers.ts';
+import { examples } from '../options.ts';
+import { printQueryResult } from '../output/query-result.ts';
+import { type Session, withSession } from '../session.ts';
+import { note, withProgress } from '../terminal.ts';
+
+export type ResultFormat = 'table' | 'csv' | 'json';
+
+export const formatOption = () =>
+  new Option('--format <format>', 'how to print the rows').choices(['table', 'csv', 'json']).default('table');
+
+export function addQuery(program: Command): void {
+  program
+    .command('query')
+    .description('run one SELECT over the tables; a bare name means curated.<name>')
+    .argument('<sql>', "a SELECT in DuckDB's dialect")
+    .addOption(formatOption())
+    .addOption(new Option('--json', 'the same as --format json').implies({ format: 'json' }))
+    .addHelpText(
+      'after',
+      examples(
+        'mastic query "select status, count(*) from orders group by all"',
+        `mastic query "from landing.trips where month = '2031-05'" --format csv > may.csv`,
+      ),
+    )
+    .action((sql: string, { format }: { format: ResultFormat }, command: Command) =>
+      withSession(command, 'reads', async (session) => {
+        await printResult(session, await withProgress('Querying', () => session.runtime.workers.query(sql)), format);
+      }),
+    );
+}
+
+export async function printResult(
+  { lake: { objects } }: Session,
+  result: StoredQueryResult,
+  format: ResultFormat,
+): Promise<void> {
+  note(...result.notes);
+  try {
+    const stored = await objects.stat(result.key);
+    if (!stored) throw new Error(`The query's result, ${result.key}, is missing from the lake.`);
+    await printQueryResult(result, linesOf(objects.read(stored)), format, process.stdout);
+  } finally {
+    await objects.delete([result.key]);
+  }
+}
+
+/** Not `readline`, which also ends a line at U+2028: JSON text may hold that. */
+async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
+  let rest = '';
+  for await (const text of Readable.from(bytes, { objectMode: false }).setEncoding('utf8')) {
+    const lines = (rest + text).split('\n');
+    rest = lines.pop() ?? '';
+    yield* lines;
+  }
+  if (rest) yield rest;
+}

@@ -1,0 +1,138 @@
+import type { Command } from 'commander';
+import { describeTable, type TableDescription } from '#core/catalog/describe-table.ts';
+import { findTable } from '#core/catalog/find-table.ts';
+import { parseSourceName, parseTableName, splitName } from '#core/catalog/table-names.ts';
+import { databases, tables } from '#core/catalog/tables.ts';
+import { collect, unique } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { UsageError } from '#core/errors.ts';
+import type { Lake } from '#core/lake.ts';
+import { CURATED } from '#core/layout.ts';
+import { examples, JSON_OPTION } from '../options.ts';
+import { bytes } from '../output/quantities.ts';
+import { textTable } from '../output/text-table.ts';
+import { compareVersions, showFiles, showTable } from '../reports/table-report.ts';
+import { type Session, withSession } from '../session.ts';
+import { say, show, showJson } from '../terminal.ts';
+
+interface Options {
+  json?: boolean;
+  search?: string;
+  files?: boolean;
+  compare?: string[];
+}
+
+export function addTables(program: Command): void {
+  program
+    .command('tables')
+    .description('list the tables, or explain one: its columns, partitions and versions')
+    .argument('[name]')
+    .option('--search <text>', 'list only tables with this in a name, column or comment')
+    .option('--files', "list the table's files")
+    .option('--compare <version...>', 'show what changed between two versions, or since one')
+    .option(...JSON_OPTION)
+    .addHelpText(
+      'after',
+      examples(
+        'mastic tables',
+        'mastic tables orders',
+        'mastic tables landing.orders --files',
+        'mastic tables orders --compare 1 3',
+        'mastic tables --search email',
+      ),
+    )
+    .action((name: string | undefined, options: Options, command: Command) =>
+      withSession(command, 'reads', (session) =>
+        name === undefined ? listTables(session, options) : explainTable(session, name, options),
+      ),
+    );
+}
+
+async function visibleTables(lake: Lake): Promise<TableDescription[]> {
+  const described = await concurrently(await collect(lake.store.scan(tables)), (table) => describeTable(lake, table));
+  return described.filter(({ standing }) => standing !== 'deleted');
+}
+
+async function listTables({ lake, suggest }: Session, { json, search, files, compare }: Options): Promise<void> {
+  if (files || compare) throw new UsageError('--files and --compare need the name of a table.');
+  const has = (text?: string) => search !== undefined && text?.toLowerCase().includes(search.toLowerCase()) === true;
+  const found = (await visibleTables(lake)).flatMap(({ fileList, settings, partitions, columns, ...table }) => {
+    const matches = [
+      ...columns.filter(({ name, comment }) => has(name) || has(comment)).map(({ name }) => name),
+      ...table.partitionKeys.filter(has),
+    ];
+    if (search !== undefined && matches.length === 0 && !has(table.table) && !has(table.description)) return [];
+    const summary = {
+      ...table,
+      columns: columns.map(({ name, type }) => ({ name, type })),
+      partitions: partitions.length,
+    };
+    return [{ ...summary, matches: search === undefined ? undefined : matches }];
+  });
+  if (json) return showJson(found);
+  if (found.length === 0)
+    return say(
+      search === undefined ? `No tables yet. Try: ${suggest('ingest', 'FILE')}` : `No table matches "${search}".`,
+    );
+  const rows = found.map((table) => [
+    table.table + (table.standing ? ` (${table.standing})` : ''),
+    table.rows,
+    table.columns.length,
+    table.partitions,
+    table.files,
+    bytes(table.bytes),
+    table.version,
+    table.matches ? table.matches.join(', ') : table.held || '',
+  ]);
+  show(
+    textTable(
+      [
+        'table',
+        'rows',
+        'columns',
+        'partitions',
+        'files',
+        'size',
+        'version',
+        search === undefined ? 'held' : 'matching columns',
+      ],
+      rows,
+    ),
+  );
+}
+
+async function explainTable({ lake }: Session, typed: string, { json, files, compare }: Options): Promise<void> {
+  // A table with nothing in `curated` yet is still explained under its bare name.
+  const uncurated = !typed.includes('.') && !(await lake.store.get(tables.at(parseTableName(typed, CURATED))));
+  const table =
+    (uncurated && (await lake.store.value(tables.at(parseSourceName(typed))))) || (await findTable(lake, typed));
+  if (compare) return compareVersions(lake, table.name, compare, json);
+  const description = await describeTable(lake, table);
+  return files ? showFiles(description, json) : showTable(lake, description, json);
+}
+
+export function addDatabases(program: Command): void {
+  program
+    .command('databases')
+    .description('list the databases')
+    .option(...JSON_OPTION)
+    .addHelpText('after', examples('mastic databases'))
+    .action(({ json }: Options, command: Command) =>
+      withSession(command, 'reads', async ({ lake }) => {
+        const made = new Map(
+          (await collect(lake.store.scan(databases))).map(({ name, description }) => [name, description]),
+        );
+        const homes = (await visibleTables(lake)).map(({ table }) => splitName(table).database);
+        const all = unique([...made.keys(), ...homes])
+          .sort()
+          .map((name) => ({ name, tables: homes.filter((home) => home === name).length, description: made.get(name) }));
+        if (json) return showJson(all);
+        show(
+          textTable(
+            ['database', 'tables', 'description'],
+            all.map((database) => [database.name, database.tables, database.description]),
+          ),
+        );
+      }),
+    );
+}

@@ -1,0 +1,42 @@
+import { Command, Option } from 'commander';
+import manifest from '../../../package.json' with { type: 'json' };
+import { addAlter } from './commands/alter.ts';
+import { addApply } from './commands/apply.ts';
+import { addCrawl, addCrawlers } from './commands/crawl.ts';
+import { addCreate } from './commands/create.ts';
+import { addDev } from './commands/dev.ts';
+import { addHeld } from './commands/held.ts';
+import { addIngest } from './commands/ingest.ts';
+import { addAccept, addForget, addRestore } from './commands/overrule.ts';
+import { addQuery } from './commands/query.ts';
+import { addRuns } from './commands/runs.ts';
+import { addSync } from './commands/sync.ts';
+import { addDatabases, addTables } from './commands/tables.ts';
+import { examples } from './options.ts';
+
+const GROUPS = {
+  'Load:': [addIngest, addSync, addDev],
+  'Look:': [addQuery, addTables, addDatabases, addRuns, addHeld, addCrawlers],
+  'Put right:': [addAccept, addForget, addRestore, addAlter],
+  'Define:': [addApply, addCrawl, addCreate],
+};
+
+export function buildProgram(): Command {
+  const program = new Command('mastic')
+    .description('Drop a file, get a queryable Parquet table.')
+    .version(manifest.version)
+    .addOption(new Option('--lake <dir>', 'the lake folder (default: $MASTIC_LAKE, or ./lake)').conflicts('stage'))
+    .option('--stage <name>', 'a stage deployed on AWS, instead of a folder')
+    .configureHelp({ showGlobalOptions: true })
+    .showHelpAfterError('Add --help for usage and examples.')
+    .exitOverride()
+    .addHelpText(
+      'after',
+      examples('mastic ingest orders.csv', 'mastic query "select count(*) from orders"', 'mastic tables orders'),
+    );
+  for (const [heading, commands] of Object.entries(GROUPS)) {
+    program.commandsGroup(heading);
+    for (const add of commands) add(program);
+  }
+  return program;
+}

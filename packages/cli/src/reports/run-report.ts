@@ -1,0 +1,87 @@
+import { rejectedName } from '#core/catalog/table-names.ts';
+import { versionsOf } from '#core/catalog/tables.ts';
+import { someOf, sum } from '#core/collections.ts';
+import { type FileOutcome, runOutcomes } from '#core/jobs/load/outcomes.ts';
+import { type Run, tableOfJob } from '#core/jobs/runs.ts';
+import { count, duration } from '../output/quantities.ts';
+import type { Session } from '../session.ts';
+import { note, say } from '../terminal.ts';
+import { heldLines } from './held-file.ts';
+
+const MOST_LINES = 10;
+
+export const runDuration = (run: Run): string =>
+  duration(Date.parse(run.finishedAt ?? new Date().toISOString()) - Date.parse(run.startedAt));
+
+export const outcomesOf = async ({ lake }: Session, run: Run): Promise<FileOutcome[]> =>
+  (await lake.store.value(runOutcomes.at(run.id)))?.files ?? [];
+
+/** Prints what an ended run did, and returns the keys it held. */
+export async function reportRun(session: Session, run: Run): Promise<string[]> {
+  const table = tableOfJob(run.job);
+  if (run.state === 'FAILED') {
+    note(`${table}: run ${run.id} failed, and published nothing.`, `  ${run.error}`);
+    return [];
+  }
+  const outcomes = await outcomesOf(session, run);
+  const version = run.schemaVersion && (await session.lake.store.value(versionsOf(table).at(run.schemaVersion)));
+  const details = [
+    ...(version ? version.changes.map((change) => `Version ${version.version}: ${change}`) : []),
+    ...run.targets.flatMap(({ table: target, rowsAdded, rowsRemoved }) => {
+      const removed = rowsRemoved > 0 ? `, ${count(rowsRemoved, 'row')} removed` : '';
+      return rowsAdded + rowsRemoved > 0 ? [`${target}: ${count(rowsAdded, 'row')} written${removed}.`] : [];
+    }),
+  ];
+  say(`${table}: ${summarise(outcomes)} (run ${run.id}, ${runDuration(run)})`, ...details.map((line) => `  ${line}`));
+
+  const notes = [
+    ...firstFew(
+      outcomes.flatMap((outcome) => fileNotes(table, outcome)),
+      session,
+      run,
+    ),
+    ...run.notes,
+  ];
+  const replaced = outcomes.filter(({ dropped, purge }) => dropped.length > 0 && !purge).map(({ key }) => key);
+  if (replaced.length > 0 && run.targets.some(({ rowsRemoved }) => rowsRemoved > 0) && !outcomes.some(wasReread)) {
+    notes.push(
+      `The earlier rows of ${someOf(replaced)} are kept. To undo: ${session.suggest('restore', table, '--run', run.id)}`,
+    );
+  }
+  note(...notes.map((line) => `  ${line}`));
+
+  const held = outcomes.flatMap(({ key, verdict: { hold } }) => (hold ? [{ table, key, hold }] : []));
+  for (const file of held.slice(0, MOST_LINES)) note(...heldLines(session, file));
+  if (held.length > MOST_LINES)
+    note(`${count(held.length - MOST_LINES, 'more file')} held: ${session.suggest('held')}`);
+  return held.map(({ key }) => key);
+}
+
+const wasReread = ({ before, loads }: FileOutcome): boolean =>
+  before.some(({ reading }) => loads.some((load) => load.reading !== reading));
+
+export const whatHappened = ({ effect, verdict }: FileOutcome): string =>
+  effect === 'added' ? 'loaded' : verdict.state === 'forgotten' ? 'forgotten' : (effect ?? verdict.state);
+
+function summarise(outcomes: FileOutcome[]): string {
+  const tally = new Map<string, number>();
+  for (const happened of outcomes.map(whatHappened)) tally.set(happened, (tally.get(happened) ?? 0) + 1);
+  const parts = [...tally].map(([happened, files]) => `${count(files, 'file')} ${happened}`);
+  const rows = sum(outcomes, ({ counts }) => counts?.rows ?? 0);
+  return [...parts, ...(rows > 0 ? [count(rows, 'row')] : [])].join(', ') || 'no file changed';
+}
+
+function fileNotes(table: string, { key, verdict, counts, notes = [], loads }: FileOutcome): string[] {
+  const own = [...notes];
+  if (counts?.rejected) own.push(`${count(counts.rejected, 'row')} rejected, and kept in ${rejectedName(table)}.`);
+  if (verdict.state === 'missed')
+    own.push('It changed or went away while it was being read, so none of it was loaded.');
+  if (verdict.state === 'gone' && loads.length > 0 && table.startsWith('landing.'))
+    own.push('It is gone; the rows loaded from it stay.');
+  return own.map((line) => `${key}: ${line}`);
+}
+
+const firstFew = (lines: string[], { suggest }: Session, run: Run): string[] =>
+  lines.length <= MOST_LINES
+    ? lines
+    : [...lines.slice(0, MOST_LINES), `${count(lines.length - MOST_LINES, 'more note')}: ${suggest('runs', run.id)}`];

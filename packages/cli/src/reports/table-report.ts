@@ -1,0 +1,103 @@
+import { listVersions, type TableDescription } from '#core/catalog/describe-table.ts';
+import { UsageError } from '#core/errors.ts';
+import type { Lake } from '#core/lake.ts';
+import { diffSchemas } from '#core/schema/compare-schemas.ts';
+import { bytes, count } from '../output/quantities.ts';
+import { textTable } from '../output/text-table.ts';
+import { say, show, showJson } from '../terminal.ts';
+import { shortTime } from './short-time.ts';
+
+const MOST_PARTITIONS = 50;
+
+export async function showTable(lake: Lake, { fileList, ...table }: TableDescription, json?: boolean): Promise<void> {
+  const versions = (await listVersions(lake, table.table)).map(({ version, createdAt, runId, changes }) => ({
+    version,
+    createdAt,
+    runId,
+    changes,
+  }));
+  if (json) return showJson({ ...table, versions });
+
+  const state = [
+    table.version && `version ${table.version}`,
+    table.standing,
+    table.held && `${count(table.held, 'file')} held`,
+  ];
+  say(
+    `${table.table}: ${[`${count(table.rows, 'row')} in ${count(table.files, 'file')}`, bytes(table.bytes), ...state].filter(Boolean).join(', ')}`,
+  );
+  say(...(table.description ? [table.description] : []), `Location: ${table.location}`);
+  if (Object.keys(table.settings).length > 0) say(`Settings: ${JSON.stringify(table.settings)}`);
+
+  const commented = table.columns.some(({ comment }) => comment);
+  const columns = [
+    ...table.columns.map(({ name, type, comment, why, note }) => [
+      name,
+      type,
+      ...(commented ? [comment] : []),
+      [why, note].filter(Boolean).join(' '),
+    ]),
+    ...table.partitionKeys.map((key) => [
+      key,
+      'string',
+      ...(commented ? [''] : []),
+      "A partition key, from the folders' names.",
+    ]),
+  ];
+  if (columns.length > 0) show(`\n${textTable(['column', 'type', ...(commented ? ['comment'] : []), 'why'], columns)}`);
+
+  const partitions = table.partitions
+    .slice(0, MOST_PARTITIONS)
+    .map((partition) => [
+      (partition.path || '(none)') + (partition.deprecated ? ' (deprecated)' : ''),
+      partition.rows,
+      partition.files,
+      bytes(partition.bytes),
+    ]);
+  if (partitions.length > 0) show(`\n${textTable(['partition', 'rows', 'files', 'size'], partitions)}`);
+  if (table.partitions.length > MOST_PARTITIONS)
+    say(`${count(table.partitions.length - MOST_PARTITIONS, 'more partition')}: --json lists them all.`);
+
+  const history = versions.flatMap(({ version, createdAt, changes }) =>
+    (changes.length > 0 ? changes : ['']).map((change, n) =>
+      n === 0 ? [version, shortTime(createdAt), change] : ['', '', change],
+    ),
+  );
+  if (history.length > 0) show(`\n${textTable(['version', 'made (UTC)', 'changes'], history)}`);
+}
+
+export function showFiles({ fileList }: TableDescription, json?: boolean): void {
+  if (json) showJson(fileList);
+  else
+    show(
+      textTable(
+        ['file', 'state', 'rows', 'size'],
+        fileList.map((file) => [file.key, file.state, file.rows, bytes(file.bytes)]),
+      ),
+    );
+}
+
+export async function compareVersions(lake: Lake, table: string, typed: string[], json?: boolean): Promise<void> {
+  const versions = await listVersions(lake, table);
+  const [from, to = versions.at(-1), ...extra] = typed.map((number) => {
+    const version = versions.find((known) => String(known.version) === number);
+    if (!version)
+      throw new UsageError(
+        `${table} has no version ${number}. It has ${versions.map((known) => known.version).join(', ') || 'none'}.`,
+      );
+    return version;
+  });
+  if (!from || !to || extra.length > 0) throw new UsageError('--compare takes one version, or two.');
+  const keysOnlyIn = (a: typeof from, b: typeof from) =>
+    a.partitionKeys.filter((key) => !b.partitionKeys.includes(key));
+  const changes = [
+    ...diffSchemas(from.schema, to.schema),
+    ...keysOnlyIn(to, from).map((key) => `Added partition key ${key}.`),
+    ...keysOnlyIn(from, to).map((key) => `Removed partition key ${key}.`),
+  ];
+  if (json) return showJson({ table, from: from.version, to: to.version, changes });
+  say(
+    `${table}, from version ${from.version} to ${to.version}:`,
+    ...(changes.length > 0 ? changes : ['No change.']).map((line) => `  ${line}`),
+  );
+}

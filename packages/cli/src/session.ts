@@ -1,0 +1,66 @@
+import type { Command } from 'commander';
+import { MasticError } from '#core/errors.ts';
+import { type Lake, openLake } from '#core/lake.ts';
+import type { Engine } from '#core/ports/engine.ts';
+import type { Runtime } from '#core/ports/runtime.ts';
+import { shellCommand } from './reports/shell-command.ts';
+
+/** One command's connection to a lake. */
+export interface Session {
+  runtime: Runtime;
+  lake: Lake;
+  /** Absent for a stage. */
+  folder?: string;
+  /** A command to suggest, ready to paste, aimed at this same lake. */
+  suggest(...words: string[]): string;
+}
+
+/** `reads` refuses a folder that is no lake, so that a mistyped path makes none. */
+export async function withSession(
+  command: Command,
+  access: 'reads' | 'writes',
+  work: (session: Session) => Promise<void>,
+): Promise<void> {
+  const { lake, stage } = command.optsWithGlobals<{ lake?: string; stage?: string }>();
+  const folder = stage === undefined ? (lake ?? (process.env.MASTIC_LAKE || 'lake')) : undefined;
+  const runtime =
+    folder === undefined
+      ? await (await import('#aws/open-stage.ts')).openStage(stage ?? '')
+      : await openLocal(folder, access);
+  const flags = [...(lake ? ['--lake', lake] : []), ...(stage ? ['--stage', stage] : [])];
+  try {
+    await work({
+      runtime,
+      lake: openLake(runtime),
+      folder,
+      suggest: (...words) => shellCommand(['mastic', ...words, ...flags]),
+    });
+  } finally {
+    await runtime.close();
+  }
+}
+
+async function openLocal(folder: string, access: 'reads' | 'writes'): Promise<Runtime> {
+  const { isLake, openFolder } = await import('#local/open-folder.ts');
+  if (access === 'reads' && !isLake(folder)) {
+    throw new MasticError(
+      `There is no lake in ${folder}. Start one with \`mastic ingest FILE\`, or name yours with --lake.`,
+    );
+  }
+  return openFolder(folder, {
+    engine: lazyEngine(),
+    openS3: async () => (await import('#aws/s3-objects.ts')).createS3Objects(),
+  });
+}
+
+/** Commands that only look at the catalog never load DuckDB. */
+function lazyEngine(): Engine {
+  let loading: Promise<Engine> | undefined;
+  const load = () => {
+    loading ??= import('#engine/engine.ts').then(({ createEngine }) => createEngine());
+    return loading;
+  };
+  return new Proxy({} as Engine, {
+    get: (_, method: keyof Engine) => async (request: never) => (await load())[method](request),
+  });
+}

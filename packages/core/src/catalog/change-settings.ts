@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import { findColumn, parseTypeName, pinProblem } from '../schema/declared.ts';
+import { grokProblem } from '../settings/grok.ts';
+import type { ReadSettings } from '../settings/read-settings.ts';
+import {
+  effectiveSettings,
+  mergeSettings,
+  type SettingLayers,
+  type TableSettings,
+} from '../settings/table-settings.ts';
+import { update } from '../store/changes.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import { appendToLog } from './change-log.ts';
+import { currentVersions, tableSettings, tables } from './tables.ts';
+
+export const noSettings = (table: string): SettingLayers => ({ table, declared: {}, edited: {} });
+
+const withoutComments = ({ comments, description, ...rest }: TableSettings) => rest;
+
+/** Stores new settings together with the log entry that has a run apply them. */
+export function changeSettings(
+  lake: Lake,
+  table: string,
+  edit: (layers: SettingLayers) => SettingLayers,
+): Promise<void> {
+  return untilCommitted(async () => {
+    const read = await lake.store.get(tableSettings.at(table));
+    const layers = edit(read?.value ?? noSettings(table));
+    if (isDeepStrictEqual(layers, read?.value ?? noSettings(table))) return true;
+    const [before, after] = [effectiveSettings(read?.value), effectiveSettings(layers)];
+    const problem = await settingsProblem(lake, table, before, after);
+    if (problem) throw new MasticError(problem);
+
+    const write = update(tableSettings.at(table), read, layers);
+    if (isDeepStrictEqual(withoutComments(before), withoutComments(after))) return lake.store.transact([write]);
+    if (await lake.store.get(tables.at(table))) return appendToLog(lake, table, { kind: 'settings' }, () => [write]);
+    // Loses if a first file has made the table meanwhile, as its run may have read the old settings.
+    return lake.store.transact([write, update(tables.at(table), undefined, undefined)]);
+  });
+}
+
+/** What is wrong with settings taken together, or with the table they are for. */
+export async function settingsProblem(
+  lake: Lake,
+  table: string,
+  before: TableSettings,
+  after: TableSettings,
+): Promise<string | undefined> {
+  for (const { grok, grokPatterns } of [
+    after,
+    ...Object.values(after.files ?? {}).map((own) => mergeSettings<ReadSettings>(after, own)),
+  ]) {
+    const problem = grok && grokProblem(grok, grokPatterns);
+    if (problem) return `grok: ${problem}.`;
+  }
+  return refusedPin(lake, table, before, after);
+}
+
+/** Why a newly pinned type cannot hold the table's values. Settings that change what those values are get a run's verdict. */
+async function refusedPin(
+  lake: Lake,
+  table: string,
+  before: TableSettings,
+  after: TableSettings,
+): Promise<string | undefined> {
+  const others = ({ types, rename, ...rest }: TableSettings) => withoutComments(rest);
+  if (after.maxRejectedRows || !isDeepStrictEqual(others(before), others(after))) return undefined;
+  const schema = (await lake.store.value(currentVersions.at(table)))?.schema;
+  for (const [name, type] of Object.entries(after.types ?? {})) {
+    const column = schema && type !== before.types?.[name] ? findColumn(schema, name) : undefined;
+    const problem = column && pinProblem(column, parseTypeName(type));
+    if (problem) {
+      return `In ${table}, ${problem}. Choose a type that holds it, or set nullValues or maxRejectedRows along with the type.`;
+    }
+  }
+  return undefined;
+}

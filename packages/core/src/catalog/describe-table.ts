@@ -1,0 +1,140 @@
+import { collect, groupBy, sum } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import { findColumn } from '../schema/declared.ts';
+import { explainColumn } from '../schema/explain-column.ts';
+import { typeName } from '../schema/types.ts';
+import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
+import { readManifest, targetHeads } from '../targets/manifest.ts';
+import { currentLoad, type FileRecord, isPending } from './files.ts';
+import { type Partition, partitionFolder, partitionId } from './partitions.ts';
+import { readSourceSnapshot, standingOf } from './source-snapshot.ts';
+import { splitName } from './table-names.ts';
+import { type Table, type TableVersion, tableSettings, versionsOf } from './tables.ts';
+
+interface Amounts {
+  files: number;
+  rows: number;
+  bytes: number;
+}
+
+export interface FileDescription {
+  key: string;
+  state: string;
+  rows: number;
+  bytes: number;
+}
+
+export interface TableDescription extends Amounts {
+  table: string;
+  database: string;
+  name: string;
+  location: string;
+  description?: string;
+  crawler?: string;
+  /** What the crawler's `onGone` made of a table whose files are all gone. */
+  standing?: 'deprecated' | 'deleted';
+  version?: number;
+  held: number;
+  columns: { name: string; type: string; comment?: string; why: string; note?: string }[];
+  partitionKeys: string[];
+  partitions: (Amounts & { path: string; values: Record<string, string | null>; deprecated?: boolean })[];
+  settings: TableSettings;
+  fileList: FileDescription[];
+}
+
+type Member = FileDescription & { partition: Partition; present: boolean };
+
+interface Contents {
+  version?: TableVersion;
+  members: Member[];
+  standingOf(members: Member[]): TableDescription['standing'];
+}
+
+const amountsOf = (members: Member[]): Amounts => ({
+  files: members.filter(({ present }) => present).length,
+  rows: sum(members, ({ rows }) => rows),
+  bytes: sum(members, ({ bytes }) => bytes),
+});
+
+export async function describeTable(lake: Lake, table: Table): Promise<TableDescription> {
+  const { version, members, standingOf } = await (table.kind === 'source' ? sourceContents : targetContents)(
+    lake,
+    table.name,
+  );
+  const settings = effectiveSettings(
+    await lake.store.value(tableSettings.at(table.kind === 'source' ? table.name : table.source)),
+  );
+  const comments = new Map(
+    Object.entries(settings.comments ?? {}).map(([name, text]) => [version && findColumn(version.schema, name), text]),
+  );
+  const partitions = [...groupBy(members, ({ partition }) => partitionId(partition)).values()]
+    .filter((group) => version?.partitionKeys.length && standingOf(group) !== 'deleted')
+    .map((group) => ({
+      path: partitionFolder(group[0]?.partition ?? []).slice(0, -1),
+      values: Object.fromEntries(group[0]?.partition ?? []),
+      ...amountsOf(group),
+      deprecated: standingOf(group) === 'deprecated' || undefined,
+    }));
+  return {
+    table: table.name,
+    ...splitName(table.name),
+    location: table.location,
+    description: settings.description,
+    crawler: table.kind === 'source' ? table.crawler : undefined,
+    standing: standingOf(members),
+    version: version?.version,
+    ...amountsOf(members),
+    held: members.filter(({ state }) => state === 'held').length,
+    columns: (version?.schema.columns ?? []).map((column) => ({
+      name: column.name,
+      type: typeName(column.type),
+      comment: comments.get(column),
+      ...explainColumn(column),
+    })),
+    partitionKeys: version?.partitionKeys ?? [],
+    partitions: partitions.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    settings,
+    fileList: members.map(({ key, state, rows, bytes }) => ({ key, state, rows, bytes })),
+  };
+}
+
+async function sourceContents(lake: Lake, table: string): Promise<Contents> {
+  const snapshot = await readSourceSnapshot(lake, table);
+  const describe = (file: FileRecord): Member => ({
+    key: file.key,
+    state: isPending(file) ? 'waiting' : (file.verdict?.state ?? 'waiting'),
+    rows: currentLoad(file)?.rows ?? 0,
+    bytes: file.object?.size ?? 0,
+    partition: file.partition,
+    present: file.object !== undefined,
+  });
+  return {
+    version: snapshot.version,
+    members: snapshot.files.map(describe),
+    standingOf: (members) =>
+      standingOf(
+        snapshot,
+        members.map(({ present }) => present),
+      ),
+  };
+}
+
+async function targetContents(lake: Lake, table: string): Promise<Contents> {
+  const head = (await lake.store.require(targetHeads.at(table))).value;
+  const outputs = await readManifest(lake, table, head);
+  return {
+    version: await lake.store.value(versionsOf(table).at(head.schemaVersion)),
+    members: outputs.map(({ key, rows, bytes, partition }) => ({
+      key,
+      state: 'published',
+      rows,
+      bytes,
+      partition,
+      present: true,
+    })),
+    standingOf: () => undefined,
+  };
+}
+
+export const listVersions = (lake: Lake, table: string): Promise<TableVersion[]> =>
+  collect(lake.store.scan(versionsOf(table)));

@@ -1,0 +1,95 @@
+import { appendToLog } from '../catalog/change-log.ts';
+import { isLandingTable, isOutputDatabase, splitName } from '../catalog/table-names.ts';
+import { currentVersions, databases, type SourceTable, tableSettings, tables, versionsOf } from '../catalog/tables.ts';
+import { toCrawlPath } from '../crawler/crawl-path.ts';
+import { type Crawler, DEFAULT_RULES, folderOf, namedCrawlers } from '../crawler/crawler.ts';
+import { appliedBuckets } from '../definitions/apply-definitions.ts';
+import { MasticError, UsageError } from '../errors.ts';
+import { now } from '../ids.ts';
+import type { Lake } from '../lake.ts';
+import { LANDING } from '../layout.ts';
+import type { Runtime } from '../ports/runtime.ts';
+import { declareSchema } from '../schema/declared.ts';
+import { plainName } from '../schema/names.ts';
+import { type Field, typeName } from '../schema/types.ts';
+import { mergeSettings, type TableSettings } from '../settings/table-settings.ts';
+import { create, update } from '../store/changes.ts';
+
+export interface NewTable {
+  name: string;
+  columns: Field[];
+  location?: string;
+  settings: TableSettings;
+}
+
+function checkDatabase(name: string): void {
+  if (!name) throw new UsageError('A database needs a name with a letter or a digit in it.');
+  if (isOutputDatabase(name))
+    throw new UsageError(`The database ${name} is for Mastic's own output. Choose another name.`);
+}
+
+export async function createDatabase(lake: Lake, typed: string, description?: string): Promise<string> {
+  const name = plainName(typed);
+  checkDatabase(name);
+  const made = await lake.store.transact([create(databases.at(name), { name, description })]);
+  if (!made) throw new MasticError(`There is a database ${name} already.`);
+  return name;
+}
+
+/** A table with the columns given, pinned to their types. Outside `landing` it gets a crawler of its own. */
+export async function createTable(lake: Lake, runtime: Runtime, table: NewTable): Promise<Crawler | undefined> {
+  const { name, columns } = table;
+  checkDatabase(splitName(name).database);
+  if (!splitName(name).name) throw new UsageError('A table needs a name with a letter or a digit in it.');
+  const schema = declareSchema(columns);
+  const crawler = await ownCrawler(lake, runtime, table);
+  const path = crawler?.paths[0];
+  const record: SourceTable = {
+    kind: 'source',
+    name,
+    location: path ? folderOf(path) : `${LANDING}/${splitName(name).name}/`,
+    createdAt: now(),
+    crawler: crawler?.name ?? LANDING,
+    rules: DEFAULT_RULES,
+    declared: columns,
+  };
+  const version = { version: 1, schema, partitionKeys: [], changes: ['Created by hand.'], createdAt: now() };
+  const pins: TableSettings = {
+    columns: schema.columns.map((column) => column.name),
+    types: Object.fromEntries(schema.columns.map((column) => [column.name, typeName(column.type)])),
+  };
+  const layers = await lake.store.get(tableSettings.at(name));
+  const edited = [pins, table.settings].reduce(mergeSettings, layers?.value.edited ?? {});
+  // The log entry has a run make the curated table, so that it can be queried before its first file.
+  const made = await appendToLog(lake, name, { kind: 'settings' }, () => [
+    create(tables.at(name), record),
+    create(currentVersions.at(name), version),
+    create(versionsOf(name).at(1), version),
+    update(tableSettings.at(name), layers, { table: name, declared: layers?.value.declared ?? {}, edited }),
+    ...(crawler ? [create(namedCrawlers.at(crawler.name), crawler)] : []),
+  ]);
+  if (!made) throw new MasticError(`There is a table ${name} already. Change it with \`mastic alter ${name}\`.`);
+  return crawler;
+}
+
+async function ownCrawler(lake: Lake, runtime: Runtime, { name, location }: NewTable): Promise<Crawler | undefined> {
+  const { database, name: bare } = splitName(name);
+  if (isLandingTable(name)) {
+    if (location === undefined) return undefined;
+    throw new UsageError(`${name} lies in ${LANDING}/${bare}/. For another location, name a database: sales.${bare}.`);
+  }
+  const buckets = (await lake.store.value(appliedBuckets)) ?? {};
+  const path = toCrawlPath(location ?? `${database}/${bare}`, (written) =>
+    runtime.locate(written, { buckets, events: false }),
+  );
+  return {
+    name,
+    table: name,
+    paths: [{ ...path, depth: 0 }],
+    database,
+    tablePrefix: '',
+    excludes: [],
+    rules: DEFAULT_RULES,
+    onEvents: true,
+  };
+}

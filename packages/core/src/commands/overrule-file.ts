@@ -1,0 +1,59 @@
+import { type FileRecord, filesOf } from '../catalog/files.ts';
+import { requeueFile } from '../catalog/requeue-file.ts';
+import { sourceTables } from '../catalog/tables.ts';
+import { someOf, unique } from '../collections.ts';
+import { baseName } from '../crawler/file-names.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+
+/** A key is in several tables when several crawlers cover it. */
+export interface KnownFile {
+  table: string;
+  record: FileRecord;
+}
+
+/** By its key, a path that ends with its key, or the end of its key where only one file has that. */
+export async function findFile(lake: Lake, typed: string): Promise<KnownFile[]> {
+  const path = typed.replace(/^\.\//, '');
+  const namesakes: KnownFile[] = [];
+  for (const { name: table } of await sourceTables(lake)) {
+    for await (const record of lake.store.scan(filesOf(table))) {
+      if (baseName(record.key) === baseName(path)) namesakes.push({ table, record });
+    }
+  }
+  const tests = [(key: string) => key === path, (key: string) => path.endsWith(`/${key}`) || key.endsWith(`/${path}`)];
+  const matches =
+    tests.map((test) => namesakes.filter(({ record }) => test(record.key))).find((found) => found.length > 0) ?? [];
+  const keysOf = (files: KnownFile[]) => unique(files.map(({ record }) => record.key)).sort();
+  if (keysOf(matches).length === 1) return matches;
+  if (matches.length > 0)
+    throw new MasticError(`${typed} could be ${someOf(keysOf(matches))}. Give one of these in full.`);
+  const hint =
+    namesakes.length > 0
+      ? `Did you mean ${someOf(keysOf(namesakes))}?`
+      : '`mastic held` and `mastic tables NAME --files` list files.';
+  throw new MasticError(`No table has a file ${typed}. ${hint}`);
+}
+
+/** Has the file loaded despite its hold, or again after `forget` or `restore` took its rows out. */
+export async function acceptFile(lake: Lake, matches: KnownFile[]): Promise<void> {
+  const waiting = matches.filter(({ record }) => record.object && record.verdict?.state !== 'loaded');
+  const key = matches[0]?.record.key;
+  if (waiting.length === 0) {
+    throw new MasticError(
+      matches.some(({ record }) => record.object)
+        ? `${key} is not held: it is loaded.`
+        : `${key} is no longer in the lake.`,
+    );
+  }
+  for (const { table, record } of waiting) await requeueFile(lake, table, record.key, () => ({ accepted: true }));
+}
+
+export async function forgetFile(lake: Lake, matches: KnownFile[], { purge }: { purge: boolean }): Promise<void> {
+  for (const { table, record } of matches) {
+    await requeueFile(lake, table, record.key, ({ object, forget, verdict }, position) => {
+      const purgeWaiting = forget?.purge === true && forget.position > (verdict?.position ?? 0);
+      return { accepted: undefined, forget: { position, version: object?.version, purge: purge || purgeWaiting } };
+    });
+  }
+}

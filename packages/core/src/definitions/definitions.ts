@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { ReadSettings } from '../settings/read-settings.ts';
+import { TableSettings } from '../settings/table-settings.ts';
+
+export const DefinitionName = z
+  .string()
+  .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u, 'a name has up to 64 letters, digits, _ and -');
+
+/** One text stands for a list of one. */
+export const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string()));
+
+const files = z.string().optional();
+const { shape } = ReadSettings;
+const { encoding, separator, quote, comment, trimSpaces, header, columns, skipLines, skipFooter } = shape;
+
+const ClassifierDefinition = z.discriminatedUnion('kind', [
+  z.strictObject({
+    kind: z.literal('csv'),
+    files,
+    encoding,
+    separator,
+    quote,
+    escape: shape.escape,
+    comment,
+    trimSpaces,
+    header,
+    columns,
+    skipLines,
+    skipFooter,
+  }),
+  z.strictObject({ kind: z.literal('json'), files, encoding, jsonPath: shape.jsonPath }),
+  z.strictObject({ kind: z.literal('xml'), files, encoding, rowTag: shape.rowTag }),
+  z.strictObject({
+    kind: z.literal('grok'),
+    files,
+    encoding,
+    grok: shape.grok.unwrap(),
+    grokPatterns: shape.grokPatterns,
+  }),
+]);
+export type ClassifierDefinition = z.infer<typeof ClassifierDefinition>;
+
+const CrawlerDefinition = z.strictObject({
+  paths: texts.refine((paths) => paths.length > 0, 'a crawler needs at least one path'),
+  database: z.string(),
+  tablePrefix: z.string().default(''),
+  excludes: texts.default([]),
+  tableLevel: z.int().min(1).optional(),
+  classifiers: texts.default([]),
+  schedule: z.string().optional(),
+  onEvents: z.boolean().default(false),
+  onSchemaChange: z.enum(['update', 'addColumns', 'notify']).default('update'),
+  onGone: z.enum(['delete', 'deprecate', 'log']).default('deprecate'),
+});
+export type CrawlerDefinition = z.infer<typeof CrawlerDefinition>;
+
+/** A heading with nothing under it is an empty section. */
+export const section = <Value extends z.ZodType>(key: z.ZodString, value: Value) =>
+  z.preprocess((entries) => entries ?? {}, z.record(key, value)).default({});
+
+/** The content of `mastic.yaml`. */
+export const Definitions = z.strictObject({
+  buckets: section(z.string(), z.string()),
+  tables: section(
+    z.string(),
+    z.preprocess((settings) => settings ?? {}, TableSettings),
+  ),
+  classifiers: section(DefinitionName, ClassifierDefinition),
+  crawlers: section(DefinitionName, CrawlerDefinition),
+});
+export type Definitions = z.infer<typeof Definitions>;

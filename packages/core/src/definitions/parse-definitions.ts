@@ -1,0 +1,74 @@
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { MasticError, messageOf } from '../errors.ts';
+import { describeIssue } from '../settings/describe-issue.ts';
+import { Definitions } from './definitions.ts';
+
+export class DefinitionError extends MasticError {}
+
+export interface DefinitionFile {
+  definitions: Definitions;
+  /** An error that points at the line of this place in the file. */
+  errorAt(path: PropertyKey[], problem: string): DefinitionError;
+}
+
+/** Lists in which `007`, `1.0` and `NULL` are meant as written. */
+const TEXT_LISTS = ['nullValues', 'columns', 'dropColumns', 'excludes', 'paths'];
+
+export function parseDefinitions(fileName: string, text: string): DefinitionFile {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, stringKeys: true, prettyErrors: false });
+  const errorAtOffset = (offset: number, problem: string) =>
+    new DefinitionError(`${fileName}:${lineCounter.linePos(offset).line}: ${problem}`);
+  const errorAt = (path: PropertyKey[], problem: string) => errorAtOffset(offsetOf(document, path), problem);
+  const [syntax] = document.errors;
+  if (syntax) throw errorAtOffset(syntax.pos[0], `${syntax.message}.`);
+
+  keepTextAsWritten(document);
+  let content: unknown;
+  try {
+    content = document.toJS() ?? {};
+  } catch (error) {
+    throw errorAt([], `${messageOf(error)}.`);
+  }
+  const parsed = Definitions.safeParse(content);
+  if (parsed.success) return { definitions: parsed.data, errorAt };
+  const problems = parsed.error.issues.map((issue) => describeIssue(Definitions, content, issue));
+  throw new DefinitionError(problems.map(({ path, problem }) => errorAt(path, problem).message).join('\n'));
+}
+
+/** Runs a check, and gives its error the line of the definition at fault. */
+export function at<T>(file: DefinitionFile, path: PropertyKey[], check: () => T): T {
+  try {
+    return check();
+  } catch (error) {
+    throw error instanceof MasticError && !(error instanceof DefinitionError)
+      ? file.errorAt(path, error.message)
+      : error;
+  }
+}
+
+function keepTextAsWritten(document: Document): void {
+  visit(document, {
+    Scalar(key, node, ancestors) {
+      const pair = ancestors.at(typeof key === 'number' ? -2 : -1);
+      const isListed =
+        key !== 'key' && isPair(pair) && isScalar(pair.key) && TEXT_LISTS.includes(String(pair.key.value));
+      if (isListed && node.source) node.value = node.source;
+    },
+  });
+}
+
+/** Where the deepest part of the path that the file has begins. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  let node: unknown = document.contents;
+  let offset = 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+    const item: unknown = isSeq(node) ? node.items[Number(step)] : undefined;
+    const start = pair?.key ?? item;
+    if (!isNode(start)) break;
+    offset = start.range?.[0] ?? offset;
+    node = pair ? pair.value : item;
+  }
+  return offset;
+}

@@ -1,0 +1,48 @@
+import type { z } from 'zod';
+import { didYouMean } from '../catalog/nearest-name.ts';
+
+/** The names that an object at this place of a schema allows. */
+function namesAt(schema: z.core.$ZodType, path: PropertyKey[], value: unknown): string[] {
+  const def = (schema as z.core.$ZodTypes)._zod.def;
+  const [step, ...rest] = path;
+  const inner = (value as Record<PropertyKey, unknown> | undefined)?.[step ?? ''];
+  switch (def.type) {
+    case 'optional':
+    case 'default':
+    case 'nullable':
+      return namesAt(def.innerType, path, value);
+    case 'pipe':
+      return [...namesAt(def.in, path, value), ...namesAt(def.out, path, value)];
+    case 'record':
+      return namesAt(def.valueType, rest, inner);
+    case 'array':
+      return namesAt(def.element, rest, inner);
+    case 'union':
+      return def.options.flatMap((option) => namesAt(option, path, value));
+    case 'object': {
+      const kind = (value as { kind?: unknown } | undefined)?.kind;
+      if (def.shape.kind && !def.shape.kind._zod.values?.has(kind as string)) return [];
+      const next = step === undefined ? undefined : def.shape[String(step)];
+      return next ? namesAt(next, rest, inner) : Object.keys(def.shape);
+    }
+    default:
+      return [];
+  }
+}
+
+/** The place of a validation issue, and a sentence about it. */
+export function describeIssue(
+  schema: z.ZodType,
+  value: unknown,
+  issue: z.core.$ZodIssue,
+): { path: PropertyKey[]; problem: string } {
+  if (issue.code === 'unrecognized_keys') {
+    const name = issue.keys[0] ?? '';
+    const names = namesAt(schema, issue.path, value);
+    const hint = didYouMean(name, names) || ` The choices are ${names.join(', ')}.`;
+    return { path: [...issue.path, name], problem: `There is no setting "${name}".${hint}` };
+  }
+  const message = issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message;
+  const problem = message.replace(/^Invalid (input|option): /, '').replace(/\.$/, '');
+  return { path: issue.path, problem: `${issue.path.join('.') || 'The file'}: ${problem}.` };
+}
