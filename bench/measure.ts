@@ -1,0 +1,45 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { duration } from '#cli/output/quantities.ts';
+import { CACHE } from './cache.ts';
+import { timeProcess } from './time-process.ts';
+import type { Contender, Figures, Totals, Workload } from './workload.ts';
+
+export type Runs = Map<Contender, Figures[]>;
+
+/** Contenders take turns, so that a busy spell on the machine does not fall on just one. */
+export async function measure({ contenders, expected }: Workload, rounds: number): Promise<Runs> {
+  const runs: Runs = new Map(contenders.filter(({ unavailable }) => !unavailable).map((contender) => [contender, []]));
+  for (let round = 1; round <= rounds; round++) {
+    for (const [contender, earlier] of runs) {
+      const figures = await runOnce(contender, expected);
+      console.error(`  ${round}/${rounds} ${contender.name}: ${duration(figures.seconds * 1000)}`);
+      earlier.push(figures);
+    }
+  }
+  return runs;
+}
+
+/** The median time, and the highest peak. */
+export function summarise(runs: Figures[]): Figures {
+  const times = runs.map(({ seconds }) => seconds).sort((a, b) => a - b);
+  const middle = times.slice(Math.floor((times.length - 1) / 2), Math.floor(times.length / 2) + 1);
+  return {
+    seconds: middle.reduce((sum, time) => sum + time) / middle.length,
+    peakBytes: Math.max(...runs.map(({ peakBytes }) => peakBytes ?? 0)) || undefined,
+  };
+}
+
+async function runOnce(contender: Contender, expected: Totals): Promise<Figures> {
+  const folder = mkdtempSync(join(CACHE, 'run-'));
+  try {
+    const figures = await timeProcess(contender.prepare(folder), folder);
+    const { rows, cents } = await contender.totals(folder);
+    if (rows === expected.rows && cents === expected.cents) return figures;
+    throw new Error(
+      `${contender.name} wrote ${rows} rows worth ${cents} cents, not ${expected.rows} worth ${expected.cents}.`,
+    );
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

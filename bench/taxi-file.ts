@@ -1,0 +1,111 @@
+import { createHash } from 'node:crypto';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE } from './cache.ts';
+import type { Totals } from './workload.ts';
+
+export interface CsvFile extends Totals {
+  path: string;
+  /** Names and types that DuckDB and Spark both understand. */
+  columns: Record<string, string>;
+}
+
+/** The yellow-taxi layout that New York's Taxi and Limousine Commission used in 2018. */
+const COLUMNS = {
+  VendorID: 'BIGINT',
+  tpep_pickup_datetime: 'TIMESTAMP',
+  tpep_dropoff_datetime: 'TIMESTAMP',
+  passenger_count: 'BIGINT',
+  trip_distance: 'DOUBLE',
+  RatecodeID: 'BIGINT',
+  store_and_fwd_flag: 'STRING',
+  PULocationID: 'BIGINT',
+  DOLocationID: 'BIGINT',
+  payment_type: 'BIGINT',
+  fare_amount: 'DOUBLE',
+  extra: 'DOUBLE',
+  mta_tax: 'DOUBLE',
+  tip_amount: 'DOUBLE',
+  tolls_amount: 'DOUBLE',
+  improvement_surcharge: 'DOUBLE',
+  total_amount: 'DOUBLE',
+};
+const SEED = 2018;
+const MONTH = { start: Date.UTC(2018, 5, 1) / 1000, seconds: 30 * 86_400 };
+const ROWS_PER_WRITE = 10_000;
+
+/** Generates the same file for the same number of rows, or reuses the one that this very code generated. */
+export function taxiFile(rows: number): CsvFile {
+  const path = join(CACHE, `taxi-${rows}.csv`);
+  const receiptPath = `${path}.json`;
+  const generator = createHash('sha256')
+    .update(readFileSync(new URL(import.meta.url)))
+    .digest('hex');
+  const receipt = existsSync(path) && existsSync(receiptPath) ? JSON.parse(readFileSync(receiptPath, 'utf8')) : {};
+  if (receipt.generator === generator) return { path, columns: COLUMNS, rows, cents: receipt.cents };
+
+  console.error(`Generating ${path}`);
+  mkdirSync(CACHE, { recursive: true });
+  // An interrupted run must not leave a receipt beside half a file.
+  writeFileSync(receiptPath, '{}');
+  const cents = writeTrips(path, rows);
+  writeFileSync(receiptPath, JSON.stringify({ generator, cents }));
+  return { path, columns: COLUMNS, rows, cents };
+}
+
+function writeTrips(path: string, rows: number): number {
+  const random = seededRandom(SEED);
+  const file = openSync(path, 'w');
+  let text = `${Object.keys(COLUMNS).join(',')}\r\n`;
+  let cents = 0;
+  for (let row = 1; row <= rows; row++) {
+    const { line, total } = trip(MONTH.start + Math.floor((row / rows) * MONTH.seconds), random);
+    text += line;
+    cents += total;
+    if (row % ROWS_PER_WRITE === 0 || row === rows) {
+      writeFileSync(file, text);
+      text = '';
+    }
+  }
+  closeSync(file);
+  return cents;
+}
+
+/** Spelled as in the real files: distances such as `.70`, and amounts without trailing zeros. */
+function trip(around: number, random: () => number): { line: string; total: number } {
+  const below = (limit: number) => Math.floor(random() * limit);
+  const pickup = around + below(3600);
+  const miles = -3 * Math.log(1 - random());
+  const byCard = random() < 0.7;
+  const fare = 250 + 50 * Math.round(miles * 5 + below(8));
+  const tip = byCard ? Math.round(fare * random() * 0.3) : 0;
+  const amounts = [fare, 50 * below(3), 50, tip, random() < 0.05 ? 576 : 0, 30];
+  const total = amounts.reduce((sum, amount) => sum + amount);
+  const fields = [
+    1 + below(2),
+    timestamp(pickup),
+    timestamp(pickup + 60 + Math.round(miles * 240) + below(300)),
+    random() < 0.7 ? 1 : below(7),
+    miles.toFixed(2).replace(/^0/, ''),
+    random() < 0.97 ? 1 : 2 + below(4),
+    random() < 0.005 ? 'Y' : 'N',
+    1 + below(265),
+    1 + below(265),
+    byCard ? 1 : 2,
+    ...[...amounts, total].map((amount) => amount / 100),
+  ];
+  return { line: `${fields.join(',')}\r\n`, total };
+}
+
+const timestamp = (seconds: number): string => new Date(seconds * 1000).toISOString().slice(0, 19).replace('T', ' ');
+
+/** Marsaglia's xorshift32. */
+function seededRandom(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state ^= state << 13;
+    state ^= state >>> 17;
+    state ^= state << 5;
+    return (state >>> 0) / 2 ** 32;
+  };
+}
