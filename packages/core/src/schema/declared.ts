@@ -88,7 +88,7 @@ function readableAs(type: ColumnType): Trait[] {
 function digitsMisfit(profile: Profile, type: ColumnType): string | undefined {
   const [whole, , places] = profile.digits ?? [0, 0, 0];
   if (has(profile, 'loneDot', 'loneComma') || (type.kind !== 'bigint' && type.kind !== 'decimal')) return undefined;
-  const [wholeRoom, placesRoom] = type.kind === 'bigint' ? [19, 0] : [type.precision - type.scale, type.scale];
+  const [wholeRoom, placesRoom] = type.kind === 'decimal' ? [type.precision - type.scale, type.scale] : [19, 0];
   if (places > placesRoom) return `it holds numbers with up to ${places} decimal places`;
   return whole > wholeRoom ? `it holds numbers with up to ${whole} digits before the decimal mark` : undefined;
 }

@@ -18,6 +18,8 @@ export interface FileShape {
   columns: Member[];
   /** Its columns are known by position alone. */
   headerless?: boolean;
+  /** A digest of the columns and settings that the profiles were made under. */
+  basis?: string;
 }
 
 export interface Column extends Field {
@@ -36,6 +38,14 @@ export interface Column extends Field {
 
 /** The settings that say what a cell means. */
 export type CellSettings = Pick<ReadSettings, 'dateFormat' | 'decimalMark' | 'nullValues'>;
+
+export function cellSettings({ dateFormat, decimalMark, nullValues }: ReadSettings): CellSettings {
+  return {
+    ...(dateFormat && { dateFormat }),
+    ...(decimalMark && { decimalMark }),
+    ...(nullValues?.length && { nullValues }),
+  };
+}
 
 export interface TableSchema {
   columns: Column[];

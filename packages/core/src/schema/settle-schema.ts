@@ -7,7 +7,7 @@ import { columnFinder, type Naming, nameColumns } from './name-columns.ts';
 import { pinTypes, withoutNullWords } from './pin-types.ts';
 import { type Placement, placeFiles, placeFirstFiles, type ShapedFile } from './place-files.ts';
 import { mapLeaves } from './profile.ts';
-import { allColumns, type CellSettings, type Column, columnId, type TableSchema } from './schema.ts';
+import { allColumns, type CellSettings, type Column, cellSettings, columnId, type TableSchema } from './schema.ts';
 
 export type SchemaPolicy = 'update' | 'addColumns' | 'notify';
 
@@ -72,14 +72,6 @@ export function settleSchema({ current, files, settings, partitionKeys, policy }
     reread: current !== undefined && needsRereading(current, schema),
     withheld: [...leftOut(placement), ...withheld],
     notes: [...named.refused, ...newNotes(current, schema)],
-  };
-}
-
-export function cellSettings({ dateFormat, decimalMark, nullValues }: ReadSettings): CellSettings {
-  return {
-    ...(dateFormat && { dateFormat }),
-    ...(decimalMark && { decimalMark }),
-    ...(nullValues?.length && { nullValues }),
   };
 }
 

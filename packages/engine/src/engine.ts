@@ -1,0 +1,11 @@
+import type { Engine } from '#core/ports/engine.ts';
+
+/** Each part is loaded when it is first used, so that a command pays only for what it does. */
+export function createEngine(): Engine {
+  return {
+    inspect: async (request) => (await import('./load/inspect.ts')).inspect(request),
+    convert: async (request) => (await import('./load/convert.ts')).convert(request),
+    rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
+    query: async (request) => (await import('./query/run-query.ts')).runQuery(request),
+  };
+}

@@ -1,0 +1,167 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Conversion, ConvertRequest, ConvertResult, RowCounts } from '#core/ports/engine.ts';
+import { settlesAlike } from '#core/schema/compare-shapes.ts';
+import type { Hold } from '#core/schema/hold.ts';
+import { withDuckDb } from '../duckdb.ts';
+import { isDataFault, isolateFaults, miscounted } from './faults.ts';
+import { findMisfits } from './find-misfits.ts';
+import { groupBy, openInput, type Session } from './open-input.ts';
+import { type ConvertInput, type FilePlan, planFile, planSampledFile } from './plan-file.ts';
+import { type Profiled, profileInputs } from './profile-inputs.ts';
+import { type Reject, writeRejects } from './write-rejects.ts';
+import { checkRows, writeRows } from './write-rows.ts';
+
+type File = ConvertRequest['files'][number];
+
+export function convert(request: ConvertRequest): Promise<ConvertResult> {
+  const { workDir } = request;
+  return withDuckDb(workDir, (connection) => new Batch(request, { connection, workDir }).convert());
+}
+
+/** The files of one request. Each is either still planned, or has been answered and takes no further part. */
+class Batch {
+  private readonly plans = new Map<File, FilePlan>();
+  private readonly misfits = new Map<File, Reject[]>();
+  private readonly answers = new Map<File, Conversion>();
+
+  constructor(
+    private readonly request: ConvertRequest,
+    private readonly session: Session,
+  ) {}
+
+  async convert(): Promise<ConvertResult> {
+    const { files, write, workDir } = this.request;
+    await this.plan();
+    const path = join(workDir, `rows-${crypto.randomUUID()}.parquet`);
+    // Each failed attempt holds a file or takes away the guards, so this ends.
+    while (!(await this.attempt(path))) await rm(path, { force: true });
+    const plans = this.planned();
+    const rejects = plans.map((plan) => ({ file: plan.file, rejects: this.rejectsOf(plan) }));
+    const rejectsPath = await writeRejects(this.session, rejects);
+    for (const plan of plans)
+      this.answer(plan.file, { kind: 'converted', shape: plan.shape, counts: this.countsOf(plan) });
+    return {
+      files: files.map((file) => this.answers.get(file) as Conversion),
+      ...(write && plans.some((plan) => this.countsOf(plan).rows > 0) && { rowsPath: path }),
+      ...(rejectsPath && { rejectsPath }),
+    };
+  }
+
+  private async plan(): Promise<void> {
+    const { files, schema } = this.request;
+    const unprofiled: ConvertInput[] = [];
+    for (const file of files) {
+      const input = await openInput(this.session, file, false);
+      if (!input) throw new Error(`The reader gave nothing for the whole of ${file.key}.`);
+      if ('hold' in input) {
+        this.hold(file, input.hold);
+        continue;
+      }
+      const isKnown = file.shape.whole && file.shape.basis === input.basis;
+      const plan = isKnown ? planFile(input, file.shape, schema) : planSampledFile(input, schema);
+      if (plan) this.plans.set(file, plan);
+      else unprofiled.push(input);
+    }
+    await this.setMisfitsAside(this.planned());
+    await this.profile(unprofiled);
+  }
+
+  /** Profiles whole files, and goes on with those whose samples had the types right. */
+  private async profile(inputs: ConvertInput[]): Promise<void> {
+    const profiled = await profileInputs(this.session.connection, inputs);
+    const plans: FilePlan[] = [];
+    for (const input of inputs) {
+      const { file } = input;
+      const found = profiled.get(input) as Profiled;
+      if (found.kind === 'held') this.answer(file, found);
+      else if (settlesAlike(file.shape, found.shape)) plans.push(planFile(input, found.shape, this.request.schema));
+      else this.answer(file, { kind: 'missed', shape: found.shape });
+    }
+    for (const plan of plans) this.plans.set(plan.file, plan);
+    await this.setMisfitsAside(plans);
+  }
+
+  private async setMisfitsAside(plans: FilePlan[]): Promise<void> {
+    const doubtful = plans.filter((plan) => plan.misfit && plan.opened.tally.rows > 0);
+    const find = async (some: FilePlan[]) => {
+      for (const [{ file }, found] of await findMisfits(this.session.connection, some)) {
+        if (Array.isArray(found)) this.misfits.set(file, found);
+        else this.hold(file, found);
+      }
+    };
+    for (const group of groupBy(doubtful, (plan) => [plan.opened.scan.key, plan.basis, plan.misfit].join('\n'))) {
+      await isolateFaults(group, find, ({ file }, hold) => this.hold(file, hold));
+    }
+  }
+
+  /** Converts the planned files. If that shows a plan to be wrong, it mends the plans and gives false. */
+  private async attempt(path: string): Promise<boolean> {
+    const { connection } = this.session;
+    const { write, schema } = this.request;
+    const plans = this.planned().filter((plan) => plan.opened.tally.rows > 0);
+    if (plans.length === 0) return true;
+    try {
+      const rows = await (write
+        ? writeRows(connection, plans, path, schema.columns.length + 1)
+        : checkRows(connection, plans));
+      return this.balances(plans, rows);
+    } catch (error) {
+      if (!isDataFault(error)) throw error;
+      await this.recover(plans, error);
+      return false;
+    }
+  }
+
+  private async recover(plans: FilePlan[], error: unknown): Promise<void> {
+    // A guard stops the statement without saying for which file.
+    const guarded = plans.filter((plan) => plan.guard);
+    if (guarded.length > 0) return this.profile(guarded);
+    const check = async (some: FilePlan[]) => void (await checkRows(this.session.connection, some));
+    await isolateFaults(plans, check, ({ file }, hold) => this.hold(file, hold));
+    if (plans.every(({ file }) => this.plans.has(file))) throw error;
+  }
+
+  /** DuckDB can lose rows without an error, so every file's count is compared with the reader's own. */
+  private balances(plans: FilePlan[], rows: Map<string, number>): boolean {
+    const unbalanced = plans.filter((plan) => (rows.get(plan.file.origin) ?? 0) !== this.countsOf(plan).rows);
+    for (const plan of unbalanced) {
+      this.hold(plan.file, miscounted(this.countsOf(plan).rows, rows.get(plan.file.origin) ?? 0));
+    }
+    return unbalanced.length === 0;
+  }
+
+  private rejectsOf({ file, opened }: FilePlan): Reject[] {
+    const broken = opened.tally.broken.map(({ hold: { line, column, cause }, text }) => ({
+      line,
+      column,
+      cause,
+      record: text,
+    }));
+    return [...broken, ...(this.misfits.get(file) ?? [])];
+  }
+
+  private countsOf({ file, opened: { tally } }: FilePlan): RowCounts {
+    const misfits = this.misfits.get(file)?.length ?? 0;
+    const { rows, broken, skipped } = tally;
+    return {
+      records: rows + broken.length + skipped,
+      rows: rows - misfits,
+      rejected: broken.length + misfits,
+      skipped,
+    };
+  }
+
+  private planned(): FilePlan[] {
+    return this.request.files.flatMap((file) => this.plans.get(file) ?? []);
+  }
+
+  private hold(file: File, hold: Hold): void {
+    this.answer(file, { kind: 'held', hold });
+  }
+
+  private answer(file: File, conversion: Conversion): void {
+    this.plans.delete(file);
+    this.answers.set(file, conversion);
+  }
+}

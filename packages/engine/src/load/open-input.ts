@@ -1,0 +1,87 @@
+import { createHash } from 'node:crypto';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { InputFile } from '#core/ports/engine.ts';
+import type { Hold } from '#core/schema/hold.ts';
+import { type Profile, withTraits } from '#core/schema/profile.ts';
+import { type CellSettings, cellSettings, type FileShape } from '#core/schema/schema.ts';
+import { LIMITS } from '../formats/limits.ts';
+import { openFile } from '../formats/open-file.ts';
+import { HeldError, type OpenedFile } from '../formats/reader.ts';
+import { buildProfile } from '../values/leaves.ts';
+
+export interface Session {
+  connection: DuckDBConnection;
+  workDir: string;
+}
+
+export interface Input<File extends InputFile = InputFile> {
+  file: File;
+  opened: OpenedFile;
+  cells: CellSettings;
+  /** Equal for inputs whose cells mean the same, column for column. */
+  basis: string;
+}
+
+export const allowedRejects = ({ accepted, settings }: InputFile): number =>
+  accepted ? LIMITS.rejectedRows : Math.min(settings.maxRejectedRows ?? 0, LIMITS.rejectedRows);
+
+const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+
+/** Gives `undefined` only when asked for a sample that this file cannot give. */
+export async function openInput<File extends InputFile>(
+  session: Session,
+  file: File,
+  sample: boolean,
+): Promise<Input<File> | { hold: Hold } | undefined> {
+  try {
+    const opened = await openFile(file, { ...session, sample, maxBroken: allowedRejects(file) });
+    const cells = cellSettings(file.settings);
+    return opened && { file, opened, cells, basis: digest([opened.columns, opened.headerless, cells]).slice(0, 16) };
+  } catch (error) {
+    if (error instanceof HeldError) return { hold: error.hold };
+    throw error;
+  }
+}
+
+/** `leaves` are the profiles of all its columns' leaves, in order. */
+export function shapeOf({ opened, basis }: Input, leaves: Profile[]): FileShape {
+  const { format, whole, headerless, tally } = opened;
+  const names = opened.columns.map((column) => column.written);
+  const waiting = leaves.values();
+  const columns = opened.columns.map(({ written, type }) => {
+    const profile = buildProfile(type, () => waiting.next().value ?? {});
+    return { name: written, profile: format === 'xml' ? markedAsXml(profile) : profile };
+  });
+  return {
+    format,
+    whole,
+    ...(whole && { rows: tally.rows, fingerprint: digest([tally.fingerprint, names]) }),
+    notes: tally.notes,
+    columns,
+    ...(headerless && { headerless }),
+    basis,
+  };
+}
+
+function markedAsXml({ fields, item, ...rest }: Profile): Profile {
+  return {
+    ...withTraits(rest, 'xml'),
+    ...(fields && { fields: fields.map((field) => ({ ...field, profile: markedAsXml(field.profile) })) }),
+    ...(item && { item: markedAsXml(item) }),
+  };
+}
+
+export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** One scan of inputs that have the same `scan.key`. */
+export const scanOf = (inputs: Input[]): string =>
+  inputs[0]?.opened.scan.select(inputs.map((input) => input.opened.path)) ?? '';

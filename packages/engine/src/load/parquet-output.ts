@@ -1,0 +1,29 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { literal } from '../sql.ts';
+
+/** Each thread holds 2,048 rows of every column several times over, which past this width outgrows the memory. */
+const WIDE = 500;
+const ROW_GROUP = { cells: 4_000_000, bytes: 32 * 1024 * 1024, fewestRows: 2048, mostRows: 122_880 };
+
+export async function slowDownIfWide(connection: DuckDBConnection, columns: number): Promise<void> {
+  if (columns > WIDE) await connection.run('SET threads = 1');
+}
+
+/** Writes Snappy Parquet of format version 1, which every reader opens, and gives the number of rows. */
+export async function writeParquet(
+  connection: DuckDBConnection,
+  select: string,
+  path: string,
+  row: { columns: number; bytes: number },
+): Promise<number> {
+  await slowDownIfWide(connection, row.columns);
+  const fitting = Math.min(ROW_GROUP.cells / row.columns, ROW_GROUP.bytes / row.bytes, ROW_GROUP.mostRows);
+  const rows = Math.max(Math.floor(fitting), ROW_GROUP.fewestRows);
+  const options = `FORMAT parquet, COMPRESSION snappy, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`;
+  const result = await connection.run(`COPY (${select}) TO ${literal(path)} (${options})`);
+  return result.rowsChanged;
+}
+
+/** Reads a file that `writeParquet` wrote. Brackets keep DuckDB from taking a folder's name for a pattern. */
+export const parquetAt = (path: string): string =>
+  `read_parquet(${literal(path.replace(/[*?[]/g, '[$&]'))}, hive_partitioning = false)`;

@@ -1,0 +1,92 @@
+import type { ConvertRequest } from '#core/ports/engine.ts';
+import { matchFile } from '#core/schema/place-files.ts';
+import { allColumns, type Column, type FileShape, type TableSchema } from '#core/schema/schema.ts';
+import { ident, sqlType } from '../sql.ts';
+import type { Sql } from '../values/expressions.ts';
+import { guardOf } from '../values/guard.ts';
+import { leafProfiles, leavesIn } from '../values/leaves.ts';
+import { loosened } from '../values/loosen.ts';
+import { type Check, readValue } from '../values/read-value.ts';
+import { type Input, shapeOf } from './open-input.ts';
+
+export type ConvertInput = Input<ConvertRequest['files'][number]>;
+
+/** How one file becomes rows of its table. */
+export interface FilePlan extends ConvertInput {
+  /** Whole. If the plan has a guard, it is true only once the guard has passed every row. */
+  shape: FileShape;
+  /** The table's columns, from the scan's. */
+  columns: Sql;
+  /** Null for a row that fits, or else `{check, text}`. A plan has none if the shape shows that every row fits. */
+  misfit: Sql | undefined;
+  checks: Check[];
+  /** Whether a row is within `shape`. */
+  guard: Sql | undefined;
+}
+
+/** Each of the file's columns in the table, unless it is dropped or unknown. */
+function targetsOf({ file }: ConvertInput, shape: FileShape, schema: TableSchema): (Column | undefined)[] {
+  const [all, live] = [allColumns(schema), new Set(schema.columns)];
+  return matchFile(shape, all, file.settings.columns ?? []).map((place) => {
+    const column = all[place ?? -1];
+    return column && live.has(column) ? column : undefined;
+  });
+}
+
+/** For a file whose shape is known to bound its values. */
+export function planFile(input: ConvertInput, shape: FileShape, schema: TableSchema): FilePlan {
+  const positions = new Map(targetsOf(input, shape, schema).map((column, at) => [column, at]));
+  const checks: Check[] = [];
+  const misfits: Sql[] = [];
+  const columns = schema.columns.map((column) => {
+    const { name, type, profile, pinned = false } = column;
+    const at = positions.get(column) ?? -1;
+    const raw = input.opened.columns[at];
+    if (!raw) return `NULL::${sqlType(type)} AS ${ident(name)}`;
+    const source = { value: `c${at}`, type: raw.type, profile: shape.columns[at]?.profile ?? {} };
+    const read = readValue(
+      source,
+      { path: name, type, profile },
+      { cells: input.cells, pinned, isProfiled: true, checks },
+    );
+    misfits.push(...read.misfits);
+    return `${read.value} AS ${ident(name)}`;
+  });
+  const misfit = misfits.length > 0 ? `coalesce(${misfits.join(', ')})` : undefined;
+  return {
+    ...input,
+    shape,
+    columns: columns.map((column) => `${column}, `).join(''),
+    misfit,
+    checks,
+    guard: undefined,
+  };
+}
+
+/** With more leaves than this, a sample is sure to have missed something, and the guard is slow to compile. */
+const MAX_GUARDED_LEAVES = 200;
+
+/** For a file of which only a sample was profiled. Gives nothing if the whole of it must be profiled first. */
+export function planSampledFile(input: ConvertInput, schema: TableSchema): FilePlan | undefined {
+  const { file, opened, cells, basis } = input;
+  if (file.shape.basis !== basis) return undefined;
+  const targets = targetsOf(input, file.shape, schema);
+  const leaves = opened.columns.flatMap(({ type }, at) => {
+    const samples = leafProfiles(file.shape.columns[at]?.profile ?? {});
+    return leavesIn(`c${at}`, type).map((leaf, position) => ({
+      leaf,
+      bound: loosened(samples[position] ?? {}, leaf.type, targets[at]?.type),
+    }));
+  });
+  const guards = leaves.flatMap(({ leaf, bound }) => guardOf(leaf, bound, cells) ?? []);
+  if (guards.length > MAX_GUARDED_LEAVES) return undefined;
+  const plan = planFile(
+    input,
+    shapeOf(
+      input,
+      leaves.map(({ bound }) => bound),
+    ),
+    schema,
+  );
+  return plan.misfit ? undefined : { ...plan, guard: guards.length > 0 ? guards.join(' AND ') : undefined };
+}

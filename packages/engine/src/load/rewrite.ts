@@ -1,0 +1,114 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { MasticError } from '#core/errors.ts';
+import type { RewriteRequest } from '#core/ports/engine.ts';
+import { counterpartsIn } from '#core/schema/compare-schemas.ts';
+import { writtenName } from '#core/schema/merge-profiles.ts';
+import type { Profile } from '#core/schema/profile.ts';
+import { allColumns, type TableSchema } from '#core/schema/schema.ts';
+import { type ColumnType, SOURCE_COLUMN, sameType } from '#core/schema/types.ts';
+import { withDuckDb } from '../duckdb.ts';
+import type { RawType } from '../formats/reader.ts';
+import { ident, literalList, sqlType } from '../sql.ts';
+import type { Sql } from '../values/expressions.ts';
+import { type Check, readValue } from '../values/read-value.ts';
+import { SHOWN_LENGTH } from './find-misfits.ts';
+import { misfitCause } from './misfit-hold.ts';
+import { parquetAt, slowDownIfWide, writeParquet } from './parquet-output.ts';
+
+export function rewrite({ path, origins, migrate, workDir }: RewriteRequest): Promise<{ path: string; rows: number }> {
+  return withDuckDb(workDir, async (connection) => {
+    const stored = parquetAt(path);
+    const names = (await connection.run(`FROM ${stored} LIMIT 0`)).columnNames();
+    await slowDownIfWide(connection, names.length);
+    // A long IN list becomes a join, which loses the order of the rows.
+    const kept = `${stored} WHERE list_contains(${literalList(origins)}::VARCHAR[], ${SOURCE_COLUMN})`;
+    const select = migrate ? await migrated(connection, kept, names, migrate) : `FROM ${kept}`;
+    const output = join(workDir, `rewritten-${crypto.randomUUID()}.parquet`);
+    const columns = Math.max(names.length, migrate?.to.columns.length ?? 0);
+    return {
+      path: output,
+      rows: await writeParquet(connection, select, output, { columns, bytes: await rowBytes(connection, path) }),
+    };
+  });
+}
+
+async function rowBytes(connection: DuckDBConnection, path: string): Promise<number> {
+  const [[rows] = []] = (await connection.runAndReadAll(`SELECT count(*)::DOUBLE FROM ${parquetAt(path)}`)).getRows();
+  // Text commonly compresses to about a quarter.
+  return (4 * (await stat(path)).size) / Math.max(rows as number, 1);
+}
+
+/** Dropped columns that the file still has are carried along, so that they come back if the drop is undone. */
+async function migrated(
+  connection: DuckDBConnection,
+  rows: Sql,
+  names: string[],
+  { from, to }: { from: TableSchema; to: TableSchema },
+): Promise<Sql> {
+  const [present, live] = [new Set(names), new Set(to.columns)];
+  const find = counterpartsIn(allColumns(from).filter((column) => present.has(column.name)));
+  const aliases = new Map(names.map((name, at) => [name, `c${at}`]));
+  const checks: Check[] = [];
+  const misfits: Sql[] = [];
+  const columns = allColumns(to).flatMap((column) => {
+    const { name, type, profile } = column;
+    const old = find(column);
+    if (!old) return live.has(column) ? `NULL::${sqlType(type)} AS ${ident(name)}` : [];
+    const value = aliases.get(old.name) as string;
+    if (sameType(old.type, type)) return `${value} AS ${ident(name)}`;
+    const source = { value, type: asRaw(old.type, old.profile), profile: old.profile };
+    const rules = { cells: to.cells ?? {}, pinned: true, isProfiled: false, isStored: true, checks };
+    const read = readValue(source, { path: name, type, profile }, rules);
+    misfits.push(...read.misfits);
+    return `${read.value} AS ${ident(name)}`;
+  });
+  // The user's names could shadow those that the expressions bind.
+  const renamed = [...aliases].map(([name, alias]) => `${ident(name)} AS ${alias}`);
+  const source = `(SELECT ${renamed.join(', ')} FROM ${rows})`;
+  const origin = aliases.get(SOURCE_COLUMN) as string;
+  if (misfits.length > 0)
+    await refuseMisfits(
+      connection,
+      `SELECT ${origin} AS origin, coalesce(${misfits.join(', ')}) AS misfit FROM ${source}`,
+      checks,
+    );
+  return `SELECT ${[...columns, `${origin} AS ${SOURCE_COLUMN}`].join(', ')} FROM ${source}`;
+}
+
+async function refuseMisfits(connection: DuckDBConnection, select: Sql, checks: Check[]): Promise<void> {
+  const result = await connection.runAndReadAll(
+    `SELECT origin, misfit."check", left(misfit.text, ${SHOWN_LENGTH}) FROM (${select}) WHERE misfit IS NOT NULL LIMIT 1`,
+  );
+  const [first] = result.getRows() as [origin: string, check: number, value: string][];
+  if (!first) return;
+  const [origin, index, value] = first;
+  const check = checks[index] as Check;
+  throw new MasticError(
+    `Column ${check.path} cannot change type: in the rows from ${origin}, ${misfitCause(check, value)}. ` +
+      'Choose a type that fits, or correct or forget that file.',
+  );
+}
+
+/** Stored strings are cells as their files wrote them. */
+function asRaw(type: ColumnType, profile: Profile): RawType {
+  switch (type.kind) {
+    case 'struct':
+      return {
+        kind: 'struct',
+        fields: type.fields.map((field, at) => {
+          const member = profile.fields?.[at] ?? { name: field.name, profile: {} };
+          return { written: writtenName(member), type: asRaw(field.type, member.profile) };
+        }),
+      };
+    case 'array':
+      return { kind: 'array', item: asRaw(type.item, profile.item ?? {}) };
+    case 'map':
+      return { kind: 'map', key: type.key, value: asRaw(type.value, profile.entries?.value ?? {}) };
+    case 'string':
+      return { kind: 'text' };
+    default:
+      return { kind: 'typed', type };
+  }
+}

@@ -1,0 +1,49 @@
+import { stat } from 'node:fs/promises';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { SOURCE_COLUMN } from '#core/schema/types.ts';
+import { literal, literalList } from '../sql.ts';
+import { groupBy, scanOf } from './open-input.ts';
+import { parquetAt, writeParquet } from './parquet-output.ts';
+import type { FilePlan } from './plan-file.ts';
+
+/** The table's rows from all these files, with one scan for each group that is read and converted alike. */
+function selectRows(plans: FilePlan[]): string {
+  const groups = groupBy(plans, (plan) => [plan.opened.scan.key, plan.columns, plan.misfit, plan.guard].join('\n'));
+  const selects = groups.map((group) => {
+    const [{ columns, misfit, guard, file }] = group;
+    const origins = literalList(group.map((plan) => plan.file.origin));
+    const origin = group.length === 1 ? literal(file.origin) : `${origins}[file_index::BIGINT + 1]`;
+    const filters = [
+      ...(guard ? [`CASE WHEN ${guard} THEN true ELSE error('A value lies outside the sampled profile') END`] : []),
+      ...(misfit ? [`${misfit} IS NULL`] : []),
+    ];
+    const where = filters.length > 0 ? `WHERE ${filters.join(' AND ')}` : '';
+    return `SELECT ${columns}${origin} AS ${SOURCE_COLUMN} FROM (${scanOf(group)}) ${where}`;
+  });
+  return selects.join('\nUNION ALL\n');
+}
+
+async function countByOrigin(connection: DuckDBConnection, rows: string, more = ''): Promise<Map<string, number>> {
+  const result = await connection.runAndReadAll(
+    `SELECT ${SOURCE_COLUMN}, count(*)::DOUBLE${more} FROM ${rows} GROUP BY 1`,
+  );
+  return new Map(result.getRows().map(([origin, count]) => [origin as string, count as number]));
+}
+
+/** Converts every value without writing it, and gives the number of rows from each origin. */
+export const checkRows = (connection: DuckDBConnection, plans: FilePlan[]): Promise<Map<string, number>> =>
+  countByOrigin(connection, `(${selectRows(plans)})`, ', max(hash(*COLUMNS(*)))');
+
+/** Gives the number of rows written from each origin. */
+export async function writeRows(
+  connection: DuckDBConnection,
+  plans: FilePlan[],
+  path: string,
+  columns: number,
+): Promise<Map<string, number>> {
+  let bytes = 0;
+  for (const { opened } of plans) bytes = Math.max(bytes, (await stat(opened.path)).size / opened.tally.rows);
+  const rows = await writeParquet(connection, selectRows(plans), path, { columns, bytes });
+  const [only, another] = plans;
+  return only && !another ? new Map([[only.file.origin, rows]]) : countByOrigin(connection, parquetAt(path));
+}

@@ -1,0 +1,118 @@
+import { dateOrderOf } from '#core/schema/date-format.ts';
+import { NUMBERS } from '#core/schema/infer-type.ts';
+import { TRAITS, type Trait } from '#core/schema/profile.ts';
+import { byOrder, datePattern, isFar, momentOf, readTime, TIDY_DATE, TIDY_TIMESTAMP, TIME } from './dates.ts';
+import { bare, bind, firstOf, matches, padded, replaced, type Sql } from './expressions.ts';
+import * as numbers from './numbers.ts';
+import { isBoolean, isMissing, isTidyBoolean, isTidyMissing } from './words.ts';
+
+/** A set of traits as the bits of a BIGINT. */
+export const maskOf = (...traits: Trait[]): Sql =>
+  `${[...new Set(traits)].reduce((mask, trait) => mask + 2 ** TRAITS.indexOf(trait), 0)}::BIGINT`;
+
+export const traitsIn = (mask: bigint): Trait[] => TRAITS.filter((_, bit) => (mask >> BigInt(bit)) & 1n);
+
+const when = (condition: Sql, ...traits: Trait[]): Sql => `CASE WHEN ${condition} THEN ${maskOf(...traits)} ELSE 0 END`;
+
+/** Any 15 digits survive in a double. */
+export const SAFE_DIGITS = 15;
+export const SAFE_INTEGER = 2 ** 53;
+
+const SHORT_INTEGER = `-?(?:0|[1-9]\\d{0,${SAFE_DIGITS - 1}})`;
+const TIDY_FRACTION = '-?(?:0|[1-9]\\d*)?\\.\\d+';
+
+/** The traits of a cell that is not null. The commonest spellings come first, and each costs one match. */
+export function traitsOfCell(text: Sql, dateFormat: string | undefined): Sql {
+  const reading = { dateFormat, order: dateOrderOf(dateFormat) };
+  const isDate = matches(text, padded(datePattern(reading)));
+  const dateTraits = bind('t', bare(text), traitsOfDate('t', reading));
+  const others = firstOf(
+    [
+      [matches(text, SHORT_INTEGER), maskOf('integer')],
+      [
+        `strlen(${text}) <= ${SAFE_DIGITS + 1} AND ${matches(text, TIDY_FRACTION)}`,
+        firstOf([[matches(text, numbers.lone('\\.')), maskOf('loneDot')]], maskOf('fraction', 'point')),
+      ],
+      [matches(text, TIDY_TIMESTAMP), maskOf('timestamp')],
+      [matches(text, TIDY_DATE), maskOf('date')],
+      [isMissing(text), `${maskOf('missing')} | ${when(`NOT ${isTidyMissing(text)}`, 'untidy')}`],
+      [isBoolean(text), `${maskOf('boolean')} | ${when(`NOT ${isTidyBoolean(text)}`, 'untidy')}`],
+      [matches(text, padded(numbers.CODE)), maskOf('code')],
+      [matches(text, padded(numbers.ADDRESS)), maskOf('text')],
+      [
+        matches(text, padded(numbers.NUMBER)),
+        `${bind('t', bare(text), traitsOfNumber('t'))} | ${when(`NOT ${matches(text, `${numbers.INTEGER}|${TIDY_FRACTION}`)}`, 'untidy')}`,
+      ],
+      [matches(text, padded(numbers.INFINITY)), maskOf('double', 'untidy')],
+      !dateFormat && [isDate, dateTraits],
+      [matches(text, padded(TIME)), `CASE WHEN ${readTime(text)} IS NOT NULL THEN ${maskOf('time', 'untidy')} END`],
+    ],
+    'NULL',
+  );
+  // The user's own format goes before all else, as it may be all digits.
+  const first = dateFormat ? [firstOf([[isDate, dateTraits]])] : [];
+  return `coalesce(${[...first, others, maskOf('text')].join(', ')})`;
+}
+
+function traitsOfNumber(text: Sql): Sql {
+  const [isPoint, isComma] = [numbers.isSpelledWith(text, 'point'), numbers.isSpelledWith(text, 'comma')];
+  const size = firstOf(
+    [
+      [
+        matches('number', numbers.INTEGER),
+        firstOf(
+          [
+            [`TRY_CAST(number AS BIGINT) BETWEEN -${SAFE_INTEGER} AND ${SAFE_INTEGER}`, maskOf('integer')],
+            ['TRY_CAST(number AS BIGINT) IS NOT NULL', maskOf('long')],
+          ],
+          maskOf('huge'),
+        ),
+      ],
+      [numbers.printsSameDigits('number', 'TRY_CAST(number AS DOUBLE)'), maskOf('fraction')],
+      [numbers.printsSameDigitsInFull('number'), maskOf('lengthy')],
+    ],
+    maskOf('precise'),
+  );
+  return firstOf(
+    [
+      [matches(text, numbers.lone('\\.')), maskOf('loneDot')],
+      [matches(text, numbers.lone(',')), maskOf('loneComma')],
+    ],
+    `${bind('number', numbers.respelledEither(text), size)} | ${when(`NOT ${isComma}`, 'point')} | ${when(`NOT ${isPoint}`, 'comma')}`,
+  );
+}
+
+/** Null if there is no such date. */
+function traitsOfDate(text: Sql, reading: Parameters<typeof momentOf>[1]): Sql {
+  const kind = firstOf(
+    [
+      [matches(text, '[1-9]\\d{7}|[1-9]\\d{5}'), maskOf('compactDate')],
+      ['m.nanos > 0', maskOf('nanos')],
+      ['m.clocked', maskOf('timestamp')],
+    ],
+    maskOf('date'),
+  );
+  const orders = { dayFirst: maskOf('dayFirst'), monthFirst: maskOf('monthFirst'), eitherOrder: maskOf('eitherOrder') };
+  const order = reading.order ? '0' : byOrder(text, orders, '0');
+  const traits = `${kind} | ${order} | ${when(isFar('m.utc'), 'far')} | ${maskOf('untidy')}`;
+  return bind('m', momentOf(text, reading), `CASE WHEN m.utc IS NOT NULL THEN ${traits} END`);
+}
+
+/** A cell's `Digits` as a list, given its traits; null unless it is a number. A lone mark counts as the decimal mark. */
+export function digitsOfCell(text: Sql, traits: Sql): Sql {
+  const point = `strpos(${text} || '.', '.')`;
+  const whole = `${point} - 1 - starts_with(${text}, '-')::INTEGER - (starts_with(${text}, '0') OR starts_with(${text}, '-0'))::INTEGER`;
+  const after = (number: Sql) => `greatest(strlen(${number}) - ${point}, 0)`;
+  const places = firstOf(
+    [[`ends_with(${text}, '0') AND contains(${text}, '.')`, after(replaced(text, '0+$', ''))]],
+    after(text),
+  );
+  const measured = NUMBERS.filter((trait) => trait !== 'double');
+  return firstOf(
+    [
+      [`${traits} & ${maskOf(...measured, 'compactDate')} = 0`, 'NULL'],
+      [`${traits} & ${maskOf('untidy')} = 0`, `[${whole}, ${after(text)}, ${places}]`],
+    ],
+    numbers.digitsOf(bind('t', bare(text), numbers.respelledEither('t'))),
+  );
+}

@@ -1,0 +1,104 @@
+import type { DuckDBConnection, DuckDBListValue } from '@duckdb/node-api';
+import type { Digits, Trait } from '#core/schema/profile.ts';
+import type { CellSettings } from '#core/schema/schema.ts';
+import { digitsOfCell, maskOf, SAFE_INTEGER, traitsIn, traitsOfCell } from './classify.ts';
+import { isFar } from './dates.ts';
+import { firstOf, type Sql } from './expressions.ts';
+import type { Leaf, RawScalar } from './leaves.ts';
+import { isEmptyList, isEmptyObject, isJsonString, isNullValue, jsonContent } from './words.ts';
+
+/** Cells of one leaf of one file that have the same traits. */
+export interface Sighting {
+  file: number;
+  leaf: number;
+  traits: Trait[];
+  /** They are JSON strings. */
+  isQuoted: boolean;
+  example: string;
+  isVaried: boolean;
+  digits: Digits | undefined;
+}
+
+const EXAMPLE_LENGTH = 60;
+
+/** Whether a value of a declared type has a trait that the type does not imply: `long` or `far`. */
+export function isOutlier(value: Sql, { type }: Extract<RawScalar, { kind: 'typed' }>): Sql | undefined {
+  if (type.kind === 'bigint') return `(${value} NOT BETWEEN -${SAFE_INTEGER} AND ${SAFE_INTEGER})`;
+  return type.kind === 'date' || type.kind === 'timestamp' ? isFar(value) : undefined;
+}
+
+/** As VARCHAR, the values that need looking at. */
+function cellsOf(leaf: Leaf): Sql | undefined {
+  const { type } = leaf;
+  if (type.kind !== 'typed') return leaf.select((value) => value);
+  if (!isOutlier('', type)) return undefined;
+  return leaf.select((value) => `CASE WHEN ${isOutlier(value, type)} THEN ${value}::VARCHAR END`);
+}
+
+/** One row for each cell, with its leaf's index: the rules are then bound once, however many columns there are. */
+function unpivoted(scan: Sql, leaves: Leaf[]): Sql | undefined {
+  const wanted = leaves.flatMap((leaf, id) => {
+    const cells = cellsOf(leaf);
+    return cells ? [{ id, cells, isRepeated: leaf.isRepeated }] : [];
+  });
+  if (wanted.length === 0) return undefined;
+  const single = wanted.filter((leaf) => !leaf.isRepeated);
+  const repeated = wanted.filter((leaf) => leaf.isRepeated);
+  const joined = (first: string[], rest: Sql[], type: string) =>
+    rest.length === 0 ? `[${first.join(', ')}]` : `flatten([[${first.join(', ')}]::${type}[], ${rest.join(', ')}])`;
+  const cells = joined(
+    single.map((leaf) => leaf.cells),
+    repeated.map((leaf) => leaf.cells),
+    'VARCHAR',
+  );
+  const ids = joined(
+    single.map((leaf) => String(leaf.id)),
+    repeated.map((leaf) => `repeat([${leaf.id}], len(${leaf.cells}))`),
+    'INTEGER',
+  );
+  return `SELECT file_index, unnest(${ids}) AS leaf, unnest(${cells}) AS cell FROM (${scan})`;
+}
+
+/** Classifies every cell that `scan` returns, in one statement. */
+export async function countTraits(
+  connection: DuckDBConnection,
+  scan: Sql,
+  leaves: Leaf[],
+  { dateFormat, nullValues }: CellSettings,
+): Promise<Sighting[]> {
+  const cells = unpivoted(scan, leaves);
+  if (!cells) return [];
+  const jsonFlags = leaves.map((leaf) => leaf.type.kind === 'json');
+  const isJson = new Set(jsonFlags).size === 1 ? String(jsonFlags[0]) : `[${jsonFlags.join(', ')}][leaf + 1]`;
+  const traits = firstOf(
+    [
+      [`is_json AND ${isEmptyList('cell')}`, maskOf('emptyList')],
+      [`is_json AND ${isEmptyObject('cell')}`, maskOf('emptyObject')],
+      [`is_json AND cell = 'NaN'`, maskOf('double')],
+    ],
+    traitsOfCell('content', dateFormat),
+  );
+  const result = await connection.runAndReadAll(`
+    WITH cells AS (SELECT *, ${isJson} AS is_json FROM (${cells}) WHERE cell IS NOT NULL),
+    contents AS (SELECT *, CASE WHEN is_json THEN ${jsonContent('cell')} ELSE cell END AS content FROM cells),
+    classified AS (
+      SELECT file_index, leaf, content, is_json AND ${isJsonString('cell')} AS is_quoted, ${traits} AS traits
+      FROM contents ${nullValues ? `WHERE NOT ${isNullValue('content', nullValues)}` : ''}
+    ),
+    measured AS (SELECT *, ${digitsOfCell('content', 'traits')} AS digits FROM classified)
+    SELECT file_index::INTEGER, leaf, traits, is_quoted, left(min(content), ${EXAMPLE_LENGTH}),
+      min(content) <> max(content), [max(digits[1]), max(digits[2]), max(digits[3])]::INTEGER[]
+    FROM measured GROUP BY file_index, leaf, traits, is_quoted ORDER BY ALL`);
+  return result.getRows().map(([file, leaf, mask, isQuoted, example, isVaried, digits]) => {
+    const counts = (digits as DuckDBListValue).items;
+    return {
+      file: file as number,
+      leaf: leaf as number,
+      traits: traitsIn(mask as bigint),
+      isQuoted: isQuoted as boolean,
+      example: example as string,
+      isVaried: isVaried as boolean,
+      digits: counts[0] === null ? undefined : ([...counts] as Digits),
+    };
+  });
+}

@@ -1,0 +1,121 @@
+import { dateOrderOf } from '#core/schema/date-format.ts';
+import { inferType, isProvisional, profileOfType } from '#core/schema/infer-type.ts';
+import { mergeProfiles } from '#core/schema/merge-profiles.ts';
+import {
+  type DecimalMark,
+  has,
+  markOf,
+  orderOf,
+  type Profile,
+  withoutTraits,
+  withTraits,
+} from '#core/schema/profile.ts';
+import type { CellSettings } from '#core/schema/schema.ts';
+import { type ScalarType, sameType } from '#core/schema/types.ts';
+import { sqlType } from '../sql.ts';
+import { type DateReading, readDate, readTime } from './dates.ts';
+import { bare, firstOf, type Sql } from './expressions.ts';
+import type { RawScalar } from './leaves.ts';
+import { type NumberReading, readNumber, respelled } from './numbers.ts';
+import { isBoolean, isJsonString, isMissing, isNullValue, jsonContent } from './words.ts';
+
+export interface Rules {
+  cells: CellSettings;
+  /** The user chose the type, so it also reads `007` and numbers in JSON strings. */
+  pinned: boolean;
+  /** The source's profile is known to bound its values, so checks that it rules out can be left out. */
+  isProfiled: boolean;
+}
+
+export interface ScalarSource {
+  value: Sql;
+  type: RawScalar;
+  profile: Profile;
+}
+
+export interface Reading extends NumberReading, DateReading {}
+
+const NUMERIC = ['bigint', 'float', 'double', 'decimal'];
+const TEMPORAL = ['date', 'timestamp', 'timestamp_ns'];
+
+/** The value as `type`, and, unless every value is sure to fit, the text of one that does not. */
+export function readScalar(
+  source: ScalarSource,
+  type: ScalarType,
+  column: Profile,
+  rules: Rules,
+): { value: Sql; misfit?: Sql; reading: Reading } {
+  const reading = readingOf(source, column, rules);
+  const present = { ...source, value: withoutNullValues(source, rules.cells.nullValues) };
+  const text = textOf(present);
+  if (type.kind === 'string') return { value: text, reading };
+  if (source.type.kind === 'typed' && sameType(source.type.type, type)) return { value: present.value, reading };
+  const isSure = rules.isProfiled && surelyFits(source.profile, type, reading);
+  const shortcut = isSure ? castDirectly(present, type, reading) : undefined;
+  if (shortcut) return { value: shortcut, reading };
+  const isString = isDeclaredString(present);
+  const isAbsent = source.type.kind === 'text' ? isMissing(text) : `${isString} AND ${isMissing(text)}`;
+  const mustStayText = !rules.pinned && !TEMPORAL.includes(type.kind) && source.type.kind !== 'text';
+  // A format's own numbers have a decimal point, whatever mark its strings have.
+  const isRemarked = reading.mark === 'comma' && source.type.kind !== 'text' && NUMERIC.includes(type.kind);
+  const spelled = firstOf([isRemarked && [`NOT ${isString}`, `replace(${text}, '.', ',')`]], text);
+  const value = firstOf([[isAbsent, 'NULL'], mustStayText && [isString, 'NULL']], readText(spelled, type, reading));
+  return {
+    value,
+    reading,
+    ...(!isSure && { misfit: `CASE WHEN NOT (${isAbsent}) AND (${value}) IS NULL THEN ${text} END` }),
+  };
+}
+
+function readingOf({ profile }: ScalarSource, column: Profile, { cells, pinned }: Rules): Reading {
+  const setting: DecimalMark | undefined = cells.decimalMark && (cells.decimalMark === ',' ? 'comma' : 'point');
+  const isMixed = has(profile, 'point') && has(profile, 'comma');
+  const isOpen = isMixed ? pinned : has(profile, 'loneDot', 'loneComma');
+  const fallback = isOpen
+    ? (markOf(column) ?? setting)
+    : ((isMixed ? markOf(column) : undefined) ?? setting ?? 'point');
+  const order = dateOrderOf(cells.dateFormat) ?? orderOf(column) ?? orderOf(profile);
+  return { mark: markOf(profile) ?? fallback, pinned, order, dateFormat: cells.dateFormat };
+}
+
+function textOf({ value, type }: ScalarSource): Sql {
+  if (type.kind === 'json') return jsonContent(value);
+  return type.kind === 'text' || type.type.kind === 'string' ? value : `${value}::VARCHAR`;
+}
+
+const isDeclaredString = ({ value, type }: ScalarSource): Sql =>
+  type.kind === 'json' ? isJsonString(value) : String(type.kind === 'typed' && type.type.kind === 'string');
+
+const withoutNullValues = (source: ScalarSource, nullValues: string[] | undefined): Sql =>
+  nullValues
+    ? `(CASE WHEN ${isNullValue(textOf(source), nullValues)} THEN NULL ELSE ${source.value} END)`
+    : source.value;
+
+/** Whether the profile alone shows that `type` keeps every value. */
+function surelyFits(profile: Profile, type: ScalarType, { mark, order }: Reading): boolean {
+  const known = [mark, order].filter((trait) => trait !== undefined);
+  const merged = mergeProfiles(withTraits(withoutTraits(profileOfType(type), 'native'), ...known), profile);
+  if (isProvisional(merged)) return false;
+  const needed = inferType(merged);
+  if (type.kind !== 'decimal') return sameType(needed, type);
+  const [whole = 0, , places = 0] = profile.digits ?? [];
+  return needed.kind === 'decimal' && whole <= type.precision - type.scale && places <= type.scale;
+}
+
+/** For values that are sure to fit. Words for no value fail the cast, and so become null. */
+function castDirectly(source: ScalarSource, type: ScalarType, { mark }: Reading): Sql | undefined {
+  const { profile } = source;
+  const cast = (value: Sql) => `TRY_CAST(${value} AS ${sqlType(type)})`;
+  if (source.type.kind === 'typed' && TEMPORAL.includes(type.kind)) return `CAST(${source.value} AS ${sqlType(type)})`;
+  if (!has(profile, 'untidy', 'loneDot')) return cast(textOf(source));
+  const isRespelled = source.type.kind === 'text' && (type.kind === 'double' || type.kind === 'bigint');
+  return isRespelled && mark && !has(profile, 'double') ? cast(respelled(source.value, mark)) : undefined;
+}
+
+function readText(text: Sql, type: ScalarType, reading: Reading): Sql {
+  if (NUMERIC.includes(type.kind)) return readNumber(text, type, reading);
+  if (TEMPORAL.includes(type.kind)) return readDate(text, type, reading);
+  if (type.kind === 'time') return readTime(text);
+  if (type.kind === 'boolean') return `CASE WHEN ${isBoolean(text)} THEN ${bare(text)} = 'true' END`;
+  return reading.pinned ? `encode(${text})` : 'NULL::BLOB';
+}

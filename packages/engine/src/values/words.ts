@@ -1,0 +1,28 @@
+import { literal } from '../sql.ts';
+import { matches, padded, type Sql } from './expressions.ts';
+
+/** No type but text reads these, so a plain cast makes them null. */
+const TIDY_MISSING = 'n/?a|n\\.a\\.?|#n/?a|<na>|nat|null|\\(null\\)|\\\\n|none|nil|-{1,3}|–|—|\\?|\\.|';
+
+export const isTidyMissing = (text: Sql): Sql => matches(text, `(?i)${TIDY_MISSING}`);
+
+/** Null among numbers, dates or booleans, and text among text. */
+export const isMissing = (text: Sql): Sql => matches(text, padded(`nan|${TIDY_MISSING}`));
+
+export const isTidyBoolean = (text: Sql): Sql => matches(text, '(?i)true|false');
+export const isBoolean = (text: Sql): Sql => matches(text, padded('true|false'));
+
+/** Whether the `nullValues` setting names this text, with or without its padding. */
+export function isNullValue(text: Sql, nullValues: string[]): Sql {
+  const words = nullValues.map(literal).join(', ');
+  return `(${text} IN (${words}) OR trim(${text}) IN (${words}))`;
+}
+
+export const isJsonString = (json: Sql): Sql => `starts_with(${json}, '"')`;
+
+/** A JSON string's content, and any other JSON value as it was written. */
+export const jsonContent = (json: Sql): Sql =>
+  `CASE WHEN ${isJsonString(json)} THEN json_extract_string(${json}, '$') ELSE ${json} END`;
+
+export const isEmptyList = (json: Sql): Sql => matches(json, '\\[\\s*\\]');
+export const isEmptyObject = (json: Sql): Sql => matches(json, '\\{\\s*\\}');
