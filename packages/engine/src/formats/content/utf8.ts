@@ -21,9 +21,9 @@ async function* validated(bytes: Chunks): AsyncIterable<Buffer> {
     const chunk = rest.length > 0 ? Buffer.concat([rest, next]) : next;
     const whole = chunk.subarray(0, endOfWholeCharacters(chunk));
     rest = chunk.subarray(whole.length);
-    if (!isUtf8(whole)) throw await invalidText(bytes, 'utf-8', offset);
     // UTF-16 with no byte-order mark would pass for UTF-8, with a NUL beside each letter.
-    if (offset === 0 && whole.subarray(0, 4).includes(0)) throw await invalidText(bytes, 'utf-8', 0, 1);
+    if (offset === 0 && whole.subarray(0, 2).includes(0)) throw await invalidText(bytes, 'utf-8', 0, 1);
+    if (!isUtf8(whole)) throw await invalidText(bytes, 'utf-8', offset);
     yield offset === 0 && BOM.equals(whole.subarray(0, BOM.length)) ? whole.subarray(BOM.length) : whole;
     offset += whole.length;
   }

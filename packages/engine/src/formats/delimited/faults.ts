@@ -1,6 +1,8 @@
 import type { Hold } from '#core/schema/hold.ts';
-import type { Layout } from './layout.ts';
-import type { TextRecord } from './records.ts';
+import { recordTooLong, tooManyColumns } from '../content/holds.ts';
+import { LIMITS } from '../limits.ts';
+import { HeldError } from '../reader.ts';
+import { type Dialect, parseRecord, type TextRecord } from './records.ts';
 
 /** `line` is the record's first, and `written` its text. */
 export function quoteFault(fault: NonNullable<TextRecord['fault']>, line: number, written: string): Hold {
@@ -17,11 +19,23 @@ export function quoteFault(fault: NonNullable<TextRecord['fault']>, line: number
   return { ...at, cause, remedy, setting: { name: 'quote', value: 'none' } };
 }
 
-export function widthFault({ cells }: TextRecord, line: number, layout: Layout, isLast: boolean): Hold {
-  const width = layout.names.length;
+/** Why the record that `text` starts with has not ended within the limit. */
+export function endlessRecord(text: string, line: number, dialect: Dialect): HeldError {
+  const { cells = [], fault } = parseRecord(text, 0, dialect, true) ?? {};
+  if (fault && fault.spans > 0) return new HeldError(quoteFault(fault, line, ''));
+  return cells.length > LIMITS.columns ? tooManyColumns(line) : recordTooLong(line);
+}
+
+export function widthFault(
+  cells: string[],
+  line: number,
+  table: { width: number; headed: boolean },
+  isLast: boolean,
+): Hold {
+  const { width } = table;
   const at = { kind: 'malformed', line } as const;
   const fields = cells.length === 1 ? '1 field' : `${cells.length} fields`;
-  const cause = `the row has ${fields} where ${layout.header ? 'the header' : 'the first row'} has ${width}`;
+  const cause = `the row has ${fields} where ${table.headed ? 'the header' : 'the first row'} has ${width}`;
   if (width === 1) {
     const remedy = 'If the file has one column, set `separator` to none; if line 1 is a title, set `skipLines`.';
     return { ...at, cause, remedy, setting: { name: 'separator', value: 'none' } };

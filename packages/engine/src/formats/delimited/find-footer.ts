@@ -16,47 +16,49 @@ export interface Footer {
 
 /** Looks at a file's last rows for totals, and for notes such as a source or a row count. */
 export function findFooter(tail: Row[], layout: Layout): Footer {
-  const data = layout.rows.filter((row) => row.filled > 1 || layout.names.length === 1);
-  const above = (row: Row) => data.filter((other) => other.line < row.line);
+  const width = layout.names.length;
+  const above = (row: Row) => layout.rows.filter((other) => other.line < row.line && other.width >= width);
   let start = tail.length;
-  let at = tail.length - 1;
-  for (; at >= 0; at--) {
+  for (let at = tail.length - 1; at >= 0; at--) {
     const row = tail[at];
     if (!row || row.record.fault) break;
-    if (row.filled === 0) {
-      // A blank row sets off the notes under it.
-      if (tail.slice(at, start).every((note) => note.filled === 0 || note.width < layout.names.length)) start = at;
-    } else if (isSurelyNote(row, above(row)) || isSurelyTotal(row, above(row))) start = at;
-    else if (!isLoneText(row) || row.width >= layout.names.length) break;
+    if (row.filled === 0) start = at;
+    else if (isNote(row, above(row), tail[at - 1]) || isSureTotal(row, above(row))) start = at;
+    else if (isTotal(row, TOTAL) && above(row).length > 0) return { start, doubtful: row };
+    // Text too short for a row is part of the footer only if a blank row or a total turns up above it.
+    else if (!isLoneText(row) || row.width >= width) break;
   }
-  const last = tail[at];
-  return last && isTotal(last) && above(last).length > 0 ? { start, doubtful: last } : { start };
+  return { start };
 }
 
-const label = (row: Row) => row.cell(row.firstFilled);
 const isLoneText = (row: Row) => row.filled === 1 && row.kind(row.firstFilled) === 'text';
 
-function isSurelyNote(row: Row, above: Row[]): boolean {
-  if (row.filled !== 1 || above.length === 0) return false;
-  return ROW_COUNT.test(label(row))
-    ? row.width < (above[0]?.width ?? 0) || isTypedColumn(above, 0)
-    : isLoneText(row) && /\p{L}{2}.*\s/u.test(label(row)) && isTypedColumn(above, row.firstFilled);
+/** A row count, or words by themselves in a column of numbers or dates. */
+function isNote(row: Row, above: Row[], previous: Row | undefined): boolean {
+  const width = above[0]?.width;
+  if (width === undefined || row.filled !== 1) return false;
+  if (ROW_COUNT.test(row.label)) return row.width < width || isTypedColumn(above, 0);
+  const standsOut = width > 1 || previous?.filled === 0;
+  return (
+    standsOut && isLoneText(row) && /\p{L}\S*\s/u.test(row.label.slice(0, 200)) && isTypedColumn(above, row.firstFilled)
+  );
 }
 
-function isTotal(row: Row, pattern = TOTAL): boolean {
-  const rest = row.columns().filter((column) => column > row.firstFilled && row.kind(column) !== 'empty');
-  return pattern.test(label(row)) && rest.every((column) => isNumeric(row.kind(column)));
+function isTotal(row: Row, label: RegExp): boolean {
+  const first = row.firstFilled;
+  const isAmount = (column: number) => row.kind(column) === 'empty' || isNumeric(row.kind(column));
+  return label.test(row.label) && row.columns().every((column) => column <= first || isAmount(column));
 }
 
-/** A word stands among numbers or dates, or several cells are empty that every row above it fills. */
-function isSurelyTotal(row: Row, above: Row[]): boolean {
-  if (above.length === 0) return false;
-  if (isTypedColumn(above, row.firstFilled))
-    return [TOTAL, TOTAL_OF, STATISTIC].some((pattern) => isTotal(row, pattern));
-  const gaps = row
-    .columns()
-    .filter((column) => row.cell(column) === '' && above.every((other) => other.cell(column) !== ''));
-  return isTotal(row) && row.filled > 1 && above.length >= 3 && gaps.length >= 2;
+/** The label stands among numbers or dates, or beside several empty cells that every row above it fills. */
+function isSureTotal(row: Row, above: Row[]): boolean {
+  if (![TOTAL, TOTAL_OF, STATISTIC].some((label) => isTotal(row, label))) return false;
+  const column = row.firstFilled;
+  // Where each group has such a row, the last is no different from the others.
+  if (above.length === 0 || above.some((other) => other.cell(column) === row.label)) return false;
+  if (isTypedColumn(above, column)) return true;
+  const isGap = (at: number) => row.cell(at) === '' && above.every((other) => other.cell(at) !== '');
+  return TOTAL.test(row.label) && row.filled > 1 && above.length >= 3 && row.columns().filter(isGap).length >= 2;
 }
 
 /** Adds up the columns in which a row has numbers, to see whether it is their total. */

@@ -2,12 +2,12 @@ import type { ReadSettings } from '#core/settings/read-settings.ts';
 import { tooManyColumns } from '../content/holds.ts';
 import { LIMITS } from '../limits.ts';
 import { HeldError } from '../reader.ts';
-import { quoteFault } from './faults.ts';
+import { endlessRecord, quoteFault } from './faults.ts';
 import { decideFirstRow, rowsUnder } from './find-header.ts';
-import { countTitles } from './find-titles.ts';
 import type { Head } from './head.ts';
-import { type Dialect, decode, encode } from './records.ts';
+import { type Dialect, decode, encode, parseRecord } from './records.ts';
 import { mode, type Row } from './rows.ts';
+import { TableTop } from './table-top.ts';
 
 /** Where a file's table is and what its records look like. */
 export interface Layout {
@@ -25,46 +25,53 @@ export interface Layout {
   comment: { mark: string; certain: boolean };
   /** The first rows of data. */
   rows: Row[];
-  /** The line above the first of the table. */
   linesAbove: number;
 }
 
-/** Gives `undefined` if there is no table. */
-export function findLayout({ dialect, rows: all, text }: Head, settings: ReadSettings): Layout | undefined {
-  const wide = all.find((row) => row.width > LIMITS.columns);
+/** Gives `undefined` if the file holds no table. */
+export function findLayout(head: Head, settings: ReadSettings): Layout | undefined {
+  const wide = head.rows.find((row) => row.width > LIMITS.columns);
   if (wide) throw tooManyColumns(wide.line);
   const mark = settings.comment === 'none' ? '' : encode(settings.comment ?? '#');
   const certain = settings.comment !== undefined && mark !== '';
-  const rows = certain ? all.filter((row) => !row.startsWith(mark)) : all;
+  const rows = certain ? head.rows.filter((row) => !row.startsWith(mark)) : head.rows;
   const top =
-    settings.skipLines === undefined ? countTitles(rows, dialect, mark) : rows.findIndex((row) => row.filled > 0);
+    settings.skipLines === undefined ? new TableTop(rows, mark).find() : rows.findIndex((row) => row.filled > 0);
   const first = rows[top];
-  if (!first) return undefined;
+  if (!first && head.whole) return undefined;
+  if (!first) throw noTable(head);
 
-  const under = rowsUnder(rows, top);
-  const kind = decideFirstRow(first, under, settings);
   const { record } = first;
-  if (record.fault) throw new HeldError(quoteFault(record.fault, first.line, text.slice(record.start, record.end)));
-  const headed = kind !== 'data';
-  const body = rows.slice(headed ? top + 1 : top).filter((row) => row.filled > 0);
-  const width = countColumns(first, body, headed, settings.columns);
-  const fields = mode(body.filter((row) => row.width >= width && row.usedWidth <= width).map((row) => row.width));
-  const written = text.slice(record.start, record.end - record.lineEnd.length);
+  const text = head.text.slice(record.start, record.end - record.lineEnd.length);
+  if (record.fault) throw new HeldError(quoteFault(record.fault, first.line, text));
+  const kind = decideFirstRow(first, rowsUnder(rows, top), settings);
+  const header = kind === 'data' ? undefined : { row: first, text, evident: kind === 'evident' };
+  const body = rows.slice(header ? top + 1 : top).filter((row) => row.filled > 0);
+  const width = countColumns(first, body, header !== undefined, settings.columns);
+  const fitting = body.filter((row) => row.width >= width && row.usedWidth <= width);
+  const rowsStartWithMark = fitting.some((row) => row.startsWith(mark) && row.filled > 1);
   return {
-    dialect,
-    names: Array.from({ length: width }, (_, at) => (headed ? decode(record.cells[at] ?? '') : '')),
-    fields: fields || width,
-    ...(headed && { header: { row: first, text: written, evident: kind === 'evident' } }),
-    start: headed ? record.end : record.start,
-    line: headed ? (all[all.indexOf(first) + 1]?.line ?? first.line + 1 + record.lineBreaks) : first.line,
+    dialect: head.dialect,
+    names: Array.from({ length: width }, (_, at) => (header ? decode(record.cells[at] ?? '') : '')),
+    fields: mode(fitting.map((row) => row.width)) || width,
+    header,
+    start: header ? record.end : record.start,
+    line: header ? first.nextLine : first.line,
     lineEnd: (body[0]?.record.lineEnd || record.lineEnd) === '\r\n' ? '\r\n' : '\n',
-    comment: {
-      mark: certain || !body.some((row) => row.startsWith(mark) && row.width === width && row.filled > 1) ? mark : '',
-      certain,
-    },
+    comment: { mark: rowsStartWithMark ? '' : mark, certain },
     rows: body,
     linesAbove: first.line - 1,
   };
+}
+
+function noTable({ rows, text, dialect, firstLine }: Head): HeldError {
+  const last = rows.at(-1);
+  const line = last?.nextLine ?? firstLine;
+  const rest = text.slice(last?.record.end);
+  if (!parseRecord(rest, 0, dialect, false) && rest.length > LIMITS.recordBytes / 2)
+    return endlessRecord(rest, line, dialect);
+  const cause = `no table starts in its first ${(line - 1).toLocaleString('en')} lines`;
+  return new HeldError({ kind: 'limit', cause, remedy: 'Set `skipLines` to the number of lines above the table.' });
 }
 
 /** Columns at the end with neither a name nor values come from trailing separators. */

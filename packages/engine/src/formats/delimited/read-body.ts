@@ -1,19 +1,16 @@
 import type { ReadSettings } from '#core/settings/read-settings.ts';
 import { consumeBlocks } from '../content/blocks.ts';
 import { Fingerprint } from '../content/fingerprint.ts';
-import { recordTooLong } from '../content/holds.ts';
 import { LIMITS, SAMPLE_BYTES } from '../limits.ts';
 import { HeldError, type OpenOptions } from '../reader.ts';
-import { quoteFault } from './faults.ts';
+import { endlessRecord } from './faults.ts';
 import { findFooter, TotalCheck } from './find-footer.ts';
 import type { Layout } from './layout.ts';
-import { parseRecord, parseRecords } from './records.ts';
+import { parseRecords, withoutCtrlZ } from './records.ts';
 import { RowSplitter, type RowWatcher } from './row-splitter.ts';
 import { Row } from './rows.ts';
 import type { Source } from './source.ts';
 import { TidyFile } from './tidy-file.ts';
-
-const CTRL_Z = 0x1a;
 
 /** One table's rows: everything under its header. */
 export class Body {
@@ -41,7 +38,9 @@ export class Body {
     const range = { start: this.layout.start, tailBytes: this.tailBytes };
     const tail = await consumeBlocks(this.source.text(), range, async (block) => {
       const used = await this.add(block, false);
-      if (block.length - used > LIMITS.recordBytes) throw this.endless(block.subarray(used));
+      if (block.length - used > LIMITS.recordBytes) {
+        throw endlessRecord(block.toString('latin1', used), this.splitter.line, this.layout.dialect);
+      }
       size += used;
       return this.options.sample && size >= SAMPLE_BYTES ? 'stop' : used;
     });
@@ -57,7 +56,7 @@ export class Body {
     const tail = await consumeBlocks(this.source.text(), range, async (block) =>
       watcher.next < Infinity ? splitter.split(block, false).used : 'stop',
     );
-    if (tail) splitter.split(tail.at(-1) === CTRL_Z ? tail.subarray(0, -1) : tail, true);
+    if (tail) splitter.split(withoutCtrlZ(tail), true);
   }
 
   private async add(block: Buffer, final: boolean): Promise<number> {
@@ -68,7 +67,7 @@ export class Body {
   }
 
   private async addTail(bytes: Buffer): Promise<void> {
-    const tail = bytes.at(-1) === CTRL_Z ? bytes.subarray(0, -1) : bytes;
+    const tail = withoutCtrlZ(bytes);
     const text = tail.toString('latin1');
     const rows = this.rowsOf(text);
     const footer = rows.slice(await this.footerStart(rows));
@@ -81,8 +80,8 @@ export class Body {
   private rowsOf(tail: string): Row[] {
     let line = this.splitter.line;
     return Array.from(parseRecords(tail, 0, this.layout.dialect, true), (record) => {
-      const row = new Row(record, line);
-      line += this.source.unit === 'row' ? 1 : 1 + record.lineBreaks;
+      const row = new Row(record, line, this.source.unit);
+      line = row.nextLine;
       return row;
     });
   }
@@ -122,11 +121,5 @@ export class Body {
     };
     await this.watch(watcher);
     return check.matches;
-  }
-
-  private endless(start: Buffer): HeldError {
-    const fault = parseRecord(start.toString('latin1'), 0, this.layout.dialect, true)?.fault;
-    const { line } = this.splitter;
-    return fault && fault.spans > 0 ? new HeldError(quoteFault(fault, line, '')) : recordTooLong(line);
   }
 }

@@ -132,6 +132,18 @@ describe('the header', () => {
     async (text) => expect(await readBytes(text)).toMatchObject({ headerless: true, tally: { rows: 2, skipped: 0 } }),
   );
 
+  it('is not given up on in silence', async () => {
+    expect(await holdOf(`${'\n'.repeat(6000)}id\n1\n`)).toMatchObject({ remedy: expect.stringContaining('skipLines') });
+  });
+
+  it('may leave a last column unnamed, wherever its first value is', async () => {
+    const read = await readBytes(`id,n,,\n${'1,2,,\n'.repeat(1000)}3,4,late,\n`);
+    expect([read.names, read.rows.at(-1)]).toEqual([
+      ['id', 'n', ''],
+      ['3', '4', 'late'],
+    ]);
+  });
+
   it('may be all there is, or missing too', async () => {
     expect(await readBytes('id,name')).toMatchObject({ names: ['id', 'name'], rows: [] });
     for (const text of ['', '\uFEFF', '\r\n\r\n']) expect(await readBytes(text)).toMatchObject({ names: [], rows: [] });
@@ -150,6 +162,8 @@ describe('rows that only look like a title or a total', () => {
     ['firm,n\nShell,2\nTotal,2\nBP,3\n', {}],
     ['film,n\nJaws,2\nUp,3\nTotal Recall,5\n', {}],
     ['name,n\nAl,2\nBo,3\n\nMary Ann,\n', {}],
+    ['age,n\n1,2\nTotal,2\nTotal,2\n', {}],
+    ['zip\n1\n2\nnot known\n', {}],
     ['id,n\n1,2\n2,3\nTotal,5\n', { skipFooter: 0 }],
     ['id,n\n1,2\n,\n2,3\n', { skipBlankRows: false }],
     ['id\n1\n\n2\n', { skipBlankRows: false }],

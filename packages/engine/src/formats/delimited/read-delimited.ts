@@ -34,14 +34,17 @@ export async function readTable(source: Source, settings: ReadSettings, options:
   const { splitter, file } = body;
   return {
     format: 'csv',
-    columns: layout.names.map((written) => ({ written, type: { kind: 'text' } })),
+    columns: Array.from({ length: splitter.columns }, (_, at) => ({
+      written: layout.names[at] ?? '',
+      type: { kind: 'text' },
+    })),
     headerless: !layout.header,
     whole,
     path: await file.path(),
     scan: csvScan({
       separator: splitter.separator,
       header: file.hasHeader,
-      columns: layout.names.length,
+      columns: splitter.columns,
       fields: layout.fields,
       quotedLineBreaks: splitter.quotedLineBreaks,
       longestRecord: splitter.longestRecord,

@@ -70,6 +70,9 @@ export function* parseRecords(text: string, start: number, dialect: Dialect, fin
   }
 }
 
+/** DOS programs end a file with it. */
+export const withoutCtrlZ = (bytes: Buffer): Buffer => (bytes.at(-1) === 0x1a ? bytes.subarray(0, -1) : bytes);
+
 /** The record as written, without its line end. */
 export const textOf = (text: string, record: TextRecord): string =>
   decode(text.slice(record.start, record.end - record.lineEnd.length));

@@ -10,7 +10,7 @@ import type { Layout } from './layout.ts';
 import { isBlank, parseRecord, type TextRecord, textOf } from './records.ts';
 import { Row } from './rows.ts';
 import type { Source } from './source.ts';
-import { type TidyShape, tidyRun } from './tidy-run.ts';
+import { TidyScanner, type TidyShape } from './tidy-run.ts';
 
 /** Asks to see some rows, which are then taken off the fast path. */
 export interface RowWatcher {
@@ -35,6 +35,8 @@ const PLAIN_SEPARATOR = /^[^\w\s"\\\0\x80-\xff]$|^\t$/;
 export class RowSplitter {
   rows = 0;
   line: number;
+  /** Grows when a value turns up under an empty name at the end of the header. */
+  columns: number;
   longestRecord = 0;
   quotedLineBreaks = false;
   readonly skipped = new SkippedLines();
@@ -52,6 +54,7 @@ export class RowSplitter {
   ) {
     const { separator, quote, escape: mark, padding } = layout.dialect;
     this.line = layout.line;
+    this.columns = layout.names.length;
     this.broken = new BrokenRecords(context.maxBroken);
     this.separator = PLAIN_SEPARATOR.test(separator) ? separator : ',';
     this.needsQuotes = new RegExp(`["\\x${Buffer.from(this.separator).toString('hex')}]`);
@@ -70,6 +73,7 @@ export class RowSplitter {
 
   split(block: Buffer, final: boolean): SplitBlock {
     const result: SplitBlock = { used: 0, output: [], changed: false };
+    const scanner = this.shape && new TidyScanner(block, this.shape);
     let text: string | undefined;
     let rewritten = '';
     const flush = () => {
@@ -77,7 +81,7 @@ export class RowSplitter {
       rewritten = '';
     };
     while (result.used < block.length) {
-      const run = this.countTidy(block, result.used);
+      const run = scanner && this.countTidy(scanner, result.used);
       if (run && run.rows > 0) {
         flush();
         result.output.push(block.subarray(result.used, run.end));
@@ -102,15 +106,14 @@ export class RowSplitter {
   }
 
   /** Whether DuckDB makes of the record's own bytes what `take` did. It passes over empty lines by itself. */
-  readsAsWritten(record: TextRecord, text: string, row: string | undefined): boolean {
+  private readsAsWritten(record: TextRecord, text: string, row: string | undefined): boolean {
     if (record.lineEnd !== '' && record.lineEnd !== this.layout.lineEnd) return false;
     const written = text.slice(record.start, record.end - record.lineEnd.length);
     return row === undefined ? written === '' && this.layout.fields > 1 : row === written;
   }
 
-  private countTidy(block: Buffer, start: number) {
-    if (!this.shape) return undefined;
-    const run = tidyRun(block, start, this.shape, (this.watcher?.next ?? Infinity) - this.rows);
+  private countTidy(scanner: TidyScanner, start: number) {
+    const run = scanner.run(start, (this.watcher?.next ?? Infinity) - this.rows);
     this.measure(run.longest, run.lineBreaks);
     this.rows += run.rows;
     this.advance(run.rows, run.lineBreaks);
@@ -122,9 +125,10 @@ export class RowSplitter {
     const reason = this.reasonToSkip(record, text);
     if (reason) return void this.skip(record, reason);
     this.measure(record.end - record.start, record.lineBreaks);
+    this.widenFor(record);
     const fits = !record.fault && (this.fits(record) || isBlank(record));
     if (!fits) this.reject(record, textOf(text, record), isLast);
-    else if (this.rows++ === this.watcher?.next) this.watcher.see(new Row(record, this.line));
+    else if (this.rows++ === this.watcher?.next) this.watcher.see(new Row(record, this.line, this.context.unit));
     this.advance(1, record.lineBreaks);
     return fits ? this.rewrite(record) : undefined;
   }
@@ -137,7 +141,7 @@ export class RowSplitter {
       return this.context.settings.skipBlankRows === false && !spaces ? undefined : 'blank';
     if (comment.mark && text.startsWith(comment.mark, record.start) && record.lineBreaks === 0) {
       const remark =
-        /^#[ #]/.test(first) && (!this.fits(record) || (names.length > 1 && new Row(record, 0).filled === 1));
+        /^#[ #]/.test(first) && (!this.fits(record) || (names.length > 1 && record.cells.slice(1).join('') === ''));
       if (comment.certain || remark || (record.cells.length === 1 && names.length > 1)) return 'comment';
     }
     const length = record.end - record.lineEnd.length - record.start;
@@ -145,29 +149,35 @@ export class RowSplitter {
     return repeats && names.length > 1 ? 'header' : undefined;
   }
 
+  private widenFor({ cells, fault }: TextRecord): void {
+    const { fields, header } = this.layout;
+    if (fault || cells.length !== fields || fields > (header?.row.width ?? 0)) return;
+    this.columns = Math.max(this.columns, cells.findLastIndex((cell) => cell !== '') + 1);
+    if (this.shape) this.shape.spare = fields - this.columns;
+  }
+
   // An empty field beyond the usual ones is not let pass: an unquoted separator may have pushed it there.
   private fits({ cells }: TextRecord): boolean {
-    const width = this.layout.names.length;
-    if (cells.length === width) return true;
+    if (cells.length === this.layout.names.length) return true;
     const usual = cells.length === this.layout.fields || cells.length === this.layout.header?.row.width;
-    return usual && cells.slice(width).every((cell) => cell === '');
+    return usual && cells.slice(this.columns).every((cell) => cell === '');
   }
 
   private reject(record: TextRecord, written: string, isLast: boolean): void {
     const { fault } = record;
-    const hold = fault ? quoteFault(fault, this.line, written) : widthFault(record, this.line, this.layout, isLast);
+    const table = { width: this.layout.names.length, headed: this.layout.header !== undefined };
+    const hold = fault ? quoteFault(fault, this.line, written) : widthFault(record.cells, this.line, table, isLast);
     // A quote left open has swallowed the rows after it, so no count of broken records would be true.
     if (fault && fault.spans > (fault.kind === 'unclosed' ? 1 : 0)) throw new HeldError(hold);
     this.broken.add(hold, written);
   }
 
   private rewrite({ cells, quoted }: TextRecord): string {
-    const { fields, names } = this.layout;
-    const row = names.map((_, at) => {
-      const cell = cells[at] ?? '';
-      return quoted[at] || this.needsQuotes.test(cell) ? quoteCell(cell) : cell;
-    });
-    return row.join(this.separator) + this.separator.repeat(fields - names.length) || 'NULL';
+    const { fields } = this.layout;
+    const row = cells
+      .slice(0, fields)
+      .map((cell, at) => (quoted[at] || this.needsQuotes.test(cell) ? quoteCell(cell) : cell));
+    return row.join(this.separator) + this.separator.repeat(fields - row.length) || 'NULL';
   }
 
   private measure(length: number, lineBreaks: number): void {

@@ -1,4 +1,5 @@
 import { decode, type TextRecord } from './records.ts';
+import type { Source } from './source.ts';
 
 /**
  * A rough look at a cell, only to tell headers, titles and totals from data. It never decides a column's type.
@@ -24,12 +25,15 @@ export const isNumeric = (kind: CellKind): boolean => kind === 'number' || kind 
 /** A record as the rules for headers and footers see it. */
 export class Row {
   readonly filled: number;
+  readonly nextLine: number;
   private readonly kinds: CellKind[] = [];
 
   constructor(
     readonly record: TextRecord,
     readonly line: number,
+    unit: Source['unit'],
   ) {
+    this.nextLine = line + 1 + (unit === 'row' ? 0 : record.lineBreaks);
     this.filled = record.cells.reduce((count, cell) => count + (cell === '' || /^[ \t]+$/.test(cell) ? 0 : 1), 0);
   }
 
@@ -44,6 +48,11 @@ export class Row {
 
   get firstFilled(): number {
     return this.record.cells.findIndex((_, column) => this.cell(column) !== '');
+  }
+
+  /** The first cell that has something in it. */
+  get label(): string {
+    return this.cell(this.firstFilled);
   }
 
   cell(column: number): string {

@@ -26,74 +26,119 @@ export interface TidyRun {
 const LF = 0x0a;
 const CR = 0x0d;
 const QUOTE = 0x22;
-const EACH_BYTE = 0x01010101;
-const LOW_BITS = 0x7f7f7f7f;
-const HIGH_BITS = 0x80808080 | 0;
+const UNTIDY = -1;
 
-/**
- * Counts the tidy records from `start` on, up to `maxRows`. Every byte of a large file goes through this loop, so it
- * is one function, keeps its state in locals and passes over plain text four bytes at a time.
- */
-export function tidyRun(block: Buffer, start: number, shape: TidyShape, maxRows: number): TidyRun {
-  const { separator, fields, crlf, quotes } = shape;
-  const run: TidyRun = { end: start, rows: 0, lineBreaks: 0, longest: 0, cutShort: false };
-  const words = new DataView(block.buffer, block.byteOffset, block.length);
-  const separators = Math.imul(separator, EACH_BYTE);
-  const length = block.length;
-  let at = start;
-  let found = 1;
-  let lineBreaks = 0;
-  while (run.rows < maxRows) {
-    for (; at + 4 <= length; at += 4) {
-      const word = words.getInt32(at, true);
-      // After these XORs a quote is 0, and CR and LF, but not a tab, are under 5.
-      const quote = word ^ 0x22222222;
-      const control = word ^ 0x0e0e0e0e;
-      if ((((quote - EACH_BYTE) & ~quote) | ((control - 0x05050505) & ~control)) & HIGH_BITS) break;
-      const other = word ^ separators;
-      const matches = ~(((other & LOW_BITS) + LOW_BITS) | other) & HIGH_BITS;
-      found += Math.imul(matches >>> 7, EACH_BYTE) >>> 24;
-    }
-    let byte = 0;
-    for (; at < length; at++) {
-      byte = block[at] as number;
-      if (byte === separator) found++;
-      else if (byte === LF || byte === QUOTE || byte === CR) break;
-    }
-    if (at >= length) break;
+/** Counts a block's tidy records. Every byte of a large file passes through here, so nothing is allocated for one. */
+export class TidyScanner {
+  private readonly words: Int32Array;
+  private readonly offset: number;
+  // The next of each of these bytes, or the block's length. Each stretch of the block is searched once.
+  private nextLf = -1;
+  private nextCr = -1;
+  private nextQuote = -1;
+  private lineBreaks = 0;
 
-    if (byte === QUOTE) {
-      if (!quotes || (at > run.end && block[at - 1] !== separator)) return run;
-      for (at++; at < length - 1; at++) {
-        byte = block[at] as number;
-        if (byte > QUOTE) continue;
-        if (byte === QUOTE && block[++at] !== QUOTE) break;
-        if (byte === LF || (byte === CR && block[at + 1] !== LF)) lineBreaks++;
-      }
-      if (at >= length - 1) break;
-      byte = block[at] as number;
-      if (byte !== separator && byte !== LF && byte !== CR) return run;
-      continue;
-    }
-
-    if (byte === CR && at + 1 === length) break;
-    if (crlf ? byte !== CR || block[at + 1] !== LF : byte !== LF) return run;
-    if (found !== fields || !isPlainRow(block, run.end, at, shape)) return run;
-    at += crlf ? 2 : 1;
-    if (at - run.end > run.longest) run.longest = at - run.end;
-    run.end = at;
-    run.rows++;
-    run.lineBreaks = lineBreaks;
-    found = 1;
+  constructor(
+    private readonly block: Buffer,
+    private readonly shape: TidyShape,
+  ) {
+    this.words = new Int32Array(block.buffer, 0, block.buffer.byteLength >> 2);
+    this.offset = block.byteOffset;
   }
-  run.cutShort = run.rows < maxRows;
-  return run;
+
+  /** The tidy records from `start` on, up to `maxRows` of them. */
+  run(start: number, maxRows: number): TidyRun {
+    const { block, shape } = this;
+    const run: TidyRun = { end: start, rows: 0, lineBreaks: 0, longest: 0, cutShort: false };
+    while (run.rows < maxRows) {
+      const from = run.end;
+      if (this.nextLf < from) this.nextLf = this.find(LF, from);
+      if (this.nextCr < from) this.nextCr = this.find(CR, from);
+      if (this.nextQuote < from) this.nextQuote = this.find(QUOTE, from);
+      const lineEnd = Math.min(this.nextLf, this.nextCr);
+      this.lineBreaks = 0;
+      const end = this.nextQuote < lineEnd ? this.endByBytes(from) : this.endByWords(from, lineEnd);
+      if (end === UNTIDY) break;
+      const next = end + (block[end] === CR ? 2 : 1);
+      run.cutShort = next > block.length;
+      if (run.cutShort || next - end !== (shape.crlf ? 2 : 1) || block[next - 1] !== LF) break;
+      if (!this.isPlainRow(from, end)) break;
+      run.longest = Math.max(run.longest, next - from);
+      run.lineBreaks += this.lineBreaks;
+      run.end = next;
+      run.rows++;
+    }
+    return run;
+  }
+
+  private find(byte: number, from: number): number {
+    const at = this.block.indexOf(byte, from);
+    return at < 0 ? this.block.length : at;
+  }
+
+  private endByWords(start: number, end: number): number {
+    if (end === this.block.length) return end;
+    const { words, offset, shape } = this;
+    // The buffer's last bytes may not fill a word.
+    if ((offset + end) >> 2 >= words.length) return this.endByBytes(start);
+    return countByte(words, offset + start, offset + end, shape.separator) + 1 === shape.fields ? end : UNTIDY;
+  }
+
+  /** Where the record's line end is, which is the end of the block if it has none yet. */
+  private endByBytes(start: number): number {
+    const { block } = this;
+    const { separator, quotes, fields } = this.shape;
+    let found = 1;
+    for (let at = start; at < block.length; at++) {
+      const byte = block[at];
+      if (byte === separator) found++;
+      else if (byte === LF || byte === CR) return found === fields ? at : UNTIDY;
+      else if (byte === QUOTE) {
+        if (!quotes || (at > start && block[at - 1] !== separator)) return UNTIDY;
+        at = this.closingQuote(at);
+        const after = at + 1 < block.length ? block[at + 1] : LF;
+        if (after !== separator && after !== LF && after !== CR) return UNTIDY;
+      }
+    }
+    return block.length;
+  }
+
+  private closingQuote(open: number): number {
+    const { block } = this;
+    for (let at = open + 1; at < block.length - 1; at++) {
+      const byte = block[at];
+      if (byte === QUOTE && block[++at] !== QUOTE) return at - 1;
+      if (byte === LF || (byte === CR && block[at + 1] !== LF)) this.lineBreaks++;
+    }
+    return block.length;
+  }
+
+  /** False for what may be a blank row, a comment or the header again, and for a value in a spare field. */
+  private isPlainRow(start: number, end: number): boolean {
+    const { block } = this;
+    const { fields, spare, separator, comment, header } = this.shape;
+    if (end - start < fields || block[start] === comment) return false;
+    for (let at = end - spare; at < end; at++) if (block[at] !== separator) return false;
+    return end - start !== header.length || block[start] !== header[0] || header.compare(block, start, end) !== 0;
+  }
 }
 
-/** False for what may be a blank row, a comment or the header again, and for a value in a spare field. */
-function isPlainRow(block: Buffer, start: number, end: number, shape: TidyShape): boolean {
-  if (end - start < shape.fields || block[start] === shape.comment) return false;
-  for (let at = end - shape.spare; at < end; at++) if (block[at] !== shape.separator) return false;
-  const { header } = shape;
-  return end - start !== header.length || block[start] !== header[0] || header.compare(block, start, end) !== 0;
+/**
+ * Counts four bytes at a time, in little-endian words. The masks are written out and nothing is called, because a
+ * bundle turns constants into variables, which nearly doubles the time.
+ */
+function countByte(words: Int32Array, start: number, end: number, byte: number): number {
+  const wanted = Math.imul(byte, 0x01010101);
+  const last = end >> 2;
+  let mask = 0x01010101 << (8 * (start & 3));
+  let count = 0;
+  for (let at = start >> 2; at <= last; at++) {
+    if (at === last) mask &= ~(-1 << (8 * (end & 3)));
+    const difference = (words[at] as number) ^ wanted;
+    // 1 in each byte that is equal. The multiplication adds up the four in the top byte.
+    const equal = (~(((difference & 0x7f7f7f7f) + 0x7f7f7f7f) | difference) >>> 7) & mask;
+    count = (count + (Math.imul(equal, 0x01010101) >>> 24)) | 0;
+    mask = 0x01010101;
+  }
+  return count;
 }

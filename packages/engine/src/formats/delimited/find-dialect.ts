@@ -1,0 +1,45 @@
+import type { Dialect } from './records.ts';
+import { mode, type Row } from './rows.ts';
+
+const SEPARATORS = [',', '\t', ';', '|', '\x01'];
+
+export const isContent = (row: Row) => row.filled > 0 && !row.startsWith('#');
+
+/** The separator that splits the most rows alike. */
+export function findSeparator(text: string, usual: string, split: (separator: string) => Row[]): string {
+  const present = [...new Set([usual, ...SEPARATORS])].filter((separator) => text.includes(separator));
+  if (present.every((separator) => separator === usual)) return usual;
+  const scored = present.map((separator) => ({ separator, ...scoreSplit(split(separator)) }));
+  const best = scored.reduce((best, next) =>
+    (next.score - best.score || next.tieBreak - best.tieBreak) > 0 ? next : best,
+  );
+  return best.score > 0 ? best.separator : usual;
+}
+
+function scoreSplit(all: Row[]): { score: number; tieBreak: number } {
+  const content = all.filter(isContent);
+  const rows = content.length > 0 ? content : all.filter((row) => row.filled > 0);
+  const split = rows.filter((row) => row.width > 1 && !row.record.fault);
+  // Separators in a few values of a single column split neither its header nor most of its rows.
+  if (split[0] !== rows[0] && split.length <= rows.length / 2 && !startsAfterBlank(all, split[0])) {
+    return { score: 0, tieBreak: 0 };
+  }
+  const width = mode(split.map((row) => row.width));
+  // A header may lack the trailing separator that its rows have.
+  const alike = split.filter((row) => row.width === width || row.width === split.at(-1)?.usedWidth);
+  // In `1,5;2,5` both split alike, but only the comma leaves a rarer separator inside the cells.
+  const strays = alike.some((row) => row.record.cells.some((cell, at) => !row.record.quoted[at] && /[\t;]/.test(cell)));
+  return { score: alike.length / Math.max(rows.length, 1), tieBreak: strays ? 0 : width };
+}
+
+const startsAfterBlank = (rows: Row[], row: Row | undefined) => row && rows[rows.indexOf(row) - 1]?.filled === 0;
+
+/** Spaces are layout only if every separator of the table's rows has one after it. */
+export function findPadding(rows: Row[], trimSpaces: boolean | undefined): Dialect['padding'] {
+  if (trimSpaces !== undefined) return trimSpaces ? 'around' : 'none';
+  const table = rows.filter((row) => isContent(row) && row.filled > 1);
+  const spaced = ({ record }: Row) => record.cells.slice(1).every((cell) => cell === '' || cell.startsWith(' '));
+  const header = table[0];
+  if (!header || !spaced(header) || table.filter(spaced).length <= table.length / 2) return 'none';
+  return header.record.cells.slice(0, -1).some((cell) => cell.endsWith(' ')) ? 'around' : 'before';
+}
