@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { onTestFinished } from 'vitest';
 
-export const MAIN = resolve(import.meta.dirname, '../../dist/cli/main.js');
+export const MAIN = process.env.MASTIC_TEST_CLI ?? resolve(import.meta.dirname, '../../dist/cli/main.js');
 
 /** Starts the built CLI. `done` gives its exit code and output. */
 export function startCli(args, { env = {}, cwd = undefined } = {}) {

@@ -1,13 +1,7 @@
 import { z } from 'zod';
 import { ReadSettings } from '../settings/read-settings.ts';
 import { TableSettings } from '../settings/table-settings.ts';
-
-export const DefinitionName = z
-  .string()
-  .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u, 'a name has up to 64 letters, digits, _ and -');
-
-/** One text stands for a list of one. */
-export const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(z.string()));
+import { DefinitionName, section, texts } from './fields.ts';
 
 const files = z.string().optional();
 const { shape } = ReadSettings;
@@ -53,10 +47,6 @@ const CrawlerDefinition = z.strictObject({
   onGone: z.enum(['delete', 'deprecate', 'log']).default('deprecate'),
 });
 export type CrawlerDefinition = z.infer<typeof CrawlerDefinition>;
-
-/** A heading with nothing under it is an empty section. */
-export const section = <Value extends z.ZodType>(key: z.ZodString, value: Value) =>
-  z.preprocess((entries) => entries ?? {}, z.record(key, value)).default({});
 
 /** The content of `mastic.yaml`. */
 export const Definitions = z.strictObject({

@@ -1,6 +1,6 @@
 import type { Hold } from '../schema/hold.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
-import type { Field } from '../schema/types.ts';
+import type { ColumnType, Field } from '../schema/types.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
 import type { ByteRange } from './objects.ts';
 
@@ -78,8 +78,10 @@ export type PartitionValues = Record<string, string | null>;
 
 export interface QueryTable {
   columns: Field[];
-  /** String columns that follow the others. They are not in the files. */
+  /** Columns that follow the others, strings unless typed below. They are not in the files. */
   partitionKeys: string[];
+  /** For a job's target, the type of each key. Its values are given as text all the same. */
+  partitionTypes?: ColumnType[];
   partitions: PartitionValues[];
   /**
    * Parquet files with the rows of these partitions, given by their index. Each file has `_source_file` and the

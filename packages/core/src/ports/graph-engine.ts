@@ -1,0 +1,99 @@
+import type { Partition } from '../catalog/partitions.ts';
+import type { FileLayout } from '../graph/endpoints.ts';
+import type { JobNodes } from '../graph/job-nodes.ts';
+import type { NodeBooks } from '../jobs/runs.ts';
+import type { Field } from '../schema/types.ts';
+import type { OriginRows } from '../targets/outputs.ts';
+import type { QueryTable } from './engine.ts';
+
+export interface Graph {
+  nodes: JobNodes;
+  /** Values for `$name` in the nodes' SQL. They are text, and never become SQL. */
+  arguments: Record<string, string>;
+}
+
+/** The columns of a source or a target. A target's partition columns are not in its files. */
+export type TableColumns = Pick<QueryTable, 'columns' | 'partitionKeys' | 'partitionTypes'>;
+
+export interface GraphProblem {
+  /** From the node's name down to the field at fault, such as `['closed', 'where']`. */
+  path: PropertyKey[];
+  /** Full sentences: what is wrong, and how to fix it. */
+  message: string;
+}
+
+export interface GraphDescription {
+  problems: GraphProblem[];
+  /** Left out for nodes at or after a problem or an unknown source, or whose columns depend on the data. */
+  columns: Map<string, Field[]>;
+  targets: Map<string, TableColumns>;
+  /** Readable SQL for each stage of `planStages`, in that order, where it is known. */
+  sql: (string[] | undefined)[];
+}
+
+export interface SourceInput extends QueryTable {
+  /** Given when only the rows of these origins are to be read, though the files may hold others. */
+  origins?: string[];
+  /** Every origin, oldest first. Given when the stage has an upsert. */
+  arrivalOrder?: string[];
+}
+
+export interface GraphRun extends Graph {
+  /** For each source node upstream of what is asked for. One that this task has no files of has no partitions. */
+  inputs: Map<string, SourceInput>;
+  /** Past this many rows with a value that a cast would lose, the work fails. */
+  maxRejectedRows: number;
+  /** The job's bundled script, if it has function nodes. */
+  scriptPath?: string;
+  workDir: string;
+  /** Ends the work at once, users' functions included. */
+  signal?: AbortSignal;
+}
+
+export interface StageRequest extends GraphRun {
+  targets: string[];
+  /** Given for a whole stage: the `_source_file` of every row it writes. Otherwise rows keep their own. */
+  origin?: string;
+}
+
+/** A file with at least one row, of one partition. */
+export interface WrittenFile {
+  path: string;
+  partition: Partition;
+  origins: OriginRows[];
+}
+
+/** A fault of the job or its data is an answer. `log` holds what users' functions printed. */
+export type GraphAnswer<Result> =
+  ({ kind: 'done' } & Result & { log: string[] }) | { kind: 'failed'; message: string; log: string[] };
+
+export interface StageResult {
+  /** Every node of the stage, upstream first. */
+  nodes: NodeBooks[];
+  targets: Map<string, TableColumns & { files: WrittenFile[] }>;
+  /** Parquet, with `REJECT_COLUMNS` and `_source_file`. */
+  rejects?: WrittenFile;
+}
+
+export interface Preview {
+  columns: { name: string; type: string }[];
+  /** A JSON array of values for each row, spelled as in a query's result. */
+  rows: string[];
+}
+
+/** A file that a target wrote without `_source_file`. */
+export interface BareFile {
+  path: string;
+  origin: string;
+  layout: FileLayout;
+  columns: Field[];
+}
+
+export interface GraphEngine {
+  /** Checks a graph without reading any data. A source that is left out is not known yet. */
+  describeGraph(graph: Graph, sources: Map<string, TableColumns>): Promise<GraphDescription>;
+  runStage(request: StageRequest): Promise<GraphAnswer<StageResult>>;
+  previewNode(request: GraphRun & { node: string; limit: number }): Promise<GraphAnswer<Preview>>;
+  /** Parquet with `_source_file` and exactly the values that were written. It may take several files as one. */
+  reopen(files: BareFile[], workDir: string): Promise<string[]>;
+}
