@@ -2,8 +2,9 @@ import type { RecordFile } from '../records/record-file.ts';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COLON, COMMA, type Cursor, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from './cursor.ts';
 import { readMember } from './members.ts';
 import type { Member, Shape } from './shape.ts';
-import { NULL, skipKey, skipScalar } from './tokens.ts';
+import { skipKey, skipScalar, takeNull } from './tokens.ts';
 
+const NULL = Buffer.from('null');
 const positionalKeys: Buffer[] = [];
 
 /** Writes the record at the cursor to `out`, each leaf as a string that holds its JSON. `shape` has learnt it. */
@@ -14,7 +15,7 @@ export function copyRecord(cursor: Cursor, shape: Shape, out: RecordFile): void 
 
 function copyValue(cursor: Cursor, shape: Shape, out: RecordFile): void {
   const first = cursor.peek();
-  if (cursor.take(NULL)) {
+  if (takeNull(cursor)) {
     out.bytes(NULL);
   } else if (shape.isLeaf) {
     out.byte(QUOTE);

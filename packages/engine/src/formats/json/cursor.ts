@@ -26,9 +26,23 @@ export const NEEDS_MORE = new Error('The window ended');
 /** A fault in one record, as opposed to a limit on the whole file. */
 export class RecordFault extends HeldError {}
 
+/** Text to look for at a cursor. */
+export interface Token {
+  bytes: Buffer;
+  view: DataView;
+}
+
+const viewOf = (bytes: Buffer) => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+
+export function tokenOf(text: string): Token {
+  const bytes = Buffer.from(text);
+  return { bytes, view: viewOf(bytes) };
+}
+
 /** A position in a window of JSON text, and the grammar between its values. It works on bytes and builds nothing. */
 export class Cursor {
   bytes: Buffer = Buffer.of(END);
+  private view = viewOf(this.bytes);
   at = 0;
   line = 1;
   /** Whether the window reaches the end of the file. */
@@ -38,6 +52,12 @@ export class Cursor {
 
   get atEnd(): boolean {
     return this.at >= this.bytes.length - 1;
+  }
+
+  moveTo(window: Buffer): void {
+    this.bytes = window;
+    this.view = viewOf(window);
+    this.at = 0;
   }
 
   /** Moves over space and comments, and gives the byte that follows. */
@@ -74,13 +94,17 @@ export class Cursor {
     this.at++;
   }
 
-  /** Moves over `token` if it comes next. */
-  take(token: Uint8Array): boolean {
-    const { bytes, at } = this;
-    for (let index = 0; index < token.length; index++) {
-      if (bytes[at + index] !== token[index]) return false;
+  /** Moves over `token` if it comes next. Keys are most of a JSON file, so they are compared four bytes at a time. */
+  take({ bytes: token, view: words }: Token): boolean {
+    const { bytes, view, at } = this;
+    const { length } = token;
+    if (at + length > bytes.length) return false;
+    let index = 0;
+    for (; index + 4 <= length; index += 4) {
+      if (view.getInt32(at + index, true) !== words.getInt32(index, true)) return false;
     }
-    this.at += token.length;
+    for (; index < length; index++) if (bytes[at + index] !== token[index]) return false;
+    this.at += length;
     return true;
   }
 

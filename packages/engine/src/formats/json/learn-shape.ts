@@ -4,7 +4,7 @@ import { tooWide } from '../records/holds.ts';
 import { CLOSE_ARRAY, CLOSE_OBJECT, type Cursor, OPEN_ARRAY, OPEN_OBJECT } from './cursor.ts';
 import { readMember } from './members.ts';
 import { MAX_STRUCT_FIELDS, type Member, Shape } from './shape.ts';
-import { NULL, readKey, skipScalar, skipValue } from './tokens.ts';
+import { readKey, skipScalar, skipValue, takeNull } from './tokens.ts';
 
 /** Fields may yet fold into maps, so the column limit is applied at the end. This bounds memory until then. */
 const MAX_FIELDS_IN_PLAY = 20 * LIMITS.columns;
@@ -24,7 +24,7 @@ export class ShapeLearner {
   private learn(cursor: Cursor, shape: Shape, depth: number): void {
     const first = cursor.peek();
     if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) {
-      if (cursor.take(NULL)) return;
+      if (takeNull(cursor)) return;
       skipScalar(cursor, first);
       if (shape.kind !== 'scalar') shape.admit('scalar');
       return;

@@ -2,7 +2,7 @@ import { jsonPathOf } from '#core/settings/document-settings.ts';
 import { LIMITS } from '../limits.ts';
 import { type BrokenRecord, HeldError } from '../reader.ts';
 import { CLOSE_ARRAY, CLOSE_OBJECT, COMMA, type Cursor, OPEN_ARRAY, OPEN_OBJECT, RecordFault } from './cursor.ts';
-import { NULL, readKey, skipValue } from './tokens.ts';
+import { readKey, skipValue, takeNull } from './tokens.ts';
 import { RecordTooLarge, Window } from './window.ts';
 
 export interface RecordVisitor {
@@ -102,7 +102,7 @@ export class RecordWalk {
     } else if (first === OPEN_OBJECT && !arrived) {
       await this.followKey(step, depth);
     } else {
-      await window.repeat(() => !cursor.take(NULL) && this.takeRecord(() => false));
+      await window.repeat(() => !takeNull(cursor) && this.takeRecord(() => false));
     }
   }
 

@@ -1,4 +1,5 @@
 import type { RawField, RawType } from '../reader.ts';
+import { type Token, tokenOf } from './cursor.ts';
 
 /** An object with more distinct keys than this is a map. */
 export const MAX_STRUCT_FIELDS = 1000;
@@ -11,7 +12,7 @@ export type ShapeKind = 'unknown' | 'scalar' | 'struct' | 'array' | 'map' | 'mix
 export class Member {
   readonly shape = new Shape();
   /** The key as JSON, to recognise it without decoding. */
-  readonly token: Buffer;
+  readonly token: Token;
   /** The member that came next last time, which is nearly always the one that comes next now. */
   follower: Member | undefined;
   repeat: Member | undefined;
@@ -23,7 +24,7 @@ export class Member {
     readonly index: number,
     readonly isRepeat: boolean,
   ) {
-    this.token = Buffer.from(JSON.stringify(key));
+    this.token = tokenOf(JSON.stringify(key));
   }
 }
 

@@ -1,4 +1,4 @@
-import { CLOSE_ARRAY, CLOSE_OBJECT, type Cursor, OPEN_ARRAY, OPEN_OBJECT, QUOTE } from './cursor.ts';
+import { CLOSE_ARRAY, CLOSE_OBJECT, type Cursor, OPEN_ARRAY, OPEN_OBJECT, QUOTE, tokenOf } from './cursor.ts';
 
 const SPACE = 0x20;
 const PLUS = 0x2b;
@@ -9,11 +9,12 @@ const NINE = 0x39;
 const UPPER_E = 0x45;
 const BACKSLASH = 0x5c;
 const LOWER_E = 0x65;
+const LOWER_N = 0x6e;
 const LOWER_U = 0x75;
 
-export const NULL = Buffer.from('null');
+const NULL = tokenOf('null');
 /** The last three are not JSON, but Python writes them. */
-const WORDS = ['true', 'false', 'null', 'NaN', 'Infinity', '-Infinity'].map((word) => Buffer.from(word));
+const WORDS = ['true', 'false', 'null', 'NaN', 'Infinity', '-Infinity'].map(tokenOf);
 const SHORT_ESCAPES = new Set(Buffer.from('"\\/bfnrt'));
 const CHARACTER_ESCAPE = /^(?:\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|\\u(?!d[89a-f])[\da-f]{4})/i;
 const SURROGATE_ESCAPE = /^\\ud[89a-f][\da-f]{2}/i;
@@ -35,6 +36,8 @@ export function skipValue(cursor: Cursor, depth: number): void {
     skipScalar(cursor, byte);
   }
 }
+
+export const takeNull = (cursor: Cursor): boolean => cursor.bytes[cursor.at] === LOWER_N && cursor.take(NULL);
 
 export function skipScalar(cursor: Cursor, first: number): void {
   if (first === QUOTE) skipString(cursor);

@@ -69,7 +69,6 @@ export class Window {
       added += chunk.value?.length ?? 0;
     }
     this.dropped += cursor.at;
-    cursor.bytes = Buffer.concat([...parts, Buffer.of(END)]);
-    cursor.at = 0;
+    cursor.moveTo(Buffer.concat([...parts, Buffer.of(END)]));
   }
 }
