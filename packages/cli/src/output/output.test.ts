@@ -28,6 +28,10 @@ it('aligns a table by display width', () => {
   expect(table).toBe('town    n\n────  ───\n東京    5\na\\nb  120\nOslo\n');
 });
 
+it('right-aligns quantities', () => {
+  expect(textTable(['size'], [[bytes(5)], [bytes(1500)]])).toBe('  size\n──────\n   5 B\n1.5 kB\n');
+});
+
 describe('query results', () => {
   async function print(format, columns, rows) {
     let text = '';

@@ -8,8 +8,10 @@ export interface ColumnLayout {
 
 /** One long value does not push every other row's cells off the screen: it overflows on its own line instead. */
 const WIDEST_COLUMN = 80;
+/** A number, or one as `quantities.ts` writes it. */
+const QUANTITY = /^-?\d[\d,.]*(×| ([kMGTP]?B|ms|s|min \d+ s|h \d+ min))?$/;
 
-/** Columns that hold only numbers are right-aligned, and null is left blank. */
+/** Columns that hold only numbers or quantities are right-aligned, and null is left blank. */
 export function textTable(headers: string[], rows: unknown[][]): string {
   const cells = rows.map((row) => row.map(cellText));
   const layout = layOut(headers, cells, (column) => holdsNumbers(rows.map((row) => row[column])));
@@ -45,5 +47,5 @@ export function alignedLine(cells: string[], layout: ColumnLayout[]): string {
 
 function holdsNumbers(values: unknown[]): boolean {
   const present = values.filter((value) => value !== null && value !== undefined && value !== '');
-  return present.length > 0 && present.every((value) => typeof value === 'number' || typeof value === 'bigint');
+  return present.length > 0 && present.every((value) => QUANTITY.test(String(value)));
 }

@@ -15,7 +15,7 @@ import { type OpenTable, resolveReferences } from './table-references.ts';
 import { createViews, qualifyClashingDatabases, type StagedTable } from './views.ts';
 import { makeRoomFor, resultColumns, writeResult } from './write-result.ts';
 
-// This step takes time in the square of a result's width: a minute for 3,500 columns.
+// This step takes time in the square of a result's width, which may be thousands of columns.
 const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
 
 /** Runs one SELECT over catalog tables, in a DuckDB of its own that can open their staged files and no others. */

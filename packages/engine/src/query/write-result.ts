@@ -4,7 +4,7 @@ import { literal } from '../sql.ts';
 import { jsonText, resultTypeName } from './result-values.ts';
 
 const WIDE_RESULT = 100;
-const MB_PER_COLUMN = 0.5;
+const WIDE_MEMORY_MB = { base: 384, perColumn: 0.5 };
 
 export interface ResultColumn {
   name: string;
@@ -25,7 +25,8 @@ export async function resultColumns(connection: DuckDBConnection, sql: string): 
 /** DuckDB reserves vectors for each column on each thread, and counts them in full although most are never touched. */
 export async function makeRoomFor(connection: DuckDBConnection, columns: ResultColumn[]): Promise<void> {
   if (columns.length <= WIDE_RESULT) return;
-  await connection.run(`SET threads = 1; SET memory_limit = '${384 + columns.length * MB_PER_COLUMN}MB'`);
+  const megabytes = WIDE_MEMORY_MB.base + WIDE_MEMORY_MB.perColumn * columns.length;
+  await connection.run(`SET threads = 1; SET memory_limit = '${megabytes}MB'`);
 }
 
 /** DuckDB streams the lines to the file itself, as a CSV whose unquoted fields are JSON. */
