@@ -36,7 +36,9 @@ export function findLayout(head: Head, settings: ReadSettings): Layout | undefin
   const certain = settings.comment !== undefined && mark !== '';
   const rows = certain ? head.rows.filter((row) => !row.startsWith(mark)) : head.rows;
   const top =
-    settings.skipLines === undefined ? new TableTop(rows, mark).find() : rows.findIndex((row) => row.filled > 0);
+    settings.skipLines === undefined
+      ? new TableTop(rows, mark, settings.header !== false).find()
+      : rows.findIndex((row) => row.filled > 0);
   const first = rows[top];
   if (!first && head.whole) return undefined;
   if (!first) throw noTable(head);

@@ -163,6 +163,7 @@ describe('rows that only look like a title or a total', () => {
     ['film,n\nJaws,2\nUp,3\nTotal Recall,5\n', {}],
     ['name,n\nAl,2\nBo,3\n\nMary Ann,\n', {}],
     ['age,n\n1,2\nTotal,2\nTotal,2\n', {}],
+    ['0,,\n,,\n1,,a\n2,b,c\n', {}],
     ['zip\n1\n2\nnot known\n', {}],
     ['id,n\n1,2\n2,3\nTotal,5\n', { skipFooter: 0 }],
     ['id,n\n1,2\n,\n2,3\n', { skipBlankRows: false }],

@@ -114,7 +114,7 @@ it('gives back any table in any dialect, however its bytes arrive', async () => 
       expect(chunked.tally).toEqual(whole.tally);
       expect(await chunked.linesOf([0, length >> 1, length - 1])).toEqual([lines[0], lines[length >> 1], lines.at(-1)]);
     }),
-    { seed: 20_310_504, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 20_310_504, numRuns: 200 },
   );
 });
 

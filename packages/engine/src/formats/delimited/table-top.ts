@@ -13,6 +13,7 @@ export class TableTop {
   constructor(
     private readonly rows: Row[],
     private readonly commentMark: string,
+    private readonly mayHaveHeader: boolean,
   ) {
     const filled = rows.filter((row) => row.filled > 0);
     const uncommented = filled.filter((row) => !this.hasMark(row));
@@ -54,7 +55,7 @@ export class TableTop {
 
   private judge(at: number): FirstRow | undefined {
     const row = this.rows[at];
-    return row && judgeFirstRow(row, rowsUnder(this.rows, at));
+    return row && (this.mayHaveHeader ? judgeFirstRow(row, rowsUnder(this.rows, at)) : 'data');
   }
 
   private afterBlank(start: number): number {
@@ -81,10 +82,12 @@ export class TableTop {
       const overName = under === 'assumed' && worded && above.length <= 3 && !/\s/.test(header.label);
       return !startsWithValue && (under === 'evident' || overName);
     }
-    if (under === 'evident' || (setOff && worded)) return true;
-    if (under === 'assumed' && (setOff || worded) && !readsAsSentence(header)) return true;
-    // Padded to the table's width, and over no header, it is a row or a header with empty cells.
-    if (first.width >= this.width && (under !== 'assumed' || startsWithValue)) return false;
+    if (under === 'evident') return true;
+    // Padded to the table's width, it may be a row or a header with empty cells.
+    const padded = first.width >= this.width;
+    if (padded && (startsWithValue || (under !== 'assumed' && !(setOff && worded)))) return false;
+    const likeTitle = setOff || (worded && !(padded && this.width === 2));
+    if (under === 'assumed' ? likeTitle && !readsAsSentence(header) : !padded && setOff && worded) return true;
     throw unclearTop(first, header, above.length === 1 && first.width === 1);
   }
 
