@@ -7,7 +7,11 @@ const stages: Record<string, Omit<MasticProps, 'stage'>> = {
 };
 
 export default {
-  config: () => ({ name: 'mastic', bootstrap: { useCdkBucket: true } }),
+  config({ region = process.env.AWS_REGION }) {
+    // SST does not read a profile's region, and fails obscurely without one.
+    if (!region) throw new Error('Say where to deploy: set AWS_REGION, or pass --region.');
+    return { name: 'mastic', region, bootstrap: { useCdkBucket: true } };
+  },
   stacks(app) {
     const { stage, account, region } = app;
     const overrides = JSON.parse(process.env.MASTIC_STACK_PROPERTIES ?? '{}');

@@ -37,6 +37,8 @@ function parseFolder(location: string, lakeBucket: string | undefined): Folder {
   if (!bucket && (path.includes('://') || path.startsWith('/'))) {
     throw new Error(`${location} is not a location. Write s3://bucket/folder/, or folder/ for one in the lake.`);
   }
+  // IAM would take a wildcard as one, and grant more than the folder.
+  if (/[*?]/.test(location)) throw new Error(`${location} must name one folder, with no * or ? in it.`);
   const prefix = path === '' || path.endsWith('/') ? path : `${path}/`;
   return { bucket: bucket === lakeBucket ? undefined : bucket, prefix };
 }

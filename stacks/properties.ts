@@ -46,8 +46,7 @@ const RETENTION_DAYS = [
   1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653,
 ];
 
-// IAM would take a wildcard as one, and grant more than the folder.
-const folder = z.string().regex(/^[^*?]+$/, 'A location is a folder, with no * or ?');
+const folder = z.string().min(1);
 // A value that CloudFormation resolves later stands as `${Token[…]}`.
 const arn = z.string().regex(/^(arn:[^*?]+|\$\{Token\[.*)$/, 'Give an ARN');
 

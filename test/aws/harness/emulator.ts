@@ -14,7 +14,8 @@ import { startProxy } from './proxy.ts';
 /** Set by `npm run test:localstack`. Functions there call their emulator directly, so no fault can reach them. */
 export const externalEndpoint = process.env.MASTIC_TEST_ENDPOINT;
 
-export const uniqueName = (stem) => `${stem}${crypto.randomUUID().slice(0, 8)}`;
+/** Valid for a bucket or a stage, and new on an emulator that outlives the tests. */
+export const resourceName = (stem) => `${stem}${crypto.randomUUID().slice(0, 8)}`;
 
 /** An emulator behind the proxy, with administrator's clients. This process's own adapters are pointed at it. */
 export async function openEmulator(name) {

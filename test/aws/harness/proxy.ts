@@ -22,7 +22,7 @@ export async function startProxy(upstream) {
     reply ??= await forward();
     const { caller, operation, bucket, key } = call;
     const denied = !injected && isDenial(reply);
-    calls.push({ caller, operation, bucket, key, limit, denied, status: reply.status, replyBytes: reply.body.length });
+    calls.push({ caller, operation, bucket, key, limit, denied, status: reply.status });
     return reply;
   }
 
@@ -53,6 +53,14 @@ export async function startProxy(upstream) {
         faults.delete(fault);
       }
     },
+    /** Takes the refusals that `work` provokes on purpose out of the record, and returns them. */
+    async denialsDuring(work) {
+      const from = calls.length;
+      await work();
+      const recent = calls.splice(from);
+      calls.push(...recent.filter(({ denied }) => !denied));
+      return recent.filter(({ denied }) => denied);
+    },
     stop() {
       server.close().closeAllConnections();
       agent.destroy();
@@ -69,7 +77,7 @@ async function send(upstream, agent, { method, url, headers: { expect: _, ...hea
 
 function describeCall({ method, url, headers }, body) {
   const service = /Credential=(?:[^/]+\/){3}([^/]+)/.exec(headers.authorization ?? '')?.[1];
-  const caller = /\bapp\/(\S+)/.exec(headers['user-agent'] ?? '')?.[1];
+  const caller = /\bapp\/([a-z]+)/.exec(headers['user-agent'] ?? '')?.[1];
   const common = { service, caller, headers, body };
   const target = headers['x-amz-target'];
   if (target) return { ...common, operation: target.split('.').at(-1), json: JSON.parse(body) };

@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import validateAsl from 'asl-validator';
+import { Aspects } from 'aws-cdk-lib';
+import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
+import { AwsSolutionsChecks, NagSuppressions } from 'cdk-nag';
+import { describe, expect, it } from 'vitest';
+import { pythonEnv } from '../scripts/python-env.ts';
+import { hasPython } from '../test/aws/harness/python.ts';
+import { EXISTING_LAKE, newStack } from './testing/synthesise.ts';
+
+/** Findings that are accepted, by the end of the resource's path. docs/aws-testing.md gives the same reasons. */
+const ACCEPTED = [
+  [/Lake\/Resource$/, { id: 'AwsSolutions-S1', reason: 'Access logs need a bucket of their own: use existingBucket.' }],
+  [/Machine\/Resource$/, { id: 'AwsSolutions-SF1', reason: 'Errors are logged; the history has every event.' }],
+  [/Machine\/Resource$/, { id: 'AwsSolutions-SF2', reason: 'X-Ray adds cost and nothing that the history lacks.' }],
+  [/DeadEvents\/Resource$/, { id: 'AwsSolutions-SQS3', reason: 'It is a dead-letter queue.' }],
+  [
+    /Policy\/Resource$/,
+    {
+      id: 'AwsSolutions-IAM5',
+      reason: "A folder's objects, a state machine's executions and a function's versions have no other spelling.",
+      appliesTo: [
+        { regex: '/^Resource::(arn:.*:s3:::[^/*]+\\/.*|arn:.*:execution:mastic-test:|<.*Function.*\\.Arn>:)\\*$/' },
+      ],
+    },
+  ],
+  [
+    /(Machine\/Role\/DefaultPolicy)\/Resource$/,
+    { id: 'AwsSolutions-IAM5', reason: 'Log delivery actions take no resource.', appliesTo: ['Resource::*'] },
+  ],
+  [/BucketNotificationsHandler.*Role\/Resource$/, { id: 'AwsSolutions-IAM4', reason: "The CDK's own handler." }],
+];
+
+describe.each([
+  ['a new lake', {}],
+  ['an existing lake with further locations', EXISTING_LAKE],
+])('the template for %s', (_, props) => {
+  it.skipIf(!hasPython)(
+    'passes cfn-lint (needs Python 3)',
+    () => {
+      const stack = newStack(props);
+      const { templateFullPath } = stack.node.root.synth().getStackByName(stack.stackName);
+      const cfnLint = join(pythonEnv('cfn-lint', ['cfn-lint==1.64.0']), 'cfn-lint');
+      // W3005 is a DependsOn that a reference already implies, which the CDK writes for every function's role.
+      const { status, stdout, stderr } = spawnSync(cfnLint, [templateFullPath, '--ignore-checks', 'W3005'], {
+        encoding: 'utf8',
+      });
+      expect({ status, findings: stdout + stderr }).toEqual({ status: 0, findings: '' });
+    },
+    300_000,
+  );
+
+  it("passes cdk-nag's AWS Solutions rules", () => {
+    const stack = newStack(props);
+    for (const resource of stack.node.findAll()) {
+      const accepted = ACCEPTED.filter(([path]) => path.test(resource.node.path)).map(([, finding]) => finding);
+      if (accepted.length > 0) NagSuppressions.addResourceSuppressions(resource, accepted);
+    }
+    Aspects.of(stack).add(new AwsSolutionsChecks());
+    const annotations = Annotations.fromStack(stack);
+    const nag = Match.stringLikeRegexp('AwsSolutions|CdkNag');
+    const findings = [...annotations.findError('*', nag), ...annotations.findWarning('*', nag)];
+    expect(findings.map(({ id, entry }) => `${id}: ${entry.data.slice(0, 200)}`)).toEqual([]);
+  });
+});
+
+it('has a state machine that passes asl-validator', () => {
+  const [machine] = Object.values(Template.fromStack(newStack()).findResources('AWS::StepFunctions::StateMachine'));
+  const [, parts] = machine.Properties.DefinitionString['Fn::Join'];
+  const anyFunction = 'arn:aws:lambda:us-east-1:111122223333:function:step';
+  const definition = JSON.parse(parts.map((part) => (typeof part === 'string' ? part : anyFunction)).join(''));
+  const { isValid, errors } = validateAsl(definition);
+  expect({ isValid, errors }).toEqual({ isValid: true, errors: [] });
+});

@@ -1,0 +1,153 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Match, Template } from 'aws-cdk-lib/assertions';
+import { Key } from 'aws-cdk-lib/aws-kms';
+import { Bucket } from 'aws-cdk-lib/aws-s3';
+import { describe, expect, it } from 'vitest';
+import { Mastic } from './mastic.ts';
+import { EXISTING_LAKE, newStack } from './testing/synthesise.ts';
+
+const templateOf = (props) => Template.fromStack(newStack(props));
+const propertiesOf = (template, type) =>
+  Object.values(template.findResources(type)).map(({ Properties }) => Properties);
+
+/** The resources on which a function's role may take an action. */
+function granted(template, functionId, action) {
+  const policies = Object.entries(template.findResources('AWS::IAM::Policy'));
+  const [, { Properties }] = policies.find(([id]) => id.startsWith(`Mastic${functionId}Role`));
+  const statements = Properties.PolicyDocument.Statement.filter(({ Action }) => [Action].flat().includes(action));
+  return statements
+    .flatMap(({ Resource }) => Resource)
+    .map((arn) => arn['Fn::Join']?.[1].at(-1).replace(':s3:::', '') ?? arn);
+}
+
+describe('by default', () => {
+  it('keeps the data, encrypted and private, when the stack is removed', () => {
+    const template = templateOf();
+    template.hasResource('AWS::S3::Bucket', {
+      DeletionPolicy: 'Retain',
+      Properties: {
+        BucketEncryption: Match.anyValue(),
+        PublicAccessBlockConfiguration: { RestrictPublicBuckets: true },
+      },
+    });
+    template.hasResource('AWS::DynamoDB::Table', {
+      DeletionPolicy: 'Retain',
+      Properties: { PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true } },
+    });
+  });
+
+  it('fits a new account, with a role and an expiring log for each function', () => {
+    const template = templateOf();
+    const functions = propertiesOf(template, 'AWS::Lambda::Function');
+    expect(new Set(functions.map(({ Role }) => JSON.stringify(Role))).size).toBe(8);
+    expect(Math.max(...functions.map(({ MemorySize }) => MemorySize))).toBe(3008);
+    expect(functions.filter((each) => 'ReservedConcurrentExecutions' in each)).toEqual([]);
+    expect(propertiesOf(template, 'AWS::Logs::LogGroup')).toEqual(Array(9).fill({ RetentionInDays: 30 }));
+  });
+
+  it('watches landing/ alone', () => {
+    const [{ NotificationConfiguration }] = propertiesOf(templateOf(), 'AWS::S3::Bucket');
+    const watched = NotificationConfiguration.QueueConfigurations.map(({ Event, Filter }) => [
+      Event,
+      Filter.S3Key.Rules[0].Value,
+    ]);
+    expect(watched).toEqual([
+      ['s3:ObjectCreated:*', 'landing/'],
+      ['s3:ObjectRemoved:*', 'landing/'],
+    ]);
+  });
+});
+
+describe('roles', () => {
+  it('keep the functions that open files away from what is published', () => {
+    const template = templateOf(EXISTING_LAKE);
+    expect(granted(template, 'transform', 's3:PutObject')).toEqual(['acme-lake/_mastic/runs/*']);
+    expect(granted(template, 'query', 's3:PutObject')).toEqual(['acme-lake/_mastic/results/*']);
+    expect(granted(template, 'crawler', 's3:PutObject')).toEqual(['acme-lake/_mastic/records/*']);
+    expect(granted(template, 'transform', 'dynamodb:GetItem')).toEqual([]);
+    expect(granted(template, 'query', 'dynamodb:PutItem')).toEqual([]);
+  });
+
+  it('reach the further locations and keys', () => {
+    const template = templateOf(EXISTING_LAKE);
+    expect(granted(template, 'crawler', 's3:GetObject')).toEqual(
+      expect.arrayContaining(['acme-logs/web/*', 'acme-archive/*']),
+    );
+    expect(granted(template, 'commit', 's3:PutObject')).toContain('acme-marts/out/*');
+    expect(granted(template, 'transform', 'kms:Decrypt')).toEqual(EXISTING_LAKE.kmsKeys);
+  });
+});
+
+describe('properties', () => {
+  it('become notifications that S3 accepts: encoded, and none inside another', () => {
+    const readLocations = [
+      's3://logs/web/eu/',
+      's3://logs/web',
+      's3://logs/year=2024/a b/',
+      { location: 's3://cold/', events: false },
+    ];
+    const notifications = propertiesOf(templateOf({ readLocations }), 'Custom::S3BucketNotifications');
+    expect(notifications).toMatchObject([{ BucketName: 'logs', Managed: false }]);
+    const prefixes = notifications[0].NotificationConfiguration.QueueConfigurations.map(
+      ({ Filter }) => Filter.Key.FilterRules[0].Value,
+    );
+    expect([...new Set(prefixes)]).toEqual(['web/', 'year%3D2024/a+b/']);
+  });
+
+  it('may come from other constructs', () => {
+    const stack = newStack();
+    const [lake, source] = [new Bucket(stack, 'Own'), new Bucket(stack, 'Source')];
+    const kmsKeys = [new Key(stack, 'Key').keyArn];
+    new Mastic(stack, 'Second', {
+      stage: 'second',
+      existingBucket: lake.bucketName,
+      readLocations: [`s3://${source.bucketName}/in/`],
+      kmsKeys,
+    });
+    const notified = propertiesOf(Template.fromStack(stack), 'Custom::S3BucketNotifications').map(
+      ({ BucketName }) => BucketName,
+    );
+    expect(notified).toEqual(
+      expect.arrayContaining([stack.resolve(lake.bucketName), stack.resolve(source.bucketName)]),
+    );
+  });
+
+  it('send every alarm to the topic', () => {
+    const alarms = propertiesOf(templateOf(EXISTING_LAKE), 'AWS::CloudWatch::Alarm');
+    expect(alarms.map(({ AlarmActions }) => AlarmActions)).toEqual(Array(6).fill([EXISTING_LAKE.alarmTopicArn]));
+  });
+
+  it.each([
+    [{ readLocations: ['curated/orders/'] }, 'its own output would trigger it'],
+    [{ existingBucket: 'lake', readLocations: ['s3://lake'] }, 'its own output would trigger it'],
+    [{ readLocations: ['s3://b/in/'], writeLocations: ['s3://b/in/out/'] }, 'its own output would trigger it'],
+    [{ writeLocations: ['landing/x/'], landingEvents: false }, 'its own output would trigger it'],
+    [{ readLocations: ['s3://b/*/x/'] }, 'no * or ?'],
+    [{ readLocations: ['https://b/x/'] }, 'is not a location'],
+    [
+      { readLocations: Array.from({ length: 100 }, (_, n) => `s3://bucket/folder-${n}/`) },
+      'Grant their parent folders',
+    ],
+    [{ readLocation: ['s3://b/'] }, 'readLocation'],
+    [{ existingTable: 'catalog' }, 'existingBucket'],
+    [{ stage: 'my_stage' }, 'A stage name is'],
+    [{ transformConcurrency: 41 }, 'transformConcurrency'],
+  ])('are refused when wrong (%#)', (props, message) => {
+    expect(() => newStack(props)).toThrow(message);
+  });
+});
+
+it.each([
+  ['arm64', 'arm64', 0xb7],
+  ['x86_64', 'x64', 0x3e],
+])("builds the layer for %s, whatever this machine's architecture", (architecture, cpu, elfMachine) => {
+  const stack = newStack({ architecture }, { bundle: true });
+  const { outdir } = stack.node.root;
+  const layer = readdirSync(outdir)
+    .map((asset) => join(outdir, asset, 'nodejs/node_modules'))
+    .find((path) => existsSync(path));
+  expect(readdirSync(join(layer, '@duckdb'))).toEqual([`node-bindings-linux-${cpu}`]);
+  expect(readFileSync(join(layer, `@duckdb/node-bindings-linux-${cpu}/duckdb.node`)).readUInt16LE(18)).toBe(elfMachine);
+  expect(readdirSync(join(layer, 'mastic-engine'))).toContain('engine.mjs');
+});

@@ -1,0 +1,28 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { App } from 'aws-cdk-lib';
+import { onTestFinished } from 'vitest';
+import { MasticStack } from '../mastic.ts';
+
+/** Uses every property that adds a resource or a grant. */
+export const EXISTING_LAKE = {
+  existingBucket: 'acme-lake',
+  readLocations: ['raw/', 's3://acme-logs/web/', { location: 's3://acme-archive', events: false }],
+  writeLocations: ['s3://acme-marts/out/'],
+  kmsKeys: ['arn:aws:kms:us-east-1:111122223333:key/11111111-2222-3333-4444-555555555555'],
+  alarmTopicArn: 'arn:aws:sns:us-east-1:111122223333:alarms',
+};
+
+/** Without `bundle`, DuckDB is not fetched for the layer. */
+export function newStack(props = {}, { bundle = false } = {}) {
+  const outdir = mkdtempSync(join(tmpdir(), 'mastic-cdk-'));
+  onTestFinished(() => rmSync(outdir, { recursive: true }));
+  const app = new App({ outdir, context: bundle ? {} : { 'aws:cdk:bundling-stacks': [] } });
+  return new MasticStack(
+    app,
+    'Test',
+    { stage: 'test', ...props },
+    { env: { account: '111122223333', region: 'us-east-1' } },
+  );
+}
