@@ -1,35 +1,43 @@
 import { z } from 'zod';
 import { texts } from '../definitions/fields.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
+import { input } from './fields.ts';
 
-/** Either `table` or `path`. */
-export const SourceNode = z.strictObject({
-  kind: z.literal('source'),
-  table: z.string().optional(),
-  path: z.string().optional(),
-  /** How the files at `path` are read. */
-  settings: ReadSettings.optional(),
-  /** A SQL predicate on partition columns alone. */
-  partitions: z.string().optional(),
-});
+export const SourceNode = z
+  .strictObject({
+    kind: z.literal('source'),
+    table: z.string().optional().describe('A catalog table, such as curated.orders.'),
+    path: z.string().optional().describe('A folder or file to read, in place of a table.'),
+    settings: ReadSettings.optional().describe('How the files at path are read.'),
+    partitions: z.string().optional().describe('A SQL condition on partition columns. Only these partitions are read.'),
+  })
+  .describe('Reads a table or a path.');
 export type SourceNode = z.infer<typeof SourceNode>;
 
-/** `table`, `location` or both. */
-export const TargetNode = z.strictObject({
-  kind: z.literal('target'),
-  input: z.string(),
-  table: z.string().optional(),
-  location: z.string().optional(),
-  format: z.enum(['parquet', 'csv', 'json']).optional(),
-  compression: z.enum(['snappy', 'zstd', 'gzip', 'none']).optional(),
-  partitionBy: texts.optional(),
-  sourceColumn: z.boolean().optional(),
-  mode: z.enum(['replace', 'append', 'upsert']).optional(),
-  /** For `upsert`. */
-  key: texts.optional(),
-  /** For `upsert`: the column whose greatest value is the newest. Without it, the row that arrived last. */
-  newest: z.string().optional(),
-});
+export const TargetNode = z
+  .strictObject({
+    kind: z.literal('target'),
+    input,
+    table: z.string().optional().describe('The catalog table to write, such as marts.revenue.'),
+    location: z.string().optional().describe("The folder to write to. By default, the table's folder in the lake."),
+    format: z.enum(['parquet', 'csv', 'json']).optional().describe('By default, parquet. json is one object a line.'),
+    compression: z
+      .enum(['snappy', 'zstd', 'gzip', 'none'])
+      .optional()
+      .describe('By default, snappy for Parquet and none for the others.'),
+    partitionBy: texts.optional().describe('Columns that become key=value folders.'),
+    sourceColumn: z
+      .boolean()
+      .optional()
+      .describe('false leaves _source_file out of Parquet files, and writes a file for each input file instead.'),
+    mode: z.enum(['replace', 'append', 'upsert']).optional().describe('What becomes of rows that earlier runs wrote.'),
+    key: texts.optional().describe('For an upsert: the columns that identify a row.'),
+    newest: z
+      .string()
+      .optional()
+      .describe('For an upsert: the column whose greatest value wins. By default, the row that arrived last wins.'),
+  })
+  .describe('Writes a table, a location or both.');
 export type TargetNode = z.infer<typeof TargetNode>;
 
 /** How a target's files are written. */
@@ -42,5 +50,9 @@ export interface FileLayout {
 
 export function layoutOf({ format = 'parquet', compression, sourceColumn = true }: TargetNode): FileLayout {
   const isParquet = format === 'parquet';
-  return { format, compression: compression ?? (isParquet ? 'snappy' : 'none'), sourceColumn: isParquet && sourceColumn };
+  return {
+    format,
+    compression: compression ?? (isParquet ? 'snappy' : 'none'),
+    sourceColumn: isParquet && sourceColumn,
+  };
 }

@@ -1,0 +1,74 @@
+import { DefinitionName } from '../definitions/fields.ts';
+import type { GraphProblem } from '../ports/graph-engine.ts';
+import { layoutOf } from './endpoints.ts';
+import type { JobNode, NodeOf } from './job-nodes.ts';
+
+/** A problem if the first part is true. With no field, it is the whole node's. */
+type Rule = [broken: boolean, field: string | undefined, message: string];
+
+/** Fields of one node that do not go together. Paths start inside the node. */
+export const checkNode = (node: JobNode): GraphProblem[] =>
+  rulesOf(node).flatMap(([broken, field, message]) => (broken ? [{ path: field ? [field] : [], message }] : []));
+
+function rulesOf(node: JobNode): Rule[] {
+  switch (node.kind) {
+    case 'source':
+      return sourceRules(node);
+    case 'target':
+      return targetRules(node);
+    case 'join':
+      return joinRules(node);
+    case 'route':
+      return routeRules(node);
+    case 'changeSchema':
+      return [[!node.rename && !node.cast && !node.drop, undefined, 'Nothing changes. Give rename, cast or drop.']];
+    case 'dropDuplicates':
+      return [[!!node.newest && !node.key, 'newest', 'newest chooses among rows with the same key. Give key too.']];
+    case 'function':
+      return [
+        [node.op === 'filter' && !!node.columns, 'columns', "A filter keeps its input's columns. Remove columns."],
+      ];
+    default:
+      return [];
+  }
+}
+
+const sourceRules = ({ table, path, settings }: NodeOf<'source'>): Rule[] => [
+  [!table && !path, undefined, 'A source needs a table or a path.'],
+  [!!table && !!path, 'path', 'A source reads a table or a path, not both. Remove one.'],
+  [!!settings && !!table, 'settings', "settings are for a path. Put a table's settings under tables."],
+];
+
+function targetRules(node: NodeOf<'target'>): Rule[] {
+  const { format, compression } = layoutOf(node);
+  const isUpsert = node.mode === 'upsert';
+  const isText = format !== 'parquet';
+  return [
+    [!node.table && !node.location, undefined, 'A target needs a table, a location or both.'],
+    [isText && compression === 'snappy', 'compression', 'snappy is for Parquet only. Use gzip, zstd or none.'],
+    [isText && node.sourceColumn === true, 'sourceColumn', 'Only Parquet files can have the source column. Remove it.'],
+    [isUpsert && !node.key?.length, 'mode', 'An upsert needs a key: the columns that identify a row.'],
+    [!isUpsert && !!node.key, 'key', 'key is for an upsert. Add mode: upsert, or remove it.'],
+    [!isUpsert && !!node.newest, 'newest', 'newest is for an upsert. Add mode: upsert and a key, or remove it.'],
+  ];
+}
+
+/** A lookup's rows never come out unpaired: no task could know that the other tasks found them no partner. */
+function joinRules({ left, right, type = 'inner', lookup }: NodeOf<'join'>): Rule[] {
+  if (lookup === undefined) return [];
+  if (lookup !== left && lookup !== right) {
+    return [[true, 'lookup', `lookup names one of the join's inputs. Write ${right} or ${left}.`]];
+  }
+  const kept = { inner: [], left: [left], semi: [left], anti: [left], right: [right], full: [left, right] }[type];
+  const why = `In a ${type} join, what comes out for a row of ${lookup} depends on all rows of the other input`;
+  return [[kept.some((side) => side === lookup), 'lookup', `${why}, so it cannot be a lookup. Remove lookup.`]];
+}
+
+function routeRules({ routes, otherwise }: NodeOf<'route'>): Rule[] {
+  const names = Object.keys(routes);
+  const bad = names.find((name) => !DefinitionName.safeParse(name).success);
+  return [
+    [bad !== undefined, 'routes', `"${bad}" cannot name a route. Use up to 64 letters, digits, _ and -.`],
+    [names.some((name) => name === otherwise), 'otherwise', `${otherwise} is already a route. Choose another name.`],
+  ];
+}

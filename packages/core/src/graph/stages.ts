@@ -1,0 +1,111 @@
+import { unique } from '../collections.ts';
+import { inputsOf, nodeOfOutput, upstreamOf } from './edges.ts';
+import { type JobNode, type JobNodes, nodeNamed } from './job-nodes.ts';
+
+export interface Stage {
+  /**
+   * `incremental`: every row written stems from one row of one of `sources`, so the stage may run over any split of
+   * their files, given all of `lookups` each time. `whole`: it needs all rows at once, and has no `lookups`.
+   */
+  mode: 'incremental' | 'whole';
+  targets: string[];
+  sources: string[];
+  lookups: string[];
+  usesScript: boolean;
+  /** Why a whole stage is so, as a clause that names the node. */
+  because?: string;
+}
+
+/** What flows into one target. */
+interface Flow {
+  target: string;
+  sources: string[];
+  lookups: string[];
+  because?: string;
+}
+
+/** At most one stage of each mode, the incremental one first. The graph must have passed `checkGraph`. */
+export function planStages(nodes: JobNodes): Stage[] {
+  const flows = ofKind(nodes, Object.keys(nodes), 'target').map((target) => flowInto(nodes, target));
+  // A task has a part of each driving source and all of each lookup, so no source can be both.
+  const lookedUp = new Set(flows.flatMap((flow) => (flow.because ? [] : flow.lookups)));
+  for (const flow of flows) {
+    const both = flow.sources.find((source) => lookedUp.has(source));
+    if (both) flow.because ??= `${both} is also read as a lookup`;
+  }
+  const incremental = flows.filter((flow) => !flow.because);
+  const whole = flows.filter((flow) => flow.because);
+  return [incremental, whole].filter((group) => group.length > 0).map((group) => stageOf(nodes, group));
+}
+
+function stageOf(nodes: JobNodes, flows: Flow[]): Stage {
+  const targets = flows.map(({ target }) => target);
+  const members = upstreamOf(nodes, targets);
+  const because = flows[0]?.because;
+  const lookups = because ? [] : unique(flows.flatMap((flow) => flow.lookups));
+  return {
+    mode: because ? 'whole' : 'incremental',
+    targets,
+    sources: ofKind(nodes, members, 'source').filter((source) => !lookups.includes(source)),
+    lookups,
+    usesScript: ofKind(nodes, members, 'function').length > 0,
+    ...(because && { because }),
+  };
+}
+
+function flowInto(nodes: JobNodes, target: string): Flow {
+  const flow: Flow = { target, sources: [], lookups: [] };
+  // A set's iterator also visits what is added on the way.
+  const driving = new Set([target]);
+  for (const name of driving) {
+    const node = nodeNamed(nodes, name);
+    if (!node) continue;
+    const need = needForAllRows(node);
+    if (need) flow.because ??= `${name} ${need}`;
+    if (node.kind === 'source') flow.sources.push(name);
+    if (node.kind === 'join' && node.lookup !== undefined) {
+      flow.lookups.push(...ofKind(nodes, upstreamOf(nodes, [node.lookup]), 'source'));
+      driving.add(nodeOfOutput(node.lookup === node.left ? node.right : node.left));
+    } else {
+      for (const input of inputsOf(node)) driving.add(input);
+    }
+  }
+  return flow;
+}
+
+/** Why a node cannot work on a part of its input, if it cannot. */
+function needForAllRows(node: JobNode): string | false {
+  switch (node.kind) {
+    case 'aggregate':
+      return 'aggregates rows';
+    case 'dropDuplicates':
+      return 'drops duplicates';
+    case 'pivot':
+      return 'is a pivot';
+    case 'sql':
+      return 'is a SQL query';
+    case 'join':
+      return node.lookup === undefined && 'is a join with no lookup input';
+    case 'target':
+      return node.mode === 'upsert' && 'is an upsert';
+    case 'source':
+    case 'changeSchema':
+    case 'select':
+    case 'drop':
+    case 'rename':
+    case 'derive':
+    case 'fillNulls':
+    case 'flatten':
+    case 'filter':
+    case 'dropNulls':
+    case 'route':
+    case 'explode':
+    case 'unpivot':
+    case 'function':
+    case 'union':
+      return false;
+  }
+}
+
+const ofKind = (nodes: JobNodes, names: string[], kind: JobNode['kind']): string[] =>
+  names.filter((name) => nodeNamed(nodes, name)?.kind === kind);
