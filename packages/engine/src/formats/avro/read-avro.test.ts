@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { HeldError } from '../reader.ts';
 import { inChunks, readRecords } from '../records/testing/plain-records.ts';
-import { holdOf, inputFile, openOptions, rowsOf } from '../testing/open-bytes.ts';
+import { connection, holdOf, inputFile, openOptions, rowsOf } from '../testing/open-bytes.ts';
 import { readAvro } from './read-avro.ts';
 
 const key = 'data.avro';
@@ -52,7 +52,7 @@ describe("another writer's files", () => {
       float: [Math.fround(0.1), 'NaN'],
       double: [5e-324, '-Infinity'],
       flag: [true, false],
-      bytes: ['\\x00\\xff\\x22\\x5ca', ''],
+      bytes: ['\\x00\\xFF\\x22\\x5Ca', ''],
       fixed: ['ab', '\\x01\\x02'],
       suit: ['CLUBS', 'NULL'],
       price: ['-0.05', `${'9'.repeat(36)}.99`],
@@ -94,6 +94,17 @@ describe('schemas', () => {
     const names = ['__proto__', 'a;throw 1;//', '"); drop'];
     const schema = record(Object.fromEntries(names.map((name) => [name, 'int'])), 'x(){throw 1}');
     expect(await read(container(schema, [[1, Buffer.of(2, 4, 6)]]))).toMatchObject({ names, rows: [['1', '2', '3']] });
+  });
+
+  it('reads bytes as bytes at any depth', async () => {
+    const schema = record({ a: { type: 'map', values: { type: 'array', items: record({ b: 'bytes' }, 'Inner') } } });
+    const { scan, path } = await read(
+      container(schema, [
+        [1, Buffer.concat([long(1), sized('k'), long(1), sized(Buffer.of(0, 0xff, 0x5c)), long(0), long(0)])],
+      ]),
+    );
+    const result = await connection.runAndReadAll(`SELECT hex(c0['k'][1].c0) FROM (${scan.select([path])})`);
+    expect(result.getRows()).toEqual([['00FF5C']]);
   });
 
   it('has columns even with no rows', async () => {
@@ -161,11 +172,8 @@ describe('properties', () => {
         schema,
         rows.map((values) => [1, encode(values)]),
       );
-      const options = openOptions();
-      const { scan, path } = await readAvro(inChunks(inputFile(bytes), bytes, chunkSize), options);
-      const result = await options.connection.runAndReadAll(
-        `SELECT c0, c1, c2, epoch_us(c3) FROM (${scan.select([path])})`,
-      );
+      const { scan, path } = await readAvro(inChunks(inputFile(bytes), bytes, chunkSize), openOptions());
+      const result = await connection.runAndReadAll(`SELECT c0, c1, c2, epoch_us(c3) FROM (${scan.select([path])})`);
       expect(result.getRows()).toEqual(rows);
     });
     await fc.assert(property, seeded);

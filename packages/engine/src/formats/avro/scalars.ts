@@ -2,7 +2,7 @@ import type { ScalarType } from '#core/schema/types.ts';
 import { HeldError } from '../reader.ts';
 import type { Input } from './input.ts';
 
-/** `read` gives the value as JSON that DuckDB casts to `type` exactly. */
+/** `read` gives the value as the JSON that a record file wants for `type`. */
 export interface Scalar {
   type: ScalarType;
   read(input: Input): string;
@@ -75,19 +75,13 @@ const spellDuration = (bytes: Buffer) =>
 function fromBytes({ logicalType, precision, scale = 0 }: Annotations, read: (input: Input) => Buffer): Scalar {
   const isDecimal =
     logicalType === 'decimal' && isWithin(precision, 1, Infinity) && isWithin(scale, 0, Math.min(precision, MAX_SCALE));
-  if (!isDecimal) return quoted({ kind: 'binary' }, (input) => spellBlob(read(input)));
+  if (!isDecimal) return quoted({ kind: 'binary' }, (input) => read(input).toString('base64'));
   const type: ScalarType = precision <= MAX_PRECISION ? { kind: 'decimal', precision, scale } : { kind: 'string' };
   return quoted(type, (input) => spellDecimal(read(input), precision, scale));
 }
 
 const isWithin = (value: unknown, least: number, most: number): value is number =>
   typeof value === 'number' && Number.isInteger(value) && value >= least && value <= most;
-
-/** DuckDB reads `\xNN` as a byte, and printable ASCII as itself. */
-const spellBlob = (bytes: Buffer) =>
-  bytes
-    .toString('latin1')
-    .replace(/[^ !#-[\]-~]/g, (byte) => `\\\\x${byte.charCodeAt(0).toString(16).padStart(2, '0')}`);
 
 function spellDecimal(bytes: Buffer, precision: number, scale: number): string {
   const unscaled = BigInt.asIntN(8 * bytes.length, BigInt(`0x0${bytes.toString('hex')}`));

@@ -113,9 +113,9 @@ export class Cursor {
     if (!this.final && this.at + count >= this.bytes.length) throw NEEDS_MORE;
   }
 
-  expected(what: string): never {
+  expected(what: string, remedy?: string): never {
     if (this.atEnd) this.fail('the file ends in the middle of a record', 'It may have been cut off. Send it again.');
-    this.fail(`expected ${what} but found ${JSON.stringify(this.excerpt())}`);
+    this.fail(`expected ${what} but found ${JSON.stringify(this.excerpt())}`, remedy);
   }
 
   fail(cause: string, remedy = 'Correct the JSON there.'): never {

@@ -2,7 +2,7 @@ import { ident, literal } from '../../sql.ts';
 import { LIMITS } from '../limits.ts';
 import type { RawField, RawType, Scan } from '../reader.ts';
 import { eachItem, fieldAt, positionalStruct, scanColumns } from '../records/nested-sql.ts';
-import { readJsonLines } from '../records/record-file.ts';
+import { readJsonLines } from '../records/record-scan.ts';
 import type { Shape } from './shape.ts';
 
 /** DuckDB needs keys that can be the field names of a struct, and respells objects that it returns as text. */

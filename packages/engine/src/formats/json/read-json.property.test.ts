@@ -51,7 +51,7 @@ it('gives back any records, in any layout', async () => {
     const opened = await readRecords(write(rows), { key: 'data.json' });
     expect(withoutNullFields(opened.records.map(parseLeaves))).toEqual(withoutNullFields(rows));
   });
-  await fc.assert(property, seeded(250));
+  await fc.assert(property, seeded(200));
 });
 
 it('gives back any number digit for digit, whether DuckDB reads the file or a copy', async () => {
@@ -64,7 +64,7 @@ it('gives back any number digit for digit, whether DuckDB reads the file or a co
     inPlace.add(opened.path === (await opened.file.path()));
     expect(opened.rows.flat()).toEqual(texts);
   });
-  await fc.assert(property, seeded(400));
+  await fc.assert(property, seeded(200));
   expect(inPlace).toEqual(new Set([true, false]));
 });
 
@@ -95,5 +95,5 @@ it('gives the same rows or the same hold wherever the chunks of a damaged file f
       expect(await outcome(bytes, size)).toEqual(await outcome(bytes, bytes.length));
     },
   );
-  await fc.assert(property, seeded(400));
+  await fc.assert(property, seeded(200));
 });

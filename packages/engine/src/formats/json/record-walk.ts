@@ -149,7 +149,7 @@ export class RecordWalk {
   /** `readOn` checks what follows the record, before the visitor is told to keep it. */
   private takeRecord(readOn: () => boolean): boolean {
     const { cursor } = this;
-    if (cursor.peek() !== OPEN_OBJECT) cursor.expected('a record in { }');
+    if (cursor.peek() !== OPEN_OBJECT) cursor.expected('a record in { }', 'Write each record as a JSON object.');
     const { at, line } = cursor;
     this.visitor.read(cursor);
     if (cursor.at - at > LIMITS.recordBytes) throw new RecordTooLarge(line);

@@ -1,8 +1,8 @@
-import { literal, literalList, sqlType } from '../../sql.ts';
 import { Copy } from '../content/copy.ts';
 import { LIMITS } from '../limits.ts';
-import { HeldError, type RawField, type RawType, type Scan } from '../reader.ts';
+import { HeldError, type RawField, type Scan } from '../reader.ts';
 import { tooLarge } from './holds.ts';
+import { recordScan } from './record-scan.ts';
 
 const FLUSH_BYTES = 1024 * 1024;
 /** Keys, quotes and escapes make a record longer here than in the user's file. */
@@ -13,7 +13,7 @@ const BACKSLASH = 0x5c;
 
 /**
  * How JSON, XML and Avro hand their records to DuckDB: JSON Lines with the keys `c0`, `c1`… at every level, in which
- * any value that DuckDB might round is a string.
+ * any value that DuckDB might round is a string, and bytes are base64.
  */
 export class RecordFile {
   private readonly copy: Copy;
@@ -82,11 +82,8 @@ export class RecordFile {
   /** Writes out the records that were ended, and says how DuckDB reads them. */
   finish(columns: RawField[]): { path: string; scan: Scan } {
     this.flush();
-    const types = columns.map(({ type }, index) => `c${index}: ${literal(storedType(type))}`).join(', ');
     const maxLine = this.longest > LIMITS.recordBytes ? LONGEST_LINE : LIMITS.recordBytes;
-    const options = `records = true, columns = {${types}}, maximum_object_size = ${maxLine}`;
-    const select = (paths: string[]) => `SELECT *, file_index FROM ${readJsonLines(paths, options)}`;
-    return { path: this.path, scan: { key: `records ${options}`, select } };
+    return { path: this.path, scan: recordScan(columns, maxLine) };
   }
 
   private reserve(bytes: number): void {
@@ -102,25 +99,5 @@ export class RecordFile {
     this.copy.append(this.buffer.subarray(0, this.recordStart));
     this.flushed += this.recordStart;
     this.length = this.recordStart = 0;
-  }
-}
-
-export const readJsonLines = (paths: string[], options: string): string =>
-  `read_json(${literalList(paths)}, format = 'newline_delimited', compression = 'uncompressed', ` +
-  `hive_partitioning = false, ${options})`;
-
-function storedType(type: RawType): string {
-  switch (type.kind) {
-    case 'text':
-    case 'json':
-      return 'VARCHAR';
-    case 'typed':
-      return sqlType(type.type);
-    case 'struct':
-      return `STRUCT(${type.fields.map((field, index) => `c${index} ${storedType(field.type)}`).join(', ')})`;
-    case 'array':
-      return `${storedType(type.item)}[]`;
-    case 'map':
-      return `MAP(${sqlType(type.key)}, ${storedType(type.value)})`;
   }
 }
