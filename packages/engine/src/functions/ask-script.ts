@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CappedLog } from './capped-log.ts';
+import { type Answer, PROTOCOL_VERSION, type Request, type Results } from './protocol.ts';
+
+const HEAP_MB = 1024;
+/** A process that the script started may hold its output open for ever. */
+const LAST_OUTPUT_MS = 1000;
+
+/** Runs a bundled script in a process of its own. `folder` is an empty one, which the caller removes. */
+export async function askScript<Asked extends Request>(
+  bundle: Uint8Array,
+  request: Asked,
+  folder: string,
+  signal?: AbortSignal,
+): Promise<Answer<Results[Asked['kind']]> & { log: string[] }> {
+  const [script, requestPath, answerPath] = [
+    join(folder, 'bundle.mjs'),
+    join(folder, 'request.json'),
+    join(folder, 'answer.json'),
+  ];
+  await writeFile(script, bundle);
+  await writeFile(requestPath, JSON.stringify({ version: PROTOCOL_VERSION, ...request }));
+  const { log, ending } = await runNode([script, requestPath, answerPath], signal);
+  if (signal?.aborted) return { kind: 'failed', message: 'The script was stopped.', log };
+  if (!existsSync(answerPath)) return { kind: 'failed', message: ending, log };
+  return { ...JSON.parse(await readFile(answerPath, 'utf8')), log };
+}
+
+async function runNode(words: string[], signal?: AbortSignal): Promise<{ log: string[]; ending: string }> {
+  const child = spawn(process.execPath, ['--enable-source-maps', `--max-old-space-size=${HEAP_MB}`, ...words], {
+    env: { ...process.env, TZ: 'UTC', NO_COLOR: '1', FORCE_COLOR: undefined },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  const kill = () => child.kill('SIGKILL');
+  signal?.addEventListener('abort', kill);
+  if (signal?.aborted) kill();
+  const log = new CappedLog();
+  const streams = [child.stdout, child.stderr];
+  for (const stream of streams) log.follow(stream);
+  child.once('exit', () => {
+    for (const stream of streams) setTimeout(() => stream.destroy(), LAST_OUTPUT_MS).unref();
+  });
+  const [code, killedBy] = await once(child, 'close').finally(() => signal?.removeEventListener('abort', kill));
+  return { log: log.lines(), ending: describeEnding(code, killedBy) };
+}
+
+function describeEnding(code: number | null, killedBy: string | null): string {
+  if (killedBy === 'SIGINT') return 'The script was interrupted.';
+  if (killedBy) {
+    return `The script's process died (${killedBy}). If it ran out of memory (${HEAP_MB} MB), keep less between rows.`;
+  }
+  return `The script ended its process with code ${code} before it was done. Throw an error instead of calling process.exit.`;
+}

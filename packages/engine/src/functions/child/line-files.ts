@@ -1,0 +1,43 @@
+import { closeSync, createReadStream, openSync, writeFileSync } from 'node:fs';
+
+const BUFFERED_CHARACTERS = 256 * 1024;
+
+/** Every line ends with `\n`. Not `readline`, which costs a promise a line and may split at U+2028. */
+export async function* batchesOfLines(path: string): AsyncIterable<string[]> {
+  let unfinished = '';
+  for await (const text of createReadStream(path, 'utf8')) {
+    const lines = text.split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop();
+    yield lines;
+  }
+}
+
+export class LineFile {
+  lines = 0;
+  readonly #file: number;
+  #buffered = '';
+  #longestLine = 0;
+
+  constructor(path: string) {
+    this.#file = openSync(path, 'w');
+  }
+
+  add(line: string): void {
+    this.lines++;
+    this.#longestLine = Math.max(this.#longestLine, Buffer.byteLength(line));
+    this.#buffered += `${line}\n`;
+    if (this.#buffered.length > BUFFERED_CHARACTERS) this.#flush();
+  }
+
+  close(): { longestLine: number } {
+    this.#flush();
+    closeSync(this.#file);
+    return { longestLine: this.#longestLine };
+  }
+
+  #flush(): void {
+    writeFileSync(this.#file, this.#buffered);
+    this.#buffered = '';
+  }
+}

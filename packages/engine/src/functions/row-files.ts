@@ -1,0 +1,59 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { parseTypeName } from '#core/schema/parse-type.ts';
+import type { ColumnType, Field } from '#core/schema/types.ts';
+import { parquetAt, writeParquet } from '../load/parquet-output.ts';
+import { makeRoomFor, resultColumns, writeResult } from '../query/write-result.ts';
+import { ident, literal, sqlType } from '../sql.ts';
+
+const USUAL_LONGEST_LINE = 1024 * 1024;
+
+/** Writes the lines that a script reads, and gives the types of the carried columns. */
+export async function writeInputLines(
+  connection: DuckDBConnection,
+  parquet: string,
+  columns: Field[],
+  carried: string[],
+  path: string,
+): Promise<Field[]> {
+  const values = columns.map(({ name, type }) => withMapsAsLists(ident(name), type));
+  const sql = `SELECT ${[...values, ...carried.map(ident)].join(', ')} FROM ${parquetAt(parquet)}`;
+  const result = await resultColumns(connection, sql);
+  await makeRoomFor(connection, result);
+  const written = await writeResult(connection, sql, result, path);
+  return written.columns.slice(columns.length).map(({ name, type }) => ({ name, type: parseTypeName(type) }));
+}
+
+/** A JavaScript object would move a key such as "2018" to the front. */
+function withMapsAsLists(value: string, type: ColumnType): string {
+  if (!holdsMap(type)) return value;
+  if (type.kind === 'array') return `list_transform(${value}, lambda item: ${withMapsAsLists('item', type.item)})`;
+  if (type.kind === 'map') {
+    const entry = `{'key': item['key'], 'value': ${withMapsAsLists("item['value']", type.value)}}`;
+    return `list_transform(map_entries(${value}), lambda item: ${entry})`;
+  }
+  const fields = (type.kind === 'struct' ? type.fields : []).map(
+    (field) => `${ident(field.name)} := ${withMapsAsLists(`${value}[${literal(field.name)}]`, field.type)}`,
+  );
+  return `if(${value} IS NULL, NULL, struct_pack(${fields.join(', ')}))`;
+}
+
+function holdsMap(type: ColumnType): boolean {
+  if (type.kind === 'array') return holdsMap(type.item);
+  return type.kind === 'struct' ? type.fields.some((field) => holdsMap(field.type)) : type.kind === 'map';
+}
+
+/** Turns the lines that a script wrote into Parquet. The script's runner has checked that every value fits. */
+export async function readOutputLines(
+  connection: DuckDBConnection,
+  lines: { path: string; longestLine: number },
+  columns: Field[],
+  parquet: string,
+): Promise<void> {
+  const types = columns.map(({ type }, position) => `'${position}': ${literal(sqlType(type))}`);
+  const names = columns.map(({ name }, position) => `"${position}" AS ${ident(name)}`);
+  const pattern = lines.path.replace(/[*?[]/g, '[$&]');
+  const rows = `read_json(${literal(pattern)}, format = 'newline_delimited', columns = {${types.join(', ')}},
+    hive_partitioning = false, maximum_object_size = ${Math.max(lines.longestLine + 1, USUAL_LONGEST_LINE)})`;
+  const row = { columns: columns.length, bytes: lines.longestLine };
+  await writeParquet(connection, `SELECT ${names.join(', ')} FROM ${rows}`, parquet, row);
+}

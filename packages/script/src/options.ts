@@ -1,0 +1,63 @@
+// Written out rather than inferred from the nodes' schemas, so that the published types need no other package.
+
+export type OneOrMore<Name extends string = string> = Name | Name[];
+export type Scalar = string | number | boolean;
+
+export type SourceOptions = {
+  /** A SQL condition on partition columns alone. */
+  partitions?: string;
+} & ({ table: string } | { path: string; settings?: Record<string, unknown> });
+
+/** Give `table`, `location` or both. */
+export interface TargetOptions<Name extends string = string> {
+  table?: string;
+  location?: string;
+  format?: 'parquet' | 'csv' | 'json';
+  compression?: 'snappy' | 'zstd' | 'gzip' | 'none';
+  partitionBy?: OneOrMore<Name>;
+  sourceColumn?: boolean;
+  mode?: 'replace' | 'append' | 'upsert';
+  /** For `upsert`: the columns that identify a row. */
+  key?: OneOrMore<Name>;
+  /** For `upsert`: the column whose greatest value is the newest. */
+  newest?: Name;
+}
+
+export type JoinType = 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti';
+
+export interface JoinOptions<Left extends string, Right extends string, Type extends JoinType, Shared extends string> {
+  /** Columns of both inputs, or right columns by left ones. */
+  on: OneOrMore<Shared> | Partial<Record<Left, Right>>;
+  type?: Type;
+  /** The input that is only looked up in. The job then stays incremental. */
+  lookup?: 'left' | 'right';
+}
+
+export interface ExplodeOptions {
+  /** A name for the item. By default, the column's. */
+  as?: string;
+  /** The name of a new column with the item's position, from 0. */
+  position?: string;
+  keepEmpty?: boolean;
+}
+
+export interface UnpivotOptions {
+  nameColumn?: string;
+  valueColumn?: string;
+  keepNulls?: boolean;
+}
+
+export interface PivotOptions<Name extends string> {
+  groupBy?: OneOrMore<Name>;
+  /** The column whose values become columns. */
+  column: Name;
+  values?: Scalar[];
+  /** The SQL aggregate that fills each cell. */
+  aggregate: string;
+}
+
+/** The second parameter of every function. */
+export interface Context {
+  /** The run's arguments. */
+  arguments: Readonly<Record<string, string>>;
+}
