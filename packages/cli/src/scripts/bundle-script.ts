@@ -8,15 +8,16 @@ const REQUIRE = `import { createRequire as createBundleRequire } from 'node:modu
 const require = createBundleRequire(process.execPath);`;
 
 /**
- * A program that answers `askScript`, for the module at `path` from `folder`, or for one with that text.
- * The same files give the same bytes, wherever the folder is.
+ * A program that answers `askScript`, for the module at `path` from `folder`, or for the first of `modules`, which are
+ * texts that import each other as `mastic/typed/INDEX`. The same files give the same bytes, wherever the folder is.
  */
-export function bundleScript(folder: string, script: { path: string } | { text: string }): Promise<Uint8Array> {
-  const specifier = 'path' in script ? `./${script.path}` : 'mastic/typed';
+export function bundleScript(folder: string, script: { path: string } | { modules: string[] }): Promise<Uint8Array> {
+  const specifier = 'path' in script ? `./${script.path}` : 'mastic/typed/0';
+  const typed = 'modules' in script ? script.modules : [];
   const modules: Record<string, () => Promise<string> | string> = {
     'mastic/main': () => `import { serve } from 'mastic/runner'; serve(() => import(${JSON.stringify(specifier)}));`,
     'mastic/runner': () => bundledPart('runner'),
-    'mastic/typed': () => ('text' in script ? script.text : ''),
+    ...Object.fromEntries(typed.map((text, index) => [`mastic/typed/${index}`, () => text])),
     mastic: () => bundledPart('index'),
   };
   return bundle(folder, {

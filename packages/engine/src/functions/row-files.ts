@@ -1,9 +1,10 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { parseTypeName } from '#core/schema/parse-type.ts';
-import type { ColumnType, Field } from '#core/schema/types.ts';
+import type { Field } from '#core/schema/types.ts';
 import { parquetAt, writeParquet } from '../load/parquet-output.ts';
 import { makeRoomFor, resultColumns, writeResult } from '../query/write-result.ts';
 import { ident, literal, sqlType } from '../sql.ts';
+import { withBytesDecoded, withMapsAsLists, withTextForBytes } from './nested-values.ts';
 
 const USUAL_LONGEST_LINE = 1024 * 1024;
 
@@ -23,25 +24,6 @@ export async function writeInputLines(
   return written.columns.slice(columns.length).map(({ name, type }) => ({ name, type: parseTypeName(type) }));
 }
 
-/** A JavaScript object would move a key such as "2018" to the front. */
-function withMapsAsLists(value: string, type: ColumnType): string {
-  if (!holdsMap(type)) return value;
-  if (type.kind === 'array') return `list_transform(${value}, lambda item: ${withMapsAsLists('item', type.item)})`;
-  if (type.kind === 'map') {
-    const entry = `{'key': item['key'], 'value': ${withMapsAsLists("item['value']", type.value)}}`;
-    return `list_transform(map_entries(${value}), lambda item: ${entry})`;
-  }
-  const fields = (type.kind === 'struct' ? type.fields : []).map(
-    (field) => `${ident(field.name)} := ${withMapsAsLists(`${value}[${literal(field.name)}]`, field.type)}`,
-  );
-  return `if(${value} IS NULL, NULL, struct_pack(${fields.join(', ')}))`;
-}
-
-function holdsMap(type: ColumnType): boolean {
-  if (type.kind === 'array') return holdsMap(type.item);
-  return type.kind === 'struct' ? type.fields.some((field) => holdsMap(field.type)) : type.kind === 'map';
-}
-
 /** Turns the lines that a script wrote into Parquet. The script's runner has checked that every value fits. */
 export async function readOutputLines(
   connection: DuckDBConnection,
@@ -49,8 +31,10 @@ export async function readOutputLines(
   columns: Field[],
   parquet: string,
 ): Promise<void> {
-  const types = columns.map(({ type }, position) => `'${position}': ${literal(sqlType(type))}`);
-  const names = columns.map(({ name }, position) => `"${position}" AS ${ident(name)}`);
+  const types = columns.map(({ type }, position) => `'${position}': ${literal(sqlType(withTextForBytes(type)))}`);
+  const names = columns.map(
+    ({ name, type }, position) => `${withBytesDecoded(`"${position}"`, type)} AS ${ident(name)}`,
+  );
   const pattern = lines.path.replace(/[*?[]/g, '[$&]');
   const rows = `read_json(${literal(pattern)}, format = 'newline_delimited', columns = {${types.join(', ')}},
     hive_partitioning = false, maximum_object_size = ${Math.max(lines.longestLine + 1, USUAL_LONGEST_LINE)})`;

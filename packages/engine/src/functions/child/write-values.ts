@@ -100,7 +100,7 @@ function scalarText(value: unknown, type: ScalarType): string {
       return String(value);
     case 'binary':
       if (!(value instanceof Uint8Array)) throw wrongType(value, type, 'Return a Buffer');
-      return Buffer.from(value).toString('hex').replace(/../g, '\\x$&');
+      return Buffer.from(value).toString('base64');
     case 'bigint':
       return bigintText(value);
     case 'float':

@@ -1,0 +1,30 @@
+const AWKWARD = `it's "a" \\ \`b\` \${c} */ \u2028 \x1b 😀`;
+
+/** Every kind of node that YAML can hold, under names that are reserved, alike or no identifiers. */
+export const EVERY_KIND = {
+  orders: { kind: 'source', table: 'curated.orders' },
+  source: { kind: 'source', path: 'raw/x', settings: { format: 'csv', nullValues: [AWKWARD] }, partitions: "y = '1'" },
+  class: { kind: 'changeSchema', input: 'orders', rename: { [AWKWARD]: 'b' }, cast: { 'a.b': 'date' }, drop: ['c'] },
+  '2031': { kind: 'select', input: 'class', columns: ['a', AWKWARD] },
+  'a-b': { kind: 'drop', input: '2031', columns: ['a'] },
+  a_b: { kind: 'rename', input: 'a-b', columns: { constructor: 'toString' } },
+  ['__proto__']: { kind: 'derive', input: 'a_b', columns: { z: '1', a: `case\r\n  when ${AWKWARD}\nend` } },
+  größe: { kind: 'fillNulls', input: '__proto__', values: { a: -1.5, b: false, c: '' } },
+  'x²': { kind: 'flatten', input: 'größe' },
+  filter: { kind: 'filter', input: 'x²', where: "status = 'CLOSED'" },
+  job: { kind: 'dropNulls', input: 'filter', columns: ['a'], when: 'all' },
+  split: { kind: 'route', input: 'job', routes: { named: 'a', 'get-1': 'b' }, otherwise: 'rest', match: 'first' },
+  await: { kind: 'explode', input: 'split.named', column: 'a', as: 'b', position: 'p', keepEmpty: true },
+  long: { kind: 'unpivot', input: 'split.get-1', columns: ['a'], nameColumn: 'n', valueColumn: 'v', keepNulls: true },
+  paired: { kind: 'join', left: 'await', right: 'source', type: 'left', on: { a: 'b' }, lookup: 'source' },
+  looked: { kind: 'join', left: 'split.rest', right: 'long', on: ['a'], lookup: 'split.rest' },
+  all: { kind: 'union', inputs: ['paired', 'looked', 'split.rest'] },
+  sums: { kind: 'aggregate', input: 'all', groupBy: ['a'], aggregates: { n: 'count(*)' } },
+  once: { kind: 'dropDuplicates', input: 'sums', key: ['a'], newest: 'n' },
+  wide: { kind: 'pivot', input: 'once', column: 'a', values: [1, 'x'], aggregate: 'sum(n)' },
+  sql: { kind: 'sql', inputs: ['wide', 'a-b'], query: 'select *\nfrom wide, "a-b"' },
+  aliased: { kind: 'sql', inputs: { wide: 'wide', 'o 1': 'sql' }, query: 'from "o 1"' },
+  unread: { kind: 'flatten', input: 'orders', columns: ['a'], depth: 1 },
+  out: { kind: 'target', input: 'aliased', table: 'marts.out' },
+  default: { kind: 'target', input: 'all', location: 's3://b/x', format: 'csv', mode: 'upsert', key: ['a'] },
+};
