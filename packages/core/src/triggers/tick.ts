@@ -1,13 +1,14 @@
 import { sourceTables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
 import { allCrawlers } from '../crawler/crawler.ts';
-import { runCrawler } from '../crawler/run-crawler.ts';
 import { deleteLeftovers } from '../jobs/delete-leftovers.ts';
-import { requestRun } from '../jobs/lease.ts';
 import { recoverJob } from '../jobs/recover-job.ts';
+import { requestRun } from '../jobs/request-run.ts';
 import { jobStates, loadJobOf } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import type { Workers } from '../ports/workers.ts';
+import { advanceTriggers } from './advance-triggers.ts';
+import { runFollowedCrawl } from './crawl-outcome.ts';
 import { claimTimer } from './timers.ts';
 
 const REPAIR_SCHEDULE = 'rate(15 minutes)';
@@ -19,17 +20,21 @@ export async function tick(
   { time = new Date(), repair = false } = {},
 ): Promise<void> {
   await lake.store.resendEvents();
-  for (const job of await collect(lake.store.scan(jobStates))) await recoverJob(lake, job);
+  for (const job of await collect(lake.store.scan(jobStates))) {
+    await recoverJob(lake, job);
+    if (job.queue?.length) await requestRun(lake, job.job);
+  }
 
   const repairing = (await claimTimer(lake, 'repair', REPAIR_SCHEDULE, time)) || repair;
   for (const crawler of await allCrawlers(lake)) {
     const due = crawler.schedule && (await claimTimer(lake, `crawler:${crawler.name}`, crawler.schedule, time));
     if (due || (repairing && crawler.onEvents))
-      await runCrawler(lake, crawler, due ? 'schedule' : 'repair', crawlFiles);
+      await runFollowedCrawl(lake, crawler, due ? 'schedule' : 'repair', crawlFiles);
   }
   if (repairing) {
     for (const { name } of await sourceTables(lake)) await requestRun(lake, loadJobOf(name), { afterFailure: true });
     await deleteLeftovers(lake, time);
   }
+  await advanceTriggers(lake, { time, crawl: crawlFiles, schedules: true });
   await lake.store.flushEvents();
 }

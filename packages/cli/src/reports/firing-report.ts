@@ -1,0 +1,78 @@
+import type { Firing, FiringStep } from '#core/triggers/firings/firing.ts';
+import type { Triggered } from '#core/triggers/follow-triggers.ts';
+import { nextTimes } from '#core/triggers/next-times.ts';
+import type { Action, Batch, StoredTrigger, When } from '#core/triggers/trigger.ts';
+import { count, duration } from '../output/quantities.ts';
+import { textTable } from '../output/text-table.ts';
+import type { Session } from '../session.ts';
+import { note, say } from '../terminal.ts';
+import { shortTime } from './short-time.ts';
+
+export function describeWhen(when: When): string {
+  switch (when.kind) {
+    case 'demand':
+      return 'on demand';
+    case 'schedule':
+      return when.schedule;
+    case 'after': {
+      const conditions = when.conditions.map(({ name, states }) => `${name} ${states.join('/')}`);
+      return `after ${conditions.join(when.match === 'all' ? ' and ' : ' or ')}`;
+    }
+    case 'table':
+      return `on ${when.table}${describeBatch(when.batch, 'file')}`;
+    case 'event':
+      return `on ${JSON.stringify(when.pattern)}${describeBatch(when.batch, 'event')}`;
+  }
+}
+
+function describeBatch({ size, windowMs }: Batch, noun: string): string {
+  return size === 1 ? '' : ` (${size ? `${count(size, noun)} or ` : ''}${duration(windowMs)})`;
+}
+
+export function describeAction({ name, arguments: values }: Action): string {
+  const pairs = Object.entries(values).map(([argument, value]) => `${argument}=${value}`);
+  return pairs.length > 0 ? `${name} (${pairs.join(', ')})` : name;
+}
+
+export function describeGathered(trigger: StoredTrigger): string[] {
+  const [deadline] = nextTimes(trigger, 1);
+  if (!deadline || !trigger.watch.gathered) return [];
+  const gathered = count(trigger.watch.gathered.count, trigger.when.kind === 'table' ? 'file' : 'event');
+  return [`Trigger ${trigger.name} has gathered ${gathered}. Its batch is due by ${shortTime(deadline)} UTC.`];
+}
+
+export const describeLatest = (firing: Firing | undefined): string | undefined =>
+  firing && `${shortTime(firing.startedAt)} ${firing.state}`;
+
+export function firingsTable(heading: string, firings: Firing[]): string {
+  const rows = firings.map(({ id, state, startedAt, finishedAt, cause, steps, error }) => [
+    id,
+    state,
+    shortTime(startedAt),
+    finishedAt && duration(Date.parse(finishedAt) - Date.parse(startedAt)),
+    cause,
+    error ?? steps.map((step) => `${step.name} ${step.state}`).join(', '),
+  ]);
+  return textTable([heading, 'state', 'started (UTC)', 'took', 'cause', 'steps'], rows);
+}
+
+/** Says what the reports of the jobs' own runs leave out, and sets the exit code. */
+export function reportTriggered(session: Session, { ended, gathering }: Triggered): void {
+  for (const firing of ended) {
+    const { id, trigger, workflow, state, error } = firing;
+    if (error) note(`Trigger ${trigger}: ${error}`);
+    for (const step of firing.steps) reportStep(step);
+    if (state !== 'SUCCEEDED') process.exitCode = 1;
+    if (workflow === undefined) continue;
+    say(`Workflow ${workflow}: run ${id} ${state}.`);
+    if (state !== 'SUCCEEDED' && !error)
+      note(`To carry on from there: ${session.suggest('workflows', 'resume', workflow, id)}`);
+  }
+  note(...gathering.flatMap(describeGathered));
+}
+
+function reportStep({ kind, name, state, id, error }: FiringStep): void {
+  if (kind === 'crawler' && error) note(`Crawler ${name} failed: ${error}`);
+  else if (kind === 'crawler') say(`Crawler ${name}: ${state}.`);
+  else if (error && !id) note(`Job ${name} did not start: ${error}`);
+}

@@ -1,0 +1,80 @@
+import { collect } from '../../collections.ts';
+import type { EndState } from '../../jobs/runs.ts';
+import type { Lake } from '../../lake.ts';
+import { type Change, overwrite, type Slot, type Stored, shelf, update } from '../../store/changes.ts';
+import type { Follower } from '../../workflows/workflow.ts';
+import type { Action, Trigger, When } from '../trigger.ts';
+
+export interface FiringStep extends Action {
+  trigger: string;
+  /** Its place in that trigger's `start`. */
+  index: number;
+  state: 'WAITING' | 'RUNNING' | EndState;
+  /** Of the job's run, or of the crawl. */
+  id?: string;
+  /** Some process is listing the crawler's paths, and others leave it be until then. */
+  claimedUntil?: string;
+  error?: string;
+}
+
+/** All that one firing of a trigger set going. A workflow's run is a firing of the trigger that starts it. */
+export interface Firing {
+  id: string;
+  trigger: string;
+  workflow?: string;
+  by: When['kind'];
+  cause: string;
+  /** How many firings in a row, each caused by the one before, end in this one. */
+  depth: number;
+  properties: Record<string, string>;
+  /** As they were when it began, so that an `apply` changes no run under way. */
+  followers: Follower[];
+  steps: FiringStep[];
+  state: 'RUNNING' | 'STOPPING' | 'SUCCEEDED' | 'FAILED' | 'STOPPED';
+  resumes: number;
+  startedAt: string;
+  finishedAt?: string;
+  error?: string;
+}
+
+export type Owner = Pick<Firing, 'trigger' | 'workflow'>;
+export type FiringRef = Owner & { id: string };
+
+export const ownerOf = ({ name, workflow }: Trigger): Owner => ({ trigger: name, workflow });
+
+/** A workflow keeps its history when the trigger that starts it is renamed. */
+export const firingsOf = ({ trigger, workflow }: Owner) =>
+  shelf<Firing>(workflow === undefined ? `firings#${trigger}` : `workflow-runs#${workflow}`);
+
+export const firingSlot = (ref: FiringRef): Slot<Firing> => firingsOf(ref).at(ref.id);
+
+const underWay = shelf<FiringRef>('firings-under-way');
+
+/** The depth of the firing that started a run or a crawl. */
+export const depths = shelf<number>('firing-depths');
+
+export const depthOf = async ({ store }: Pick<Lake, 'store'>, id: string | undefined): Promise<number> =>
+  (id && (await store.value(depths.at(id)))) || 0;
+
+/** Keeps the list of those under way in step. */
+export function writeFiring(read: Stored<Firing> | undefined, firing: Firing): Change[] {
+  const { id, trigger, workflow, finishedAt } = firing;
+  return [
+    update(firingSlot(firing), read, firing),
+    overwrite(underWay.at(id), finishedAt ? undefined : { id, trigger, workflow }),
+  ];
+}
+
+/** Oldest first. */
+export async function firingsUnderWay({ store }: Lake): Promise<Firing[]> {
+  const refs = await collect(store.scan(underWay));
+  return (await store.getMany(refs.map(firingSlot))).flatMap((read) => read?.value ?? []);
+}
+
+export const latestFirings = ({ store }: Lake, owner: Owner, limit: number): Promise<Firing[]> =>
+  collect(store.scan(firingsOf(owner), { descending: true, limit }));
+
+export const stepsOf = ({ name, start }: Trigger): FiringStep[] =>
+  start.map((action, index) => ({ ...action, trigger: name, index, state: 'WAITING' }));
+
+export const hasEnded = ({ state }: FiringStep): boolean => state !== 'WAITING' && state !== 'RUNNING';

@@ -1,0 +1,83 @@
+import { namedCrawlers } from '../../crawler/crawler.ts';
+import { argumentsFor, storedJobs } from '../../jobs/graph/stored-job.ts';
+import { queueRun } from '../../jobs/queue-run.ts';
+import type { Lake } from '../../lake.ts';
+import type { Workers } from '../../ports/workers.ts';
+import { type Change, overwrite, type Stored, update } from '../../store/changes.ts';
+import { untilCommitted } from '../../store/until-committed.ts';
+import { runFollowedCrawl } from '../crawl-outcome.ts';
+import { depths, type Firing, type FiringRef, type FiringStep, firingSlot } from './firing.ts';
+
+/** After this, another process takes the crawl over. If the first is only slow, the paths are just listed twice. */
+const CRAWL_CLAIM_MS = 2 * 60_000;
+
+interface Waiting {
+  firing: Firing;
+  step: FiringStep;
+  /** The changes that alter the step, on condition that the firing is still as it was read. */
+  write(change: Partial<FiringStep>): Change[];
+}
+
+/** Queues the run in the transaction that marks the step, so that it starts once whoever else tries. */
+export function startJob(lake: Lake, ref: FiringRef, wanted: FiringStep): Promise<boolean> {
+  return whileWaiting(lake, ref, wanted, async ({ firing, step, write }) => {
+    const job = await lake.store.value(storedJobs.at(step.name));
+    if (!job) return lake.store.transact(write(noLongerThere(step)));
+    const request = {
+      arguments: argumentsFor(job, { ...firing.properties, ...step.arguments }),
+      cause: firing.workflow === undefined ? `trigger ${step.trigger}` : `workflow ${firing.workflow}`,
+    };
+    return (await queueRun(lake, step.name, request, (id) => write({ state: 'RUNNING', id }))) !== undefined;
+  });
+}
+
+/** False if the step is another process's to do. */
+export async function startCrawler(
+  lake: Lake,
+  ref: FiringRef,
+  wanted: FiringStep,
+  { crawl, time }: { crawl: Workers['crawl']; time: Date },
+): Promise<boolean> {
+  const crawler = await lake.store.value(namedCrawlers.at(wanted.name));
+  const finish = (change: Partial<FiringStep>) =>
+    whileWaiting(lake, ref, wanted, ({ write }) => lake.store.transact(write({ ...change, claimedUntil: undefined })));
+  if (!crawler) return finish(noLongerThere(wanted));
+
+  let claimed = false;
+  await whileWaiting(lake, ref, wanted, async ({ step, write }) => {
+    if (step.claimedUntil && step.claimedUntil > time.toISOString()) return true;
+    claimed = await lake.store.transact(write({ claimedUntil: new Date(+time + CRAWL_CLAIM_MS).toISOString() }));
+    return claimed;
+  });
+  return claimed && finish({ state: 'RUNNING', id: (await runFollowedCrawl(lake, crawler, 'trigger', crawl)).id });
+}
+
+const noLongerThere = ({ kind, name }: FiringStep): Partial<FiringStep> => ({
+  state: 'FAILED',
+  error: `There is no longer a ${kind} ${name}.`,
+});
+
+/** Repeats an attempt until it commits. False if the step had moved on, or its firing was stopped. */
+async function whileWaiting(
+  lake: Lake,
+  ref: FiringRef,
+  { trigger, index }: FiringStep,
+  attempt: (waiting: Waiting) => Promise<boolean>,
+): Promise<boolean> {
+  let waiting = false;
+  await untilCommitted(async () => {
+    const read = await lake.store.require(firingSlot(ref));
+    const firing = read.value;
+    const step = firing.steps.find((own) => own.trigger === trigger && own.index === index);
+    waiting = step?.state === 'WAITING' && firing.state === 'RUNNING';
+    return !step || !waiting || attempt({ firing, step, write: (change) => changeStep(read, step, change) });
+  });
+  return waiting;
+}
+
+function changeStep(read: Stored<Firing>, step: FiringStep, change: Partial<FiringStep>): Change[] {
+  const firing = read.value;
+  const steps = firing.steps.map((own) => (own === step ? { ...own, ...change } : own));
+  const depth = change.id ? [overwrite(depths.at(change.id), firing.depth)] : [];
+  return [update(firingSlot(firing), read, { ...firing, steps }), ...depth];
+}

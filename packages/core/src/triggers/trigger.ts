@@ -1,0 +1,84 @@
+import { didYouMean } from '../catalog/nearest-name.ts';
+import { collect } from '../collections.ts';
+import { MasticError } from '../errors.ts';
+import type { EndState } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import { shelf } from '../store/changes.ts';
+import type { EventPattern } from './patterns/event-pattern.ts';
+
+export const END_STATES = ['SUCCEEDED', 'FAILED', 'STOPPED', 'TIMEOUT'] as const satisfies EndState[];
+
+/** What a trigger can start, or wait for. */
+export interface Runnable {
+  kind: 'job' | 'crawler';
+  name: string;
+}
+
+export type Action = Runnable & { arguments: Record<string, string> };
+export type Condition = Runnable & { states: EndState[] };
+
+export interface Batch {
+  /** Without it, only the window fires the trigger. */
+  size?: number;
+  windowMs: number;
+}
+
+export type When =
+  | { kind: 'demand' }
+  | { kind: 'schedule'; schedule: string }
+  | { kind: 'after'; match: 'all' | 'any'; conditions: Condition[] }
+  | { kind: 'table'; table: string; batch: Batch }
+  | { kind: 'event'; pattern: EventPattern; batch: Batch };
+
+export type WhenOf<Kind extends When['kind']> = Extract<When, { kind: Kind }>;
+
+export interface Trigger {
+  name: string;
+  description?: string;
+  workflow?: string;
+  when: When;
+  start: Action[];
+  enabled: boolean;
+}
+
+/** How far a trigger has followed one job or crawler. */
+export interface Watched {
+  /** The latest runs or crawls that are old news. */
+  seen: string[];
+  /** The one that met the condition since the trigger last fired. */
+  met?: { id: string; state: EndState };
+}
+
+/** What a trigger has dealt with. It moves in the transaction that fires the trigger, so a cause fires once. */
+export interface Watch {
+  armedAt: string;
+  /** Absent once a schedule has no more times. */
+  due?: string;
+  /** One for each condition. */
+  watched?: Watched[];
+  /** The table's last commit that has fired it. */
+  position?: number;
+  /** Files or events that have not fired it yet. */
+  gathered?: { count: number; since: string; depth: number };
+}
+
+/** The triggers that carry a workflow on are stored with it, and have no watch: they look only at one of its runs. */
+export type StoredTrigger = Trigger & { watch: Watch };
+
+export const triggers = shelf<StoredTrigger>('triggers');
+
+export const allTriggers = ({ store }: Pick<Lake, 'store'>): Promise<StoredTrigger[]> => collect(store.scan(triggers));
+
+export const isSame = (a: Runnable, b: Runnable): boolean => a.kind === b.kind && a.name === b.name;
+
+const NOT_APPLIED = ' Define it in mastic.yaml, and run `mastic apply`.';
+
+export function findNamed<Named extends { name: string }>(noun: string, name: string, all: Named[]): Named {
+  const found = all.find((known) => known.name === name);
+  if (found) return found;
+  const names = all.map((known) => known.name);
+  throw new MasticError(`There is no ${noun} ${name}.${didYouMean(name, names) || NOT_APPLIED}`);
+}
+
+export const findTrigger = async (lake: Lake, name: string): Promise<StoredTrigger> =>
+  findNamed('trigger', name, await allTriggers(lake));

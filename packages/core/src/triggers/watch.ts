@@ -1,0 +1,110 @@
+import { concurrently } from '../concurrently.ts';
+import { allJobs } from '../jobs/graph/stored-job.ts';
+import { jobStates } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import { tableFeed } from '../targets/feed.ts';
+import { historyOf, newsOf } from './endings.ts';
+import { depthOf } from './firings/firing.ts';
+import type { Cause } from './firings/new-firing.ts';
+import { firstDue, nextDue } from './schedule.ts';
+import type { Batch, StoredTrigger, Watch, Watched, When, WhenOf } from './trigger.ts';
+
+/** The watch as it should be stored now, and why the trigger fires, if it does. */
+export interface Look {
+  watch: Watch;
+  fires?: Omit<Cause, 'by'>;
+}
+
+/** A watch to which everything so far is old news. */
+export async function arm(lake: Lake, when: When, time: Date): Promise<Watch> {
+  const armedAt = time.toISOString();
+  switch (when.kind) {
+    case 'schedule':
+      return { armedAt, due: firstDue(when.schedule, time) };
+    case 'after':
+      return {
+        armedAt,
+        watched: await concurrently(when.conditions, async (own) => ({ seen: await historyOf(lake, own) })),
+      };
+    case 'table':
+      return { armedAt, position: (await tableFeed(lake, when.table, Number.MAX_SAFE_INTEGER)).head };
+    case 'event':
+    case 'demand':
+      return { armedAt };
+  }
+}
+
+/** Compares a trigger's watch with what is stored now. Events only say when to look. */
+export async function look(lake: Lake, { when, watch }: StoredTrigger, time: Date): Promise<Look> {
+  switch (when.kind) {
+    case 'schedule':
+      return lookAtClock(when, watch, time);
+    case 'after':
+      return lookAtEndings(lake, when, watch, time);
+    case 'table':
+      return lookAtTable(lake, when, watch, time);
+    case 'event':
+      return lookAtEvents(when, watch, time);
+    case 'demand':
+      return { watch };
+  }
+}
+
+/** When a batch fires even if it is not full. */
+export const batchDeadline = ({ windowMs }: Batch, since: string): string =>
+  new Date(Date.parse(since) + windowMs).toISOString();
+
+const isReady = (batch: Batch, count: number, since: string, time: Date): boolean =>
+  count >= (batch.size ?? Infinity) || batchDeadline(batch, since) <= time.toISOString();
+
+const some = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function lookAtClock({ schedule }: WhenOf<'schedule'>, watch: Watch, time: Date): Look {
+  if (!watch.due || watch.due > time.toISOString()) return { watch };
+  return { watch: { ...watch, due: nextDue(schedule, watch.due, time) }, fires: { cause: schedule, after: 0 } };
+}
+
+function lookAtEvents({ batch }: WhenOf<'event'>, watch: Watch, time: Date): Look {
+  const { gathered } = watch;
+  if (!gathered || !isReady(batch, gathered.count, gathered.since, time)) return { watch };
+  const fires = { cause: some(gathered.count, 'matching event'), after: gathered.depth };
+  return { watch: { ...watch, gathered: undefined }, fires };
+}
+
+async function lookAtTable(lake: Lake, { table, batch }: WhenOf<'table'>, watch: Watch, time: Date): Promise<Look> {
+  const { head, files } = await tableFeed(lake, table, watch.position ?? 0);
+  if (files === 0) return { watch: { ...watch, position: head, gathered: undefined } };
+  const since = watch.gathered?.since ?? time.toISOString();
+  if (!isReady(batch, files, since, time)) return { watch: { ...watch, gathered: { count: files, since, depth: 0 } } };
+  const fires = { cause: `${some(files, 'file')} in ${table}`, after: await depthOfTable(lake, table) };
+  return { watch: { ...watch, position: head, gathered: undefined }, fires };
+}
+
+async function depthOfTable(lake: Lake, table: string): Promise<number> {
+  const writers = (await allJobs(lake)).filter(({ writes }) => writes.includes(table));
+  const states = await lake.store.getMany(writers.map(({ name }) => jobStates.at(name)));
+  return Math.max(0, ...(await concurrently(states, (state) => depthOf(lake, state?.value.lastRun))));
+}
+
+/** For `all`, a condition stands or falls with the latest ending since the last firing. For `any`, each ending counts. */
+async function lookAtEndings(
+  lake: Lake,
+  { match, conditions }: WhenOf<'after'>,
+  watch: Watch,
+  time: Date,
+): Promise<Look> {
+  const watched = await concurrently([...conditions.entries()], async ([n, condition]): Promise<Watched> => {
+    const before = watch.watched?.[n];
+    const { endings, seen } = await newsOf(lake, condition, before?.seen ?? [], time);
+    if (endings.length === 0) return { ...before, seen };
+    const counted = match === 'all' ? endings.slice(0, 1) : endings;
+    return { seen, met: counted.find(({ state }) => condition.states.includes(state)) };
+  });
+  const met = watched.flatMap(({ met }, n) => (met ? { ...met, name: conditions[n]?.name } : []));
+  if (met.length < (match === 'all' ? conditions.length : 1)) return { watch: { ...watch, watched } };
+  const fires = {
+    cause: met.map(({ name, state }) => `${name} ${state}`).join(', '),
+    after: Math.max(...(await concurrently(met, ({ id }) => depthOf(lake, id)))),
+  };
+  return { watch: { ...watch, watched: watched.map(({ seen }) => ({ seen })) }, fires };
+}
