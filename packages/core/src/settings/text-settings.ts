@@ -43,6 +43,7 @@ export const textSettings = {
   comment: characters(/^[^\r\n]{1,4}$/, 'expected the characters that start a comment, or none'),
   trimSpaces: z.boolean(),
   header: z.boolean(),
+  headerRows: z.int().min(1).max(10),
   columns: z.array(z.string()).min(1),
   skipLines: z.int().min(0),
   skipFooter: z.int().min(0).max(1000),

@@ -30,6 +30,13 @@ export interface Scan {
   key: string;
   /** A SELECT of `c0`, `c1`… and `file_index` (into `paths`), with each file's rows in their order. */
   select(paths: string[]): string;
+  /** Present if the file is CSV with one row a line, so that its cells can be checked apart from DuckDB. */
+  lines?: {
+    separator: string;
+    header: boolean;
+    /** Like `select`, with DuckDB's own cast to each SQL type that is given. */
+    select(paths: string[], types: (string | undefined)[]): string;
+  };
 }
 
 /** A record that could not be split into the file's columns. The scan does not return it. */

@@ -26,14 +26,15 @@ export function csvScan({ separator, header, columns, fields, quotedLineBreaks, 
   const options = `delim = ${literal(separator)}, header = ${header}, parallel = ${parallel},
     max_line_size = ${sizes.line}, buffer_size = ${sizes.buffer}`;
   const names = (count: number) => Array.from({ length: count }, (_, at) => `c${at}`);
-  return {
-    key: `csv ${columns} ${fields} ${options}`,
-    select: (paths) => `SELECT ${names(columns).join(', ')}, file_index FROM read_csv(${literalList(paths)},
+  const select = (paths: string[], types: (string | undefined)[] = []) =>
+    `SELECT ${names(columns).join(', ')}, file_index FROM read_csv(${literalList(paths)},
       auto_detect = false, strict_mode = true, hive_partitioning = false, compression = 'none', ${options},
       quote = '"', escape = '"', nullstr = ['', 'NULL', '\\N'], allow_quoted_nulls = false,
-      columns = {${names(fields)
-        .map((name) => `${name}: 'VARCHAR'`)
-        .join(', ')}})`,
+      columns = {${names(fields).map((name, at) => `${name}: ${literal(types[at] ?? 'VARCHAR')}`)}})`;
+  return {
+    key: `csv ${columns} ${fields} ${options}`,
+    select,
+    ...(parallel && fields === columns && { lines: { separator, header, select } }),
   };
 }
 

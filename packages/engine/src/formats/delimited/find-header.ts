@@ -42,9 +42,28 @@ function periodLabels(first: Row, body: Row[], typed: number[]): number[] {
 const countsUp = (row: Row, columns: number[]) =>
   columns.every((column, at) => isNumeric(row.kind(column)) && +row.cell(column) === +row.cell(columns[0] ?? 0) + at);
 
+const UNIT = /^([[(].{1,15}[\])]|[\p{Sc}%‰]|°[CF]?|[kcmµ]?[gmlsVAW]h?|USD|EUR|GBP|pcs|min|h|k?m\/[hs])$/u;
+
+/** How many rows the header takes up. A row of units under it would turn every column into text. */
+export function countHeaderRows(under: Row[], settings: ReadSettings): number {
+  const [second, ...body] = under;
+  if (settings.headerRows !== undefined || !second) return settings.headerRows ?? 1;
+  const filled = second.columns().filter((column) => second.kind(column) !== 'empty');
+  const areUnits = second.width > 1 && filled.every((column) => UNIT.test(second.cell(column)));
+  if (!areUnits || !filled.some((column) => isTypedColumn(body, column))) return 1;
+  throw new HeldError({
+    kind: 'ambiguous',
+    line: second.line,
+    cause: 'the row under the header seems to give units rather than values',
+    remedy: 'Set `headerRows` to 2 to skip it, or to 1 to load it.',
+    setting: { name: 'headerRows', value: '2' },
+  });
+}
+
 /** The settings' word on the first row, or else the data's. */
 export function decideFirstRow(first: Row, body: Row[], settings: ReadSettings): Exclude<FirstRow, 'unclear'> {
   if (settings.header !== undefined) return settings.header ? 'evident' : 'data';
+  if (settings.headerRows !== undefined) return 'evident';
   const judged = judgeFirstRow(first, body);
   if (settings.columns && judged !== 'evident') {
     return settings.columns.every((name, at) => plainName(name) === plainName(first.cell(at))) ? 'evident' : 'data';

@@ -3,7 +3,7 @@ import { tooManyColumns } from '../content/holds.ts';
 import { LIMITS } from '../limits.ts';
 import { HeldError } from '../reader.ts';
 import { endlessRecord, quoteFault } from './faults.ts';
-import { decideFirstRow, rowsUnder } from './find-header.ts';
+import { countHeaderRows, decideFirstRow, rowsUnder } from './find-header.ts';
 import type { Head } from './head.ts';
 import { type Dialect, decode, encode, parseRecord } from './records.ts';
 import { mode, type Row } from './rows.ts';
@@ -26,6 +26,7 @@ export interface Layout {
   /** The first rows of data. */
   rows: Row[];
   linesAbove: number;
+  extraHeaderRows: number;
 }
 
 /** Gives `undefined` if the file holds no table. */
@@ -46,9 +47,12 @@ export function findLayout(head: Head, settings: ReadSettings): Layout | undefin
   const { record } = first;
   const text = head.text.slice(record.start, record.end - record.lineEnd.length);
   if (record.fault) throw new HeldError(quoteFault(record.fault, first.line, text));
-  const kind = decideFirstRow(first, rowsUnder(rows, top), settings);
+  const under = rowsUnder(rows, top);
+  const kind = decideFirstRow(first, under, settings);
   const header = kind === 'data' ? undefined : { row: first, text, evident: kind === 'evident' };
-  const body = rows.slice(header ? top + 1 : top).filter((row) => row.filled > 0);
+  const headerRows = header ? rows.slice(top, top + countHeaderRows(under, settings)) : [];
+  const last = headerRows.at(-1);
+  const body = rows.slice(top + headerRows.length).filter((row) => row.filled > 0);
   const width = countColumns(first, body, header !== undefined, settings.columns);
   const fitting = body.filter((row) => row.width >= width && row.usedWidth <= width);
   const rowsStartWithMark = fitting.some((row) => row.startsWith(mark) && row.filled > 1);
@@ -57,12 +61,13 @@ export function findLayout(head: Head, settings: ReadSettings): Layout | undefin
     names: Array.from({ length: width }, (_, at) => (header ? decode(record.cells[at] ?? '') : '')),
     fields: mode(fitting.map((row) => row.width)) || width,
     header,
-    start: header ? record.end : record.start,
-    line: header ? first.nextLine : first.line,
+    start: last?.record.end ?? record.start,
+    line: last?.nextLine ?? first.line,
     lineEnd: (body[0]?.record.lineEnd || record.lineEnd) === '\r\n' ? '\r\n' : '\n',
     comment: { mark: rowsStartWithMark ? '' : mark, certain },
     rows: body,
     linesAbove: first.line - 1,
+    extraHeaderRows: Math.max(0, headerRows.length - 1),
   };
 }
 

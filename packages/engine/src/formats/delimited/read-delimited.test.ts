@@ -119,6 +119,7 @@ describe('the header', () => {
   it.each([
     ['id,,id\n1,2,3', ['id', '', 'id']],
     ['#id,name\n1,a', ['#id', 'name']],
+    ['# of parts,name,note\n1,a,', ['# of parts', 'name', 'note']],
     ['country,2030,2031\nFR,1.5,2', ['country', '2030', '2031']],
     ['id,1,2,3\n7,5,5,5', ['id', '1', '2', '3']],
     ['id,,\n1,a,b', ['id', '', '']],
@@ -131,6 +132,14 @@ describe('the header', () => {
     'is absent from %j',
     async (text) => expect(await readBytes(text)).toMatchObject({ headerless: true, tally: { rows: 2, skipped: 0 } }),
   );
+
+  it.each([
+    ['Part,,Stock\nid,name,qty\n1,rod,5\n2,nut,6\n', 'skipLines', 1],
+    ['id,name,qty\n-,,kg\n1,rod,5\n2,nut,6\n', 'headerRows', 2],
+  ])('of %j has two rows, until %s settles it', async (text, name, value) => {
+    expect(await holdOf(text)).toMatchObject({ kind: 'ambiguous', setting: { name, value: String(value) } });
+    expect(await readBytes(text, { settings: { [name]: value } })).toMatchObject({ ...CLEAN, tally: { skipped: 1 } });
+  });
 
   it('is not given up on in silence', async () => {
     expect(await holdOf(`${'\n'.repeat(6000)}id\n1\n`)).toMatchObject({ remedy: expect.stringContaining('skipLines') });

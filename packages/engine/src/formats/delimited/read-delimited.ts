@@ -52,7 +52,7 @@ export async function readTable(source: Source, settings: ReadSettings, options:
     ...(layout.names.length > 1 && { separator: decode(layout.dialect.separator) }),
     tally: {
       rows: splitter.rows,
-      skipped: layout.linesAbove + splitter.skipped.count,
+      skipped: layout.linesAbove + layout.extraHeaderRows + splitter.skipped.count,
       broken: splitter.broken.list,
       fingerprint: body.fingerprint.digest(),
       notes: [...describeLayout(layout, source.unit, settings), ...splitter.skipped.notes(source.unit), ...body.notes],

@@ -10,7 +10,7 @@ import type { Layout } from './layout.ts';
 import { isBlank, parseRecord, type TextRecord, textOf } from './records.ts';
 import { Row } from './rows.ts';
 import type { Source } from './source.ts';
-import { TidyScanner, type TidyShape } from './tidy-run.ts';
+import { TidyScanner, type TidyShape, tidyShapeOf } from './tidy-run.ts';
 
 /** Asks to see some rows, which are then taken off the fast path. */
 export interface RowWatcher {
@@ -28,9 +28,6 @@ export interface SplitBlock {
   changed: boolean;
 }
 
-/** Separators that DuckDB and the fast path take as they are. */
-const PLAIN_SEPARATOR = /^[^\w\s"\\\0\x80-\xff]$|^\t$/;
-
 /** Sorts the records under the header into rows, skipped lines and broken records, one block after another. */
 export class RowSplitter {
   rows = 0;
@@ -45,30 +42,17 @@ export class RowSplitter {
   readonly separator: string;
   /** Absent for a dialect whose every record must be rewritten. */
   readonly shape?: TidyShape;
-  private readonly needsQuotes: RegExp;
 
   constructor(
     private readonly layout: Layout,
     private readonly context: { settings: ReadSettings; unit: Source['unit']; maxBroken: number },
     private readonly watcher?: RowWatcher,
   ) {
-    const { separator, quote, escape: mark, padding } = layout.dialect;
     this.line = layout.line;
     this.columns = layout.names.length;
     this.broken = new BrokenRecords(context.maxBroken);
-    this.separator = PLAIN_SEPARATOR.test(separator) ? separator : ',';
-    this.needsQuotes = new RegExp(`["\\x${Buffer.from(this.separator).toString('hex')}]`);
-    if ((separator !== '' && separator !== this.separator) || (quote !== '' && quote !== '"') || padding !== 'none')
-      return;
-    this.shape = {
-      separator: this.separator.charCodeAt(0),
-      fields: layout.fields,
-      spare: layout.fields - layout.names.length,
-      crlf: layout.lineEnd === '\r\n',
-      quotes: quote === '"' && mark === '"',
-      comment: layout.comment.mark ? layout.comment.mark.charCodeAt(0) : -1,
-      header: Buffer.from(layout.header?.text ?? '', 'latin1'),
-    };
+    this.shape = tidyShapeOf(layout);
+    this.separator = this.shape ? String.fromCharCode(this.shape.separator) : ',';
   }
 
   split(block: Buffer, final: boolean): SplitBlock {
@@ -176,7 +160,7 @@ export class RowSplitter {
     const { fields } = this.layout;
     const row = cells
       .slice(0, fields)
-      .map((cell, at) => (quoted[at] || this.needsQuotes.test(cell) ? quoteCell(cell) : cell));
+      .map((cell, at) => (quoted[at] || cell.includes('"') || cell.includes(this.separator) ? quoteCell(cell) : cell));
     return row.join(this.separator) + this.separator.repeat(fields - row.length) || 'NULL';
   }
 

@@ -30,7 +30,18 @@ export class TableTop {
     if (start < 0) return start;
     const next =
       width === 1 ? this.afterBlank(start) : rows.findIndex((row, at) => isText(row, at) && !this.isProse(row));
-    return this.skipLabels(next > start && this.areTitles(start, next) ? next : start);
+    const top = this.skipLabels(next > start && this.areTitles(start, next) ? next : start);
+    this.refuseGroupNames(top);
+    return top;
+  }
+
+  /** Names of groups of columns, over the header proper, may be all that tells those columns apart. */
+  private refuseGroupNames(top: number): void {
+    const [first, second] = [this.rows[top], this.rows[top + 1]];
+    if (!first || !second || first.filled > (this.width * 2) / 3 || second.filled < this.width - 1) return;
+    const allText = (row: Row) => !row.columns().some((column) => isTyped(row.kind(column)));
+    if (second.filled > first.filled && allText(second) && this.judge(top + 1) === 'evident')
+      throw unclearTop(first, second, false);
   }
 
   private hasMark(row: Row): boolean {
@@ -45,7 +56,7 @@ export class TableTop {
   private isComment(row: Row, at: number): boolean {
     if (!this.hasMark(row)) return false;
     const spaced = /^#[\s#]/.test(row.cell(0));
-    if (this.width === 1 ? spaced : row.usedWidth !== this.width && (spaced || row.width < this.width)) return true;
+    if (this.width === 1 ? spaced : row.usedWidth < this.width && (spaced || row.width < this.width)) return true;
     if (spaced && this.isProse(row)) return true;
     return (
       this.judge(this.rows.findIndex((other, index) => index > at && other.filled > 0 && !this.hasMark(other))) ===

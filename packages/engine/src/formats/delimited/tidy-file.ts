@@ -1,3 +1,4 @@
+import { join } from '../content/chunks.ts';
 import { Copy } from '../content/copy.ts';
 import { placeholderHeader } from './csv-scan.ts';
 import type { Layout } from './layout.ts';
@@ -27,7 +28,7 @@ export class TidyFile {
   async add({ used, output, changed }: SplitBlock): Promise<void> {
     if (changed) this.copy ??= await this.copyTidyBytes();
     this.tidyBytes += used;
-    this.copy?.append(output.length === 1 && output[0] ? output[0] : Buffer.concat(output));
+    this.copy?.append(join(output));
   }
 
   async path(): Promise<string> {
@@ -47,9 +48,10 @@ export class TidyFile {
 }
 
 /** DuckDB takes the line end from the first line, and after a byte-order mark misses the header's first quote. */
-function startsTidily({ header, rows, lineEnd, fields }: Layout): boolean {
+function startsTidily({ header, rows, lineEnd, fields, extraHeaderRows }: Layout): boolean {
   const first = (header?.row ?? rows[0])?.record;
-  if (!first || first.start > 0 || first.lineBreaks > 0 || first.lineEnd !== lineEnd) return false;
+  if (!first || extraHeaderRows > 0 || first.start > 0 || first.lineBreaks > 0 || first.lineEnd !== lineEnd)
+    return false;
   const plain = first.cells.every(
     (cell, at) => !cell.includes('"') && !(at === 0 && first.quoted[0] && /[^\w ]$/.test(cell)),
   );
