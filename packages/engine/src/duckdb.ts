@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 
 // DuckDB's limit covers its buffers, not the process, and two tasks may share a process that must stay under 1 GB.
-const MEMORY_LIMIT = '384MB';
+const MEMORY_LIMIT_MB = 384;
 // Every thread buffers its own input and row group, so more of them would run past the limit.
 const MAX_THREADS = 4;
 
@@ -19,7 +19,7 @@ export async function withDuckDb<T>(
   const instance = await DuckDBInstance.create(':memory:', {
     autoinstall_known_extensions: 'false',
     autoload_known_extensions: 'false',
-    memory_limit: MEMORY_LIMIT,
+    memory_limit: `${MEMORY_LIMIT_MB}MiB`,
     threads: String(Math.min(availableParallelism(), MAX_THREADS)),
     temp_directory: join(workDir, `spill-${crypto.randomUUID()}`),
     // Lambda has no HOME.
@@ -34,4 +34,17 @@ export async function withDuckDb<T>(
     connection.closeSync();
     instance.closeSync();
   }
+}
+
+const WIDE_COLUMNS = 200;
+const MB_PER_COLUMN = 0.5;
+
+/**
+ * Readies DuckDB for rows of this many columns. Every step of a statement reserves 32 KB for each column in each
+ * thread. That counts against the limit, but most of it is never touched and so takes no real memory.
+ */
+export async function makeRoomFor(connection: DuckDBConnection, columns: number): Promise<void> {
+  if (columns <= WIDE_COLUMNS) return;
+  const limit = Math.ceil(MEMORY_LIMIT_MB + columns * MB_PER_COLUMN);
+  await connection.run(`SET threads = 1; SET memory_limit = '${limit}MiB'`);
 }

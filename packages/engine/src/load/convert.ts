@@ -9,6 +9,7 @@ import { findMisfits } from './find-misfits.ts';
 import { groupBy, openInput, type Session } from './open-input.ts';
 import { type ConvertInput, type FilePlan, planFile, planSampledFile } from './plan-file.ts';
 import { type Profiled, profileInputs } from './profile-inputs.ts';
+import { vetLines } from './vet-lines.ts';
 import { type Reject, writeRejects } from './write-rejects.ts';
 import { checkRows, writeRows } from './write-rows.ts';
 
@@ -34,7 +35,7 @@ class Batch {
     const { files, write, workDir } = this.request;
     await this.plan();
     const path = join(workDir, `rows-${crypto.randomUUID()}.parquet`);
-    // Each failed attempt holds a file or takes away the guards, so this ends.
+    // Each failed attempt holds a file or falls back to a surer check, so this ends.
     while (!(await this.attempt(path))) await rm(path, { force: true });
     const plans = this.planned();
     const rejects = plans.map((plan) => ({ file: plan.file, rejects: this.rejectsOf(plan) }));
@@ -59,7 +60,7 @@ class Batch {
         continue;
       }
       const isKnown = file.shape.whole && file.shape.basis === input.basis;
-      const plan = isKnown ? planFile(input, file.shape, schema) : planSampledFile(input, schema);
+      const plan = isKnown ? planFile(input, file.shape, schema) : planSampledFile(input, schema, true);
       if (plan) this.plans.set(file, plan);
       else unprofiled.push(input);
     }
@@ -101,21 +102,35 @@ class Batch {
     const { write, schema } = this.request;
     const plans = this.planned().filter((plan) => plan.opened.tally.rows > 0);
     if (plans.length === 0) return true;
-    try {
-      const rows = await (write
-        ? writeRows(connection, plans, path, schema.columns.length + 1)
-        : checkRows(connection, plans));
-      return this.balances(plans, rows);
-    } catch (error) {
-      if (!isDataFault(error)) throw error;
-      await this.recover(plans, error);
-      return false;
+    const [outcome, failed] = await Promise.all([
+      (write ? writeRows(connection, plans, path, schema.columns.length + 1) : checkRows(connection, plans)).then(
+        (rows) => ({ rows }),
+        (error: unknown) => ({ error }),
+      ),
+      this.vet(plans),
+    ]);
+    if (failed) return false;
+    if ('rows' in outcome) return this.balances(plans, outcome.rows);
+    if (!isDataFault(outcome.error)) throw outcome.error;
+    await this.recover(plans, outcome.error);
+    return false;
+  }
+
+  /** Runs while DuckDB converts. Files that fail stop it, and get a guard, which allows more spellings. */
+  private async vet(plans: FilePlan[]): Promise<boolean> {
+    let failed = false;
+    for (const plan of plans) {
+      if (!plan.vetted || (await vetLines(plan.opened, plan.vetted))) continue;
+      this.session.connection.interrupt();
+      this.plans.set(plan.file, planSampledFile(plan, this.request.schema, false) as FilePlan);
+      failed = true;
     }
+    return failed;
   }
 
   private async recover(plans: FilePlan[], error: unknown): Promise<void> {
     // A guard stops the statement without saying for which file.
-    const guarded = plans.filter((plan) => plan.guard);
+    const guarded = plans.filter((plan) => plan.guard || plan.vetted);
     if (guarded.length > 0) return this.profile(guarded);
     const check = async (some: FilePlan[]) => void (await checkRows(this.session.connection, some));
     await isolateFaults(plans, check, ({ file }, hold) => this.hold(file, hold));

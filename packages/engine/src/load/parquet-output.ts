@@ -1,13 +1,8 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { makeRoomFor } from '../duckdb.ts';
 import { literal } from '../sql.ts';
 
-/** Each thread holds 2,048 rows of every column several times over, which past this width outgrows the memory. */
-const WIDE = 500;
 const ROW_GROUP = { cells: 4_000_000, bytes: 32 * 1024 * 1024, fewestRows: 2048, mostRows: 122_880 };
-
-export async function slowDownIfWide(connection: DuckDBConnection, columns: number): Promise<void> {
-  if (columns > WIDE) await connection.run('SET threads = 1');
-}
 
 /** Writes Snappy Parquet of format version 1, which every reader opens, and gives the number of rows. */
 export async function writeParquet(
@@ -16,7 +11,7 @@ export async function writeParquet(
   path: string,
   row: { columns: number; bytes: number },
 ): Promise<number> {
-  await slowDownIfWide(connection, row.columns);
+  await makeRoomFor(connection, row.columns);
   const fitting = Math.min(ROW_GROUP.cells / row.columns, ROW_GROUP.bytes / row.bytes, ROW_GROUP.mostRows);
   const rows = Math.max(Math.floor(fitting), ROW_GROUP.fewestRows);
   const options = `FORMAT parquet, COMPRESSION snappy, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`;

@@ -8,6 +8,7 @@ import { leafProfiles, leavesIn } from '../values/leaves.ts';
 import { loosened } from '../values/loosen.ts';
 import { type Check, readValue } from '../values/read-value.ts';
 import { type Input, shapeOf } from './open-input.ts';
+import { canVet, type Vetting, vettingOf } from './vet-lines.ts';
 
 export type ConvertInput = Input<ConvertRequest['files'][number]>;
 
@@ -21,7 +22,9 @@ export interface FilePlan extends ConvertInput {
   misfit: Sql | undefined;
   checks: Check[];
   /** Whether a row is within `shape`. */
-  guard: Sql | undefined;
+  guard?: Sql;
+  /** For each column, the spellings that `vetLines` must find in place of a guard. */
+  vetted?: (Vetting | undefined)[];
 }
 
 /** Each of the file's columns in the table, unless it is dropped or unknown. */
@@ -53,13 +56,16 @@ export function planFile(input: ConvertInput, shape: FileShape, schema: TableSch
     return `${read.value} AS ${ident(name)}`;
   });
   const misfit = misfits.length > 0 ? `coalesce(${misfits.join(', ')})` : undefined;
+  const { file, opened, cells, basis } = input;
   return {
-    ...input,
+    file,
+    opened,
+    cells,
+    basis,
     shape,
     columns: columns.map((column) => `${column}, `).join(''),
     misfit,
     checks,
-    guard: undefined,
   };
 }
 
@@ -67,18 +73,20 @@ export function planFile(input: ConvertInput, shape: FileShape, schema: TableSch
 const MAX_GUARDED_LEAVES = 200;
 
 /** For a file of which only a sample was profiled. Gives nothing if the whole of it must be profiled first. */
-export function planSampledFile(input: ConvertInput, schema: TableSchema): FilePlan | undefined {
+export function planSampledFile(input: ConvertInput, schema: TableSchema, mayVet: boolean): FilePlan | undefined {
   const { file, opened, cells, basis } = input;
   if (file.shape.basis !== basis) return undefined;
   const targets = targetsOf(input, file.shape, schema);
   const leaves = opened.columns.flatMap(({ type }, at) => {
     const samples = leafProfiles(file.shape.columns[at]?.profile ?? {});
-    return leavesIn(`c${at}`, type).map((leaf, position) => ({
-      leaf,
-      bound: loosened(samples[position] ?? {}, leaf.type, targets[at]?.type),
-    }));
+    return leavesIn(`c${at}`, type).map((leaf, position) => {
+      const sample = samples[position] ?? {};
+      return { leaf, sample, bound: loosened(sample, leaf.type, targets[at]?.type) };
+    });
   });
-  const guards = leaves.flatMap(({ leaf, bound }) => guardOf(leaf, bound, cells) ?? []);
+  const vetted =
+    mayVet && canVet(input) ? leaves.map(({ sample, bound }, at) => vettingOf(sample, bound, targets[at]?.type)) : [];
+  const guards = leaves.flatMap(({ leaf, bound }, at) => (vetted[at] ? [] : (guardOf(leaf, bound, cells) ?? [])));
   if (guards.length > MAX_GUARDED_LEAVES) return undefined;
   const plan = planFile(
     input,
@@ -88,5 +96,6 @@ export function planSampledFile(input: ConvertInput, schema: TableSchema): FileP
     ),
     schema,
   );
-  return plan.misfit ? undefined : { ...plan, guard: guards.length > 0 ? guards.join(' AND ') : undefined };
+  if (plan.misfit) return undefined;
+  return { ...plan, guard: guards.join(' AND ') || undefined, ...(vetted.some(Boolean) && { vetted }) };
 }

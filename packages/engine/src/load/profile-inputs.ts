@@ -1,12 +1,12 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Hold } from '#core/schema/hold.ts';
 import type { FileShape } from '#core/schema/schema.ts';
+import { makeRoomFor } from '../duckdb.ts';
 import { countTraits, type Sighting } from '../values/count-traits.ts';
 import { leavesIn } from '../values/leaves.ts';
 import { profileLeaves } from '../values/profile-leaves.ts';
 import { isolateFaults } from './faults.ts';
 import { groupBy, type Input, scanOf, shapeOf } from './open-input.ts';
-import { slowDownIfWide } from './parquet-output.ts';
 
 export type Profiled = { kind: 'read'; shape: FileShape } | { kind: 'held'; hold: Hold };
 
@@ -30,7 +30,7 @@ export async function profileInputs(connection: DuckDBConnection, inputs: Input[
       for (const [at, input] of some.entries()) answer(input, byFile[at] ?? []);
     };
     for (const input of group) if (input.opened.tally.rows === 0) answer(input, []);
-    await slowDownIfWide(connection, leaves.length);
+    await makeRoomFor(connection, leaves.length);
     const unanswered = group.filter((input) => !answers.has(input));
     await isolateFaults(unanswered, profile, (input, hold) => answers.set(input, { kind: 'held', hold }));
   }

@@ -8,20 +8,20 @@ import { writtenName } from '#core/schema/merge-profiles.ts';
 import type { Profile } from '#core/schema/profile.ts';
 import { allColumns, type TableSchema } from '#core/schema/schema.ts';
 import { type ColumnType, SOURCE_COLUMN, sameType } from '#core/schema/types.ts';
-import { withDuckDb } from '../duckdb.ts';
+import { makeRoomFor, withDuckDb } from '../duckdb.ts';
 import type { RawType } from '../formats/reader.ts';
 import { ident, literalList, sqlType } from '../sql.ts';
 import type { Sql } from '../values/expressions.ts';
 import { type Check, readValue } from '../values/read-value.ts';
 import { SHOWN_LENGTH } from './find-misfits.ts';
 import { misfitCause } from './misfit-hold.ts';
-import { parquetAt, slowDownIfWide, writeParquet } from './parquet-output.ts';
+import { parquetAt, writeParquet } from './parquet-output.ts';
 
 export function rewrite({ path, origins, migrate, workDir }: RewriteRequest): Promise<{ path: string; rows: number }> {
   return withDuckDb(workDir, async (connection) => {
     const stored = parquetAt(path);
     const names = (await connection.run(`FROM ${stored} LIMIT 0`)).columnNames();
-    await slowDownIfWide(connection, names.length);
+    await makeRoomFor(connection, names.length);
     // A long IN list becomes a join, which loses the order of the rows.
     const kept = `${stored} WHERE list_contains(${literalList(origins)}::VARCHAR[], ${SOURCE_COLUMN})`;
     const select = migrate ? await migrated(connection, kept, names, migrate) : `FROM ${kept}`;

@@ -6,19 +6,25 @@ import { groupBy, scanOf } from './open-input.ts';
 import { parquetAt, writeParquet } from './parquet-output.ts';
 import type { FilePlan } from './plan-file.ts';
 
+const typesOf = (plan: FilePlan) => plan.vetted?.map((vetting) => vetting?.type);
+
 /** The table's rows from all these files, with one scan for each group that is read and converted alike. */
 function selectRows(plans: FilePlan[]): string {
-  const groups = groupBy(plans, (plan) => [plan.opened.scan.key, plan.columns, plan.misfit, plan.guard].join('\n'));
+  const groups = groupBy(plans, (plan) =>
+    [plan.opened.scan.key, plan.columns, plan.misfit, plan.guard, typesOf(plan)].join('\n'),
+  );
   const selects = groups.map((group) => {
-    const [{ columns, misfit, guard, file }] = group;
+    const [{ columns, misfit, guard, file, opened }] = group;
     const origins = literalList(group.map((plan) => plan.file.origin));
     const origin = group.length === 1 ? literal(file.origin) : `${origins}[file_index::BIGINT + 1]`;
     const filters = [
       ...(guard ? [`CASE WHEN ${guard} THEN true ELSE error('A value lies outside the sampled profile') END`] : []),
       ...(misfit ? [`${misfit} IS NULL`] : []),
     ];
+    const [paths, types] = [group.map((plan) => plan.opened.path), typesOf(group[0])];
+    const scan = (types && opened.scan.lines?.select(paths, types)) ?? scanOf(group);
     const where = filters.length > 0 ? `WHERE ${filters.join(' AND ')}` : '';
-    return `SELECT ${columns}${origin} AS ${SOURCE_COLUMN} FROM (${scanOf(group)}) ${where}`;
+    return `SELECT ${columns}${origin} AS ${SOURCE_COLUMN} FROM (${scan}) ${where}`;
   });
   return selects.join('\nUNION ALL\n');
 }

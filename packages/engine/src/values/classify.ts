@@ -25,7 +25,7 @@ const TIDY_FRACTION = '-?(?:0|[1-9]\\d*)?\\.\\d+';
 export function traitsOfCell(text: Sql, dateFormat: string | undefined): Sql {
   const reading = { dateFormat, order: dateOrderOf(dateFormat) };
   const isDate = matches(text, padded(datePattern(reading)));
-  const dateTraits = bind('t', bare(text), traitsOfDate('t', reading));
+  const dateTraits = traitsOfDate(text, reading);
   const others = firstOf(
     [
       [matches(text, SHORT_INTEGER), maskOf('integer')],
@@ -86,7 +86,7 @@ function traitsOfNumber(text: Sql): Sql {
 function traitsOfDate(text: Sql, reading: Parameters<typeof momentOf>[1]): Sql {
   const kind = firstOf(
     [
-      [matches(text, '[1-9]\\d{7}|[1-9]\\d{5}'), maskOf('compactDate')],
+      [matches(text, padded('[1-9]\\d{5}|[1-9]\\d{7}')), maskOf('compactDate')],
       ['m.nanos > 0', maskOf('nanos')],
       ['m.clocked', maskOf('timestamp')],
     ],
@@ -94,8 +94,8 @@ function traitsOfDate(text: Sql, reading: Parameters<typeof momentOf>[1]): Sql {
   );
   const orders = { dayFirst: maskOf('dayFirst'), monthFirst: maskOf('monthFirst'), eitherOrder: maskOf('eitherOrder') };
   const order = reading.order ? '0' : byOrder(text, orders, '0');
-  const traits = `${kind} | ${order} | ${when(isFar('m.utc'), 'far')} | ${maskOf('untidy')}`;
-  return bind('m', momentOf(text, reading), `CASE WHEN m.utc IS NOT NULL THEN ${traits} END`);
+  const traits = `${kind} | ${when(isFar('m.utc'), 'far')} | ${maskOf('untidy')}`;
+  return `${bind('m', momentOf(text, reading), `CASE WHEN m.utc IS NOT NULL THEN ${traits} END`)} | ${order}`;
 }
 
 /** A cell's `Digits` as a list, given its traits; null unless it is a number. A lone mark counts as the decimal mark. */

@@ -2,8 +2,8 @@ import type { DuckDBConnection, DuckDBListValue } from '@duckdb/node-api';
 import type { Digits, Trait } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { digitsOfCell, maskOf, SAFE_INTEGER, traitsIn, traitsOfCell } from './classify.ts';
-import { isFar } from './dates.ts';
-import { firstOf, type Sql } from './expressions.ts';
+import { isFar, TIDY_TIMESTAMP } from './dates.ts';
+import { firstOf, matches, type Sql } from './expressions.ts';
 import type { Leaf, RawScalar } from './leaves.ts';
 import { isEmptyList, isEmptyObject, isJsonString, isNullValue, jsonContent } from './words.ts';
 
@@ -56,7 +56,16 @@ function unpivoted(scan: Sql, leaves: Leaf[]): Sql | undefined {
     repeated.map((leaf) => `repeat([${leaf.id}], len(${leaf.cells}))`),
     'INTEGER',
   );
-  return `SELECT file_index, unnest(${ids}) AS leaf, unnest(${cells}) AS cell FROM (${scan})`;
+  // The lists are made in a step of their own, or `unnest` would handle every column again for each row.
+  const lists = `SELECT file_index, ${ids} AS ids, ${cells} AS cells FROM (${scan})`;
+  return `SELECT file_index, unnest(ids) AS leaf, unnest(cells) AS cell FROM (${lists})`;
+}
+
+/** Finding repeats costs a thirtieth of what the rules do. Timestamps seldom repeat, so one tidy one stands for all. */
+function distinct(cells: Sql): Sql {
+  const key = firstOf([[`strlen(cell) >= 19 AND ${matches('cell', TIDY_TIMESTAMP)}`, 'NULL']], 'cell');
+  return `SELECT file_index, leaf, min(cell) AS cell
+    FROM (SELECT *, ${key} AS kind FROM (${cells}) WHERE cell IS NOT NULL) GROUP BY file_index, leaf, kind`;
 }
 
 /** Classifies every cell that `scan` returns, in one statement. */
@@ -79,7 +88,7 @@ export async function countTraits(
     traitsOfCell('content', dateFormat),
   );
   const result = await connection.runAndReadAll(`
-    WITH cells AS (SELECT *, ${isJson} AS is_json FROM (${cells}) WHERE cell IS NOT NULL),
+    WITH cells AS (SELECT *, ${isJson} AS is_json FROM (${distinct(cells)})),
     contents AS (SELECT *, CASE WHEN is_json THEN ${jsonContent('cell')} ELSE cell END AS content FROM cells),
     classified AS (
       SELECT file_index, leaf, content, is_json AND ${isJsonString('cell')} AS is_quoted, ${traits} AS traits

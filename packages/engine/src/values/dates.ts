@@ -10,7 +10,7 @@ import {
 import type { DateOrder } from '#core/schema/profile.ts';
 import type { ScalarType } from '#core/schema/types.ts';
 import { literalList } from '../sql.ts';
-import { bare, bind, captured, firstOf, matches, type Sql } from './expressions.ts';
+import { bare, bind, captured, firstOf, matches, PADDING, padded, type Sql } from './expressions.ts';
 
 const TWO = '(\\d\\d?)';
 const YEAR = '([12]\\d{3}|9999)';
@@ -52,14 +52,16 @@ const ORDERED_LAYOUTS: Record<DateOrder, DateLayout> = {
   monthFirst: layout(NUMERIC, 'month', 'day', 'year'),
 };
 
-const DAY_LEADS = '(?:1[3-9]|[23]\\d)\\D.*';
-const MONTH_LEADS = '\\d\\d?\\D+(?:1[3-9]|[23]\\d)\\D.*';
+const fits = (text: Sql, { pattern }: DateLayout) => matches(text, padded(pattern));
 
-/** For a bare date: `otherwise` if its order is not in question, or else the choice for the order that it shows. */
+const DAY_LEADS = '(?s)\\D*(?:1[3-9]|[23]\\d)\\D.*';
+const MONTH_LEADS = '(?s)\\D*\\d\\d?\\D+(?:1[3-9]|[23]\\d)\\D.*';
+
+/** For a date: `otherwise` if its order is not in question, or else the choice for the order that it shows. */
 export const byOrder = (text: Sql, choices: Record<DateOrder | 'eitherOrder', Sql>, otherwise: Sql): Sql =>
   firstOf(
     [
-      [`NOT ${matches(text, ORDERED_LAYOUTS.dayFirst.pattern)}`, otherwise],
+      [`NOT ${fits(text, ORDERED_LAYOUTS.dayFirst)}`, otherwise],
       [matches(text, DAY_LEADS), choices.dayFirst],
       [matches(text, MONTH_LEADS), choices.monthFirst],
     ],
@@ -85,7 +87,10 @@ export const datePattern = (reading: DateReading): string =>
 
 function partsBy(text: Sql, { pattern, parts }: DateLayout): Sql {
   const absent = DATE_PARTS.filter((part) => !parts.includes(part));
-  return captured(text, `${pattern}${'()'.repeat(absent.length)}`, [...parts, ...absent]);
+  return captured(`lower(${text})`, `${PADDING}${pattern}${PADDING}${'()'.repeat(absent.length)}`, [
+    ...parts,
+    ...absent,
+  ]);
 }
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
@@ -99,14 +104,14 @@ const ISO_CLOCK = `${firstOf([
 
 const NANOS = orZero(`rpad(p.fraction[7:], 3, '0')`);
 
-/** Of a bare date: `utc`, a TIMESTAMP that is null if there is no such date; further `nanos`; and `clocked`. */
+/** Of a date: `utc`, a TIMESTAMP that is null if there is no such date; further `nanos`; and `clocked`. */
 export function momentOf(text: Sql, reading: DateReading): Sql {
   const parts = firstOf([
     !reading.order && [
-      `${matches(text, MONTH_LEADS)} AND ${matches(text, ORDERED_LAYOUTS.monthFirst.pattern)}`,
+      `${matches(text, MONTH_LEADS)} AND ${fits(text, ORDERED_LAYOUTS.monthFirst)}`,
       partsBy(text, ORDERED_LAYOUTS.monthFirst),
     ],
-    ...layoutsOf(reading).map((layout): [Sql, Sql] => [matches(text, layout.pattern), partsBy(text, layout)]),
+    ...layoutsOf(reading).map((layout): [Sql, Sql] => [fits(text, layout), partsBy(text, layout)]),
   ]);
   const century = `CASE WHEN strlen(p.year) = 4 THEN '' WHEN p.year < '69' THEN '20' ELSE '19' END`;
   const month = `CASE WHEN p.month < 'a' THEN p.month ELSE list_position(${literalList(MONTHS)}, p.month[:3])::VARCHAR END`;
@@ -129,8 +134,10 @@ export function readDate(text: Sql, type: ScalarType, reading: DateReading): Sql
       : type.kind === 'timestamp'
         ? 'CASE WHEN m.nanos = 0 THEN m.utc END'
         : 'CASE WHEN m.nanos = 0 AND m.utc = m.utc::DATE THEN m.utc::DATE END';
-  const date = reading.order ? 't' : byOrder('t', { dayFirst: 't', monthFirst: 't', eitherOrder: 'NULL' }, 't');
-  return bind('t', bare(text), bind('m', bind('d', date, momentOf('d', reading)), value));
+  const date = bind('m', momentOf(text, reading), value);
+  return reading.order
+    ? date
+    : `CASE WHEN ${byOrder(text, { dayFirst: 'true', monthFirst: 'true', eitherOrder: 'false' }, 'true')} THEN ${date} END`;
 }
 
 /** `12:30` alone could be a score or a duration, so it is a time only in a column that already is one. */

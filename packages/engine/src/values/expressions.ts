@@ -22,7 +22,10 @@ export function firstOf(branches: ([when: Sql, then: Sql] | false | undefined)[]
 export const each = (list: Sql, name: string, body: Sql): Sql =>
   body === name ? list : `list_transform(${list}, lambda ${name}: ${body})`;
 
-/** Evaluates `value` once for `body`, which calls it `name`. DuckDB shares nothing between the branches of a CASE. */
+/**
+ * Evaluates `value` once for `body`, which calls it `name`, as DuckDB shares nothing between the branches of a CASE.
+ * It compiles the patterns in `body` again for every 2,048 rows, so long ones belong in `value`.
+ */
 export const bind = (name: string, value: Sql, body: Sql): Sql => `${each(`[${value}]`, name, body)}[1]`;
 
 export const PADDING = '[\\s\\x{a0}\\x{202f}]*';

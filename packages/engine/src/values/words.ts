@@ -1,8 +1,9 @@
 import { literal } from '../sql.ts';
 import { matches, padded, type Sql } from './expressions.ts';
 
+const SPREADSHEET_ERROR = '#(?:n/?a|div/0!|ref!|value!|num!|name\\?|null!)';
 /** No type but text reads these, so a plain cast makes them null. */
-const TIDY_MISSING = 'n/?a|n\\.a\\.?|#n/?a|<na>|nat|null|\\(null\\)|\\\\n|none|nil|-{1,3}|–|—|\\?|\\.|';
+const TIDY_MISSING = `n/?a|n\\.a\\.?|${SPREADSHEET_ERROR}|<na>|nat|null|\\(null\\)|\\\\n|none|nil|-{1,3}|–|—|\\?|\\.|`;
 
 export const isTidyMissing = (text: Sql): Sql => matches(text, `(?i)${TIDY_MISSING}`);
 
