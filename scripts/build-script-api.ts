@@ -5,6 +5,7 @@ import { build } from 'esbuild';
 import { BUNDLED_PARTS } from '#cli/scripts/bundled-parts.ts';
 
 const ROOT = join(import.meta.dirname, '..');
+const SOURCES = 'packages/script/src';
 const PUBLIC_FILES = ['index', 'job', 'options', 'part', 'row-types', 'rows'];
 
 /** Writes the API that scripts import with its types, and the runner that `apply` bundles with each script. */
@@ -14,8 +15,8 @@ export async function buildScriptApi(outdir = join(ROOT, 'dist/script')): Promis
   // Unresolved, so that core's types are neither written nor needed.
   const options = '--ignoreConfig --noCheck --noResolve --declaration --emitDeclarationOnly --stripInternal';
   const tsc = join(createRequire(import.meta.url).resolve('typescript/package.json'), '../bin/tsc');
-  const files = PUBLIC_FILES.map((name) => `packages/script/src/${name}.ts`);
-  execFileSync(process.execPath, [tsc, ...files, ...options.split(' '), '--outDir', outdir], {
+  const files = PUBLIC_FILES.map((name) => `${SOURCES}/${name}.ts`);
+  execFileSync(process.execPath, [tsc, ...files, ...options.split(' '), '--rootDir', SOURCES, '--outDir', outdir], {
     cwd: ROOT,
     stdio: 'inherit',
   });

@@ -25,9 +25,11 @@ export interface TargetOptions<Name extends string = string> {
 
 export type JoinType = 'inner' | 'left' | 'right' | 'full' | 'semi' | 'anti';
 
-export interface JoinOptions<Left extends string, Right extends string, Type extends JoinType, Shared extends string> {
-  /** Columns of both inputs, or right columns by left ones. */
-  on: OneOrMore<Shared> | Partial<Record<Left, Right>>;
+/** Columns of both inputs, which come out once; or right columns by left ones. */
+export type JoinOn<Left extends string, Right extends string> = OneOrMore<Left & Right> | Partial<Record<Left, Right>>;
+
+export interface JoinOptions<On, Type extends JoinType> {
+  on: On;
   type?: Type;
   /** The input that is only looked up in. The job then stays incremental. */
   lookup?: 'left' | 'right';

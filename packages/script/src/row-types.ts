@@ -24,14 +24,15 @@ type Nullable<Row, When> = true extends When ? { [Key in keyof Row]: Row[Key] | 
 type Prefixed<Left, Right> = {
   [Key in Name<Right> as Key extends keyof Left ? `right_${Key}` : Key]: Right[Key];
 };
-/** `Shared` names the columns that come out once. */
-export type Joined<Left, Right, Type, Shared extends PropertyKey> = Type extends 'semi' | 'anti'
+/** The columns that come out of a join once. */
+type Shared<On> = Extract<On extends (infer Item)[] ? Item : On, string>;
+export type Joined<Left, Right, Type, On> = Type extends 'semi' | 'anti'
   ? Left
   : IfKnown<
       Left & Right,
       never,
       Nullable<Left, Type extends 'right' | 'full' ? true : false> &
-        Nullable<Prefixed<Left, Omit<Right, Shared>>, Type extends 'left' | 'full' ? true : false>
+        Nullable<Prefixed<Left, Omit<Right, Shared<On>>>, Type extends 'left' | 'full' ? true : false>
     >;
 
 /** Column types by name, as Glue spells them: `{ id: 'bigint', price: 'decimal(10,2)' }`. */

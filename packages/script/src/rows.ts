@@ -2,6 +2,7 @@ import type { JobNode } from '#core/graph/job-nodes.ts';
 import type {
   Context,
   ExplodeOptions,
+  JoinOn,
   JoinOptions,
   JoinType,
   OneOrMore,
@@ -149,10 +150,10 @@ export class Rows<Row = AnyRow> extends Part {
   }
 
   /** A right column whose name is taken gets `right_` before it. */
-  join<Right, Type extends JoinType = 'inner', Shared extends Name<Row> & Name<Right> = never>(
+  join<Right, Type extends JoinType = 'inner', On extends JoinOn<Name<Row>, Name<Right>> = never>(
     right: Rows<Right>,
-    options: JoinOptions<Name<Row>, Name<Right>, Type, Shared>,
-  ): Rows<Joined<Row, Right, Type, Shared>> {
+    options: JoinOptions<On, Type>,
+  ): Rows<Joined<Row, Right, Type, On>> {
     const { lookup, ...rest } = options ?? {};
     if (![undefined, 'left', 'right'].includes(lookup)) throw new TypeError("lookup must be 'left' or 'right'.");
     return combine([this, right], ([left, right]) => ({

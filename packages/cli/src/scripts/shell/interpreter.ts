@@ -17,6 +17,7 @@ import { shipFunctions } from './ship-functions.ts';
 import type { Statement } from './statements.ts';
 
 const USUAL_ROWS = 20;
+const MOST_ROWS = 1000;
 const HELP = `select status, count(*) from orders group by all;   SQL ends with ; or an empty line
 const orders = source('orders')                     TypeScript, with source and sql as in a script
 orders.filter((row) => row.qty > 2)                 rows print their first ${USUAL_ROWS}
@@ -32,7 +33,8 @@ class View {
     readonly limit: number | 'schema',
   ) {
     if (!(rows instanceof Rows)) throw new TypeError("Give rows, such as source('orders').");
-    if (limit !== 'schema' && !(Number.isInteger(limit) && limit >= 0)) throw new TypeError('Give a number of rows.');
+    if (limit !== 'schema' && !(Number.isInteger(limit) && limit > 0 && limit <= MOST_ROWS))
+      throw new TypeError(`Give a number of rows, up to ${MOST_ROWS}.`);
   }
 }
 
@@ -92,6 +94,7 @@ export class Interpreter {
       'table',
       process.stdout,
     );
+    if (preview.rows.length === limit) note(`There may be more. show(rows, n) prints up to ${MOST_ROWS}.`);
   }
 }
 
