@@ -2,6 +2,7 @@ import { chmod, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { buildAws } from './aws/build.ts';
+import { buildScriptApi } from './build-script-api.ts';
 
 await rm('dist', { recursive: true, force: true });
 await Promise.all([
@@ -23,5 +24,6 @@ await Promise.all([
     },
   }),
   buildAws(),
+  buildScriptApi(),
 ]);
 await chmod(manifest.bin.mastic, 0o755);

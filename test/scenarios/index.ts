@@ -2,10 +2,12 @@ import { describe } from 'vitest';
 import { userOf } from '../support/user.ts';
 import { catalogScenarios } from './catalog.ts';
 import { loadingScenarios } from './loading.ts';
+import { scriptScenarios } from './scripts.ts';
 
 /** The one suite that both runtimes must pass, through the built CLI. `open` gives a driver for a lake. */
 export function scenarios(open) {
   const openUser = async () => userOf(await open());
   describe('loading', () => loadingScenarios(openUser));
   describe('the catalog', () => catalogScenarios(openUser));
+  describe('scripts', () => scriptScenarios(openUser));
 }

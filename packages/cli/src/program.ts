@@ -2,23 +2,32 @@ import { Command, Option } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAlter } from './commands/alter.ts';
 import { addApply } from './commands/apply.ts';
+import { addBookmark } from './commands/bookmark.ts';
 import { addCrawl, addCrawlers } from './commands/crawl.ts';
 import { addCreate } from './commands/create.ts';
 import { addDev } from './commands/dev.ts';
 import { addHeld } from './commands/held.ts';
 import { addIngest } from './commands/ingest.ts';
+import { addExplain, addJobs } from './commands/jobs.ts';
+import { addLogs } from './commands/logs.ts';
 import { addAccept, addForget, addRestore } from './commands/overrule.ts';
+import { addPreview } from './commands/preview.ts';
 import { addQuery } from './commands/query.ts';
+import { addRun, addStop } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
+import { addSchema } from './commands/schema.ts';
+import { addScript } from './commands/script.ts';
+import { addShell } from './commands/shell.ts';
 import { addSync } from './commands/sync.ts';
 import { addDatabases, addTables } from './commands/tables.ts';
 import { examples } from './options.ts';
 
 const GROUPS = {
   'Load:': [addIngest, addSync, addDev],
-  'Look:': [addQuery, addTables, addDatabases, addRuns, addHeld, addCrawlers],
+  'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers],
   'Put right:': [addAccept, addForget, addRestore, addAlter],
-  'Define:': [addApply, addCrawl, addCreate],
+  'Define:': [addApply, addCreate, addSchema],
+  'Pipelines:': [addRun, addCrawl, addJobs, addPreview, addExplain, addScript, addLogs, addStop, addBookmark],
 };
 
 export function buildProgram(): Command {

@@ -9,6 +9,8 @@ import { shellCommand } from './reports/shell-command.ts';
 export interface Session {
   runtime: Runtime;
   lake: Lake;
+  /** This process's own. On a stage it only checks definitions: data is read in Lambda. */
+  engine: Engine;
   /** Absent for a stage. */
   folder?: string;
   /** A command to suggest, ready to paste, aimed at this same lake. */
@@ -23,14 +25,16 @@ export async function withSession(
 ): Promise<void> {
   const { lake, stage } = command.optsWithGlobals<{ lake?: string; stage?: string }>();
   const folder = stage === undefined ? (lake ?? (process.env.MASTIC_LAKE || 'lake')) : undefined;
+  const engine = lazyEngine();
   const runtime =
     folder === undefined
       ? await (await import('#aws/open-stage.ts')).openStage(stage ?? '')
-      : await openLocal(folder, access);
+      : await openLocal(folder, access, engine);
   const flags = [...(lake ? ['--lake', lake] : []), ...(stage ? ['--stage', stage] : [])];
   try {
     await work({
       runtime,
+      engine,
       lake: openLake(runtime),
       folder,
       suggest: (...words) => shellCommand(['mastic', ...words, ...flags]),
@@ -40,7 +44,7 @@ export async function withSession(
   }
 }
 
-async function openLocal(folder: string, access: 'reads' | 'writes'): Promise<Runtime> {
+async function openLocal(folder: string, access: 'reads' | 'writes', engine: Engine): Promise<Runtime> {
   const { isLake, openFolder } = await import('#local/open-folder.ts');
   if (access === 'reads' && !isLake(folder)) {
     throw new MasticError(
@@ -48,7 +52,7 @@ async function openLocal(folder: string, access: 'reads' | 'writes'): Promise<Ru
     );
   }
   return openFolder(folder, {
-    engine: lazyEngine(),
+    engine,
     openS3: async () => (await import('#aws/s3-objects.ts')).createS3Objects(),
   });
 }
@@ -61,6 +65,9 @@ function lazyEngine(): Engine {
     return loading;
   };
   return new Proxy({} as Engine, {
-    get: (_, method: keyof Engine) => async (request: never) => (await load())[method](request),
+    get:
+      (_, method: keyof Engine) =>
+      async (...request: [never, never]) =>
+        (await load())[method](...request),
   });
 }

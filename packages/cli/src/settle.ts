@@ -1,7 +1,10 @@
 import { awaitLoad } from '#core/commands/await-load.ts';
+import type { Waiting } from '#core/commands/await-run.ts';
 import { RunFollower } from '#core/commands/follow-runs.ts';
 import { concurrently } from '#core/concurrently.ts';
-import { type Run, tableOfJob } from '#core/jobs/runs.ts';
+import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
+import { TriggerFollower } from '#core/triggers/follow-triggers.ts';
+import { reportTriggered } from './reports/firing-report.ts';
 import { reportRun } from './reports/run-report.ts';
 import type { Session } from './session.ts';
 import { withProgress } from './terminal.ts';
@@ -11,31 +14,47 @@ export interface Started {
   tables: string[];
   /** Given when only these files' holds are the command's concern. */
   keys?: string[];
+  /** What to do once the tables are loaded. */
+  afterLoads?(waiting: Waiting): Promise<unknown>;
 }
 
-/** Does what starts loads, waits for them, reports every run, and sets the exit code. Returns the runs. */
+/**
+ * Does what starts work, waits for the loads and for all that they trigger, reports every run, and sets the exit
+ * code. With `unfinished`, it also waits for triggers that had fired before. Returns the runs.
+ */
 export async function settle(
   session: Session,
   start: (report: (activity: string) => void) => Promise<Started>,
+  options: { unfinished?: boolean } = {},
 ): Promise<Run[]> {
   const { lake, runtime } = session;
-  const follower = await RunFollower.start(lake);
-  const { tables, keys, loaded } = await withProgress('Looking for files', async (report) => {
+  const { pollMs } = runtime;
+  const [follower, triggers] = await Promise.all([RunFollower.start(lake), TriggerFollower.start(lake, options)]);
+  const { tables, keys, loaded, triggered } = await withProgress('Looking for files', async (report) => {
     const started = await start(report);
     await lake.store.flushEvents();
-    const onProgress = (run: Run) => report(`${tableOfJob(run.job)}: ${run.activity ?? 'planning'}`);
-    const loaded = await concurrently(started.tables, (table) =>
-      awaitLoad(lake, table, { pollMs: runtime.pollMs, onProgress }),
-    );
-    return { ...started, loaded };
+    const waiting = {
+      pollMs,
+      onProgress: (run: Run) => report(`${nameOf(run)}: ${run.activity ?? run.state.toLowerCase()}`),
+    };
+    const loaded = await concurrently(started.tables, (table) => awaitLoad(lake, table, waiting));
+    if (!loaded.includes(false)) await started.afterLoads?.(waiting);
+    return {
+      ...started,
+      loaded,
+      triggered: await triggers.settle({ crawl: runtime.workers.crawl, pollMs, onProgress: report }),
+    };
   });
 
-  const ended = (await follower.newlyEnded()).filter(({ job }) => tables.includes(tableOfJob(job)));
+  const ended = (await follower.newlyEnded()).filter(({ job }) => !isLoadJob(job) || tables.includes(tableOfJob(job)));
   const held = new Set<string>();
   for (const run of ended) for (const key of await reportRun(session, run)) held.add(key);
+  await reportTriggered(session, triggered);
   // A run that was cut short counts only if no later one made up for it.
   const lastRuns = new Map(ended.map((run) => [run.job, run]));
-  const failed = loaded.includes(false) || [...lastRuns.values()].some(({ state }) => state === 'FAILED');
+  const failed = loaded.includes(false) || [...lastRuns.values()].some(({ state }) => state !== 'SUCCEEDED');
   if (failed || (keys ?? [...held]).some((key) => held.has(key))) process.exitCode = 1;
   return ended;
 }
+
+const nameOf = ({ job }: Run): string => (isLoadJob(job) ? tableOfJob(job) : job);

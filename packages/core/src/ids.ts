@@ -8,4 +8,8 @@ export const timeOrderedId = (): string => `${Date.now().toString(36)}-${randomB
 /** Stands in for users' text where a key's length is limited. */
 export const digest = (text: string): string => createHash('sha256').update(text).digest('base64url').slice(0, 27);
 
+/** For names in which case may not count. */
+export const hexDigest = (content: string | Uint8Array): string =>
+  createHash('sha256').update(content).digest('hex').slice(0, 32);
+
 export const now = (): string => new Date().toISOString();

@@ -2,6 +2,7 @@ import type { Objects } from './ports/objects.ts';
 import type { Runner } from './ports/runner.ts';
 import type { Ports } from './ports/runtime.ts';
 import { Store } from './store/store.ts';
+import { matchingTriggers } from './triggers/receive-event.ts';
 
 /** What core's functions work on. */
 export interface Lake {
@@ -10,8 +11,7 @@ export interface Lake {
   runner: Runner;
 }
 
-export const openLake = (ports: Ports): Lake => ({
-  objects: ports.objects,
-  store: new Store(ports),
-  runner: ports.runner,
-});
+export function openLake(ports: Ports): Lake {
+  const store: Store = new Store({ ...ports, events: matchingTriggers(() => store, ports.events) });
+  return { objects: ports.objects, store, runner: ports.runner };
+}

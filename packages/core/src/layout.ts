@@ -4,13 +4,17 @@ export const CURATED = 'curated';
 export const REJECTED = 'rejected';
 export const INTERNAL = '_mastic';
 
+/** The database of the tables behind jobs' `path` sources. */
+export const PATHS = 'paths';
+
 export const RUNS_FOLDER = `${INTERNAL}/runs/`;
 export const RESULTS_FOLDER = `${INTERNAL}/results/`;
 
 export const runFolder = (runId: string): string => `${RUNS_FOLDER}${runId}/`;
-export const stagedKey = (runId: string, id: string): string => `${runFolder(runId)}output/${id}.parquet`;
-export const supersededKey = (table: string, id: string): string => `${INTERNAL}/superseded/${table}/${id}.parquet`;
+export const stagedKey = (runId: string, id: string): string => `${runFolder(runId)}output/${id}`;
+export const supersededKey = (table: string, id: string): string => `${INTERNAL}/superseded/${table}/${id}`;
 export const checkpointKey = (table: string, id: string): string => `${INTERNAL}/manifests/${table}/${id}.json.gz`;
+export const scriptKey = (digest: string): string => `${INTERNAL}/scripts/${digest}.mjs`;
 export const spillKey = (revision: string): string => `${INTERNAL}/records/${revision}.json.gz`;
 
 /** No crawler reads here, so Mastic's output never comes back as input. */

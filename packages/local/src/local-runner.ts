@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { messageOf } from '#core/errors.ts';
 import { commitRun } from '#core/jobs/commit-run.ts';
 import { failRun } from '#core/jobs/fail-run.ts';
+import { jobIfLeased } from '#core/jobs/held-lease.ts';
 import { planRun } from '#core/jobs/plan-run.ts';
 import { transformShard } from '#core/jobs/transform-shard.ts';
 import type { Lake } from '#core/lake.ts';
@@ -11,6 +12,8 @@ import type { ExecutionStatus, Runner, RunRef } from '#core/ports/runner.ts';
 
 /** DuckDB uses every core for one task. A second fills the gaps between small ones; more would only cost memory. */
 const TASKS_AT_ONCE = Math.min(2, availableParallelism());
+
+const LEASE_CHECK_MS = 250;
 
 export interface LocalRunnerOptions {
   lake(): Lake;
@@ -25,6 +28,7 @@ const nameOf = ({ runId, attempt }: RunRef): string => `${runId}-${attempt}`;
 export class LocalRunner implements Runner {
   private readonly pool = pLimit(TASKS_AT_ONCE);
   private readonly statuses = new Map<string, ExecutionStatus>();
+  private readonly controllers = new Map<string, AbortController>();
   private readonly running = new Set<Promise<void>>();
 
   constructor(private readonly options: LocalRunnerOptions) {}
@@ -47,6 +51,10 @@ export class LocalRunner implements Runner {
     if (owner === this.owner()) return this.statuses.get(nameOf(run)) ?? { kind: 'unstarted' };
     if (this.options.isProcessAlive(owner)) return { kind: 'running' };
     return { kind: 'ended', reason: 'The process that ran it was stopped before it published anything.' };
+  }
+
+  async stop(run: RunRef): Promise<void> {
+    this.controllers.get(nameOf(run))?.abort();
   }
 
   /** Waits for this process's runs, and for those that they start. */
@@ -73,12 +81,21 @@ export class LocalRunner implements Runner {
   /** After a failure no further shard starts, and those under way end before the run does. */
   private async transform(lake: Lake, run: RunRef, round: string, shards: number[]): Promise<void> {
     const failures: unknown[] = [];
+    const controller = new AbortController();
+    this.controllers.set(nameOf(run), controller);
+    // Another process may stop the run, and nothing else would notice its time limit.
+    const watch = setInterval(async () => {
+      if (!(await jobIfLeased(lake, run).catch(() => true))) controller.abort();
+    }, LEASE_CHECK_MS);
     await this.pool.map(shards, async (shard) => {
       if (failures.length > 0) return;
-      await transformShard(lake, this.options.engine, { run, round, shard }, () => Infinity).catch((error) =>
-        failures.push(error),
-      );
+      const work = transformShard(lake, this.options.engine, { run, round, shard }, () => Infinity, {
+        signal: controller.signal,
+      });
+      await work.catch((error) => failures.push(error));
     });
+    clearInterval(watch);
+    this.controllers.delete(nameOf(run));
     if (failures.length > 0) throw failures[0];
   }
 }

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { crawlFiles } from '#core/crawler/crawl-files.ts';
 import { MasticError, messageOf } from '#core/errors.ts';
+import { runPreview } from '#core/jobs/graph/run-preview.ts';
 import { type Lake, openLake } from '#core/lake.ts';
 import { INTERNAL, LANDING } from '#core/layout.ts';
 import type { Engine } from '#core/ports/engine.ts';
@@ -62,6 +63,7 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
         await lake.store.flushEvents();
       },
       query: (sql) => runQuery(lake, engine, sql),
+      preview: (request) => runPreview(lake.objects, engine, request),
     },
     locate(location, { buckets }) {
       const [, bucket, key = ''] = /^s3:\/\/([^/]+)\/?(.*)$/s.exec(location) ?? [];

@@ -1,12 +1,14 @@
 import { createWriteStream } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { inWorkspace } from '#core/crawler/input-files.ts';
+import { ObjectChangedError } from '#core/errors.ts';
 import { randomId } from '#core/ids.ts';
-import type { Objects } from '#core/ports/objects.ts';
+import type { ObjectRef, Objects, Workspace } from '#core/ports/objects.ts';
 
 const isOutside = (key: string): boolean => key.startsWith('s3://');
 
-/** Lets a lake in a folder read `s3://` keys. S3 is opened only when one is met. */
+/** Lets a lake in a folder read `s3://` keys, and publish to them. S3 is opened only when one is met. */
 export function withOutsideObjects(lake: Objects, openOutside: () => Promise<Objects>): Objects {
   let outside: Promise<Objects> | undefined;
   const holderOf = async (key: string): Promise<Objects> => {
@@ -14,6 +16,21 @@ export function withOutsideObjects(lake: Objects, openOutside: () => Promise<Obj
     outside ??= openOutside();
     return outside;
   };
+  const download = async ({ dir }: Workspace, ref: ObjectRef): Promise<string> => {
+    const path = join(dir, randomId());
+    await pipeline(objects.read(ref), createWriteStream(path));
+    return path;
+  };
+  const pinOutside = async (workspace: Workspace, key: string): Promise<string | undefined> => {
+    const found = await objects.stat(key);
+    return (
+      found &&
+      download(workspace, found).catch((error) =>
+        error instanceof ObjectChangedError ? undefined : Promise.reject(error),
+      )
+    );
+  };
+
   const objects: Objects = {
     ...lake,
     stat: async (key) => (await holderOf(key)).stat(key),
@@ -23,16 +40,22 @@ export function withOutsideObjects(lake: Objects, openOutside: () => Promise<Obj
     async *read(ref, range) {
       yield* (await holderOf(ref.key)).read(ref, range);
     },
+    async move(from, to) {
+      if (!isOutside(from) && !isOutside(to)) return lake.move(from, to);
+      return inWorkspace(objects, async (workspace) => {
+        const path = await workspace.pin(from);
+        if (!path) return false;
+        await (await holderOf(to)).upload(to, path);
+        await (await holderOf(from)).delete([from]);
+        return true;
+      });
+    },
     async openWorkspace() {
       const workspace = await lake.openWorkspace();
       return {
         ...workspace,
-        async stage(ref) {
-          if (!isOutside(ref.key)) return workspace.stage(ref);
-          const path = join(workspace.dir, randomId());
-          await pipeline(objects.read(ref), createWriteStream(path));
-          return path;
-        },
+        stage: (ref) => (isOutside(ref.key) ? download(workspace, ref) : workspace.stage(ref)),
+        pin: (key) => (isOutside(key) ? pinOutside(workspace, key) : workspace.pin(key)),
       };
     },
   };

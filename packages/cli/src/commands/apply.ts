@@ -1,12 +1,14 @@
 import { readFile } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
 import type { Command } from 'commander';
 import { sourceTables } from '#core/catalog/tables.ts';
-import { planDefinitions } from '#core/definitions/apply-definitions.ts';
+import type { Definitions } from '#core/definitions/definitions.ts';
+import type { LoadedScript } from '#core/definitions/resolve-jobs.ts';
 import { MasticError, UsageError } from '#core/errors.ts';
 import { examples } from '../options.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
-import { say } from '../terminal.ts';
+import { note, say } from '../terminal.ts';
 
 const SIGNS = { add: '+', change: '~', remove: '-' };
 
@@ -23,9 +25,16 @@ export function addApply(program: Command): void {
 async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Command): Promise<void> {
   const { parseDefinitions } = await import('#core/definitions/parse-definitions.ts');
   const file = parseDefinitions(path, await readText(path));
+  const { planDefinitions } = await import('#core/definitions/apply-definitions.ts');
+  const scripts = await loadScripts(path, file.definitions);
   await withSession(command, 'writes', async (session) => {
-    const steps = await planDefinitions(session.lake, session.runtime, file);
-    say(...steps.map(({ action, what }) => `${SIGNS[action]} ${what}`));
+    const steps = await planDefinitions({ ...session, scripts }, file);
+    say(
+      ...steps.flatMap(({ action, what, notes = [] }) => [
+        `${SIGNS[action]} ${what}`,
+        ...notes.map((line) => `    ${line}`),
+      ]),
+    );
     if (steps.length === 0) say('Nothing to change.');
     if (dryRun || steps.length === 0) return;
     await settle(session, async () => {
@@ -33,6 +42,18 @@ async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Co
       return { tables: (await sourceTables(session.lake)).map(({ name }) => name) };
     });
   });
+}
+
+async function loadScripts(path: string, { jobs }: Definitions): Promise<Map<string, LoadedScript>> {
+  const scripts = new Map<string, LoadedScript>();
+  for (const [name, { script }] of Object.entries(jobs)) {
+    if (script === undefined) continue;
+    const { loadScript } = await import('../scripts/load-script.ts');
+    const { log, ...loaded } = await loadScript(isAbsolute(script) ? script : join(dirname(path), script));
+    note(...log);
+    scripts.set(name, loaded);
+  }
+  return scripts;
 }
 
 async function readText(path: string): Promise<string> {

@@ -1,11 +1,16 @@
 import type { Command } from 'commander';
 import { findSourceTable } from '#core/catalog/find-table.ts';
+import { parseTableName } from '#core/catalog/table-names.ts';
+import { manifestOf, tables } from '#core/catalog/tables.ts';
+import { awaitRun, type Waiting } from '#core/commands/await-run.ts';
+import { runDownstream } from '#core/commands/downstream.ts';
 import { acceptFile, findFile, forgetFile, type KnownFile } from '#core/commands/overrule-file.ts';
-import { undoRun } from '#core/commands/undo-run.ts';
+import { undoJobRun, undoRun } from '#core/commands/undo-run.ts';
 import type { Lake } from '#core/lake.ts';
+import { CURATED } from '#core/layout.ts';
 import { examples } from '../options.ts';
 import { withSession } from '../session.ts';
-import { settle } from '../settle.ts';
+import { type Started, settle } from '../settle.ts';
 
 const FILE_ARGUMENT = ['<file>', 'its key in the lake, or the end of it where that is enough'] as const;
 
@@ -13,12 +18,17 @@ function onFile(
   command: Command,
   typed: string,
   request: (lake: Lake, matches: KnownFile[]) => Promise<void>,
+  everywhere = false,
 ): Promise<void> {
   return withSession(command, 'reads', async (session) => {
     const matches = await findFile(session.lake, typed);
     await settle(session, async () => {
       await request(session.lake, matches);
-      return { tables: matches.map(({ table }) => table), keys: matches.map(({ record }) => record.key) };
+      const sources = matches.map(({ table }) => table);
+      const afterLoads = everywhere
+        ? (waiting: Waiting) => runDownstream(session.lake, sources, 'forget', waiting)
+        : undefined;
+      return { tables: sources, keys: matches.map(({ record }) => record.key), afterLoads };
     });
   });
 }
@@ -43,8 +53,19 @@ export function addForget(program: Command): void {
       examples('mastic forget landing/orders/test.csv', 'mastic forget landing/people/list.csv --purge'),
     )
     .action((file: string, { purge = false }: { purge?: boolean }, command: Command) =>
-      onFile(command, file, (lake, matches) => forgetFile(lake, matches, { purge })),
+      onFile(command, file, (lake, matches) => forgetFile(lake, matches, { purge }), true),
     );
+}
+
+async function restore(lake: Lake, typed: string, runId: string): Promise<Started> {
+  const named = await lake.store.value(tables.at(parseTableName(typed, CURATED)));
+  if (named?.kind === 'target' && named.job) {
+    const queued = await undoJobRun(lake, named.job, manifestOf(named), runId);
+    return { tables: [], afterLoads: (waiting) => awaitRun(lake, queued, waiting) };
+  }
+  const table = await findSourceTable(lake, typed);
+  await undoRun(lake, table, runId);
+  return { tables: [table], keys: [] };
 }
 
 export function addRestore(program: Command): void {
@@ -56,11 +77,7 @@ export function addRestore(program: Command): void {
     .addHelpText('after', examples('mastic restore orders --run mxk2c81q-4f09ab'))
     .action((typed: string, { run }: { run: string }, command: Command) =>
       withSession(command, 'reads', async (session) => {
-        const table = await findSourceTable(session.lake, typed);
-        await settle(session, async () => {
-          await undoRun(session.lake, table, run);
-          return { tables: [table], keys: [] };
-        });
+        await settle(session, () => restore(session.lake, typed, run));
       }),
     );
 }

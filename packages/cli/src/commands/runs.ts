@@ -1,32 +1,49 @@
 import type { Command } from 'commander';
-import { collect, sum } from '#core/collections.ts';
+import { sum } from '#core/collections.ts';
 import { MasticError } from '#core/errors.ts';
+import { estimatedCost } from '#core/jobs/cost.ts';
 import { type Run, runs } from '#core/jobs/runs.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
+import { bytes, count } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
-import { outcomesOf, runDuration, whatHappened } from '../reports/run-report.ts';
+import { outcomesOf, runDuration, targetName, whatHappened } from '../reports/run-report.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { type Session, withSession } from '../session.ts';
 import { say, show, showJson } from '../terminal.ts';
+
+interface Options {
+  job?: string;
+  limit: number;
+  json?: boolean;
+}
+
+const withCost = (run: Run) => ({ ...run, estimatedCostUsd: run.usage && estimatedCost(run.usage) });
+
+const dollars = ({ usage }: Run) => usage && `$${estimatedCost(usage).toFixed(5)}`;
 
 export function addRuns(program: Command): void {
   program
     .command('runs')
     .description("list the latest runs, or show one's books")
     .argument('[id]')
+    .option('--job <name>', "list only this job's runs")
     .option('--limit <number>', 'how many runs to list', wholeNumber, 50)
     .option(...JSON_OPTION)
     .addHelpText('after', examples('mastic runs', 'mastic runs mxk2c81q-4f09ab --json'))
-    .action((id: string | undefined, { json, limit }: { json?: boolean; limit: number }, command: Command) =>
+    .action((id: string | undefined, options: Options, command: Command) =>
       withSession(command, 'reads', (session) =>
-        id === undefined ? listRuns(session, limit, json) : showRun(session, id, json),
+        id === undefined ? listRuns(session, options) : showRun(session, id, options.json),
       ),
     );
 }
 
-async function listRuns({ lake }: Session, limit: number, json?: boolean): Promise<void> {
-  const latest = await collect(lake.store.scan(runs, { descending: true, limit }));
-  if (json) return showJson(latest);
+async function listRuns({ lake }: Session, { job, limit, json }: Options): Promise<void> {
+  const latest: Run[] = [];
+  for await (const run of lake.store.scan(runs, { descending: true, limit: job || limit === 0 ? undefined : limit })) {
+    if (latest.length === limit) break;
+    if (!job || run.job === job) latest.push(run);
+  }
+  if (json) return showJson(latest.map(withCost));
   if (latest.length === 0) return say('No runs yet.');
   const row = (run: Run) => [
     run.id,
@@ -38,10 +55,11 @@ async function listRuns({ lake }: Session, limit: number, json?: boolean): Promi
     run.files.held,
     sum(run.targets, ({ rowsAdded }) => rowsAdded),
     sum(run.targets, ({ rowsRemoved }) => rowsRemoved),
+    dollars(run),
   ];
   show(
     textTable(
-      ['run', 'job', 'state', 'started (UTC)', 'took', 'files', 'held', 'rows added', 'removed'],
+      ['run', 'job', 'state', 'started (UTC)', 'took', 'files', 'held', 'rows added', 'removed', 'est. AWS cost'],
       latest.map(row),
     ),
   );
@@ -56,7 +74,7 @@ async function showRun(session: Session, id: string, json?: boolean): Promise<vo
     ...outcome.counts,
     notes: [...(outcome.notes ?? []), ...(outcome.verdict.hold ? [outcome.verdict.hold.cause] : [])],
   }));
-  if (json) return showJson({ ...run, outcomes: files });
+  if (json) return showJson({ ...withCost(run), outcomes: files });
 
   say(`Run ${run.id} of ${run.job}: ${run.state}${run.activity ? ` (${run.activity})` : ''}`);
   say(
@@ -64,14 +82,26 @@ async function showRun(session: Session, id: string, json?: boolean): Promise<vo
     ...(run.error ? [run.error] : []),
     ...run.notes,
   );
+  if (run.usage) {
+    const { tasks, bytesRead, bytesWritten } = run.usage;
+    say(
+      `${count(tasks, 'task')} read ${bytes(bytesRead)} and wrote ${bytes(bytesWritten)}. Estimated cost on AWS: ${dollars(run)}.`,
+    );
+  }
   const section = (headers: string[], rows: unknown[][]) => rows.length > 0 && show(`\n${textTable(headers, rows)}`);
   section(
     ['node', 'rows in', 'rows out', 'rejected', 'skipped'],
-    run.nodes.map((node) => [node.node, node.rowsIn, node.rowsOut, node.rejected, node.skipped]),
+    run.nodes.map((node) => [
+      node.stage ? `${node.node} (${node.stage})` : node.node,
+      node.rowsIn,
+      node.rowsOut,
+      node.rejected,
+      node.skipped,
+    ]),
   );
   section(
     ['target', 'rows added', 'removed'],
-    run.targets.map(({ table, rowsAdded, rowsRemoved }) => [table, rowsAdded, rowsRemoved]),
+    run.targets.map((target) => [targetName(target), target.rowsAdded, target.rowsRemoved]),
   );
   section(
     ['file', 'outcome', 'records', 'rows', 'rejected', 'skipped', 'notes'],

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { describeTable, type TableDescription } from '#core/catalog/describe-table.ts';
+import { describeTable, listVersions, type TableDescription } from '#core/catalog/describe-table.ts';
 import { findTable } from '#core/catalog/find-table.ts';
 import { parseSourceName, parseTableName, splitName } from '#core/catalog/table-names.ts';
 import { databases, tables } from '#core/catalog/tables.ts';
@@ -106,9 +106,9 @@ async function explainTable({ lake }: Session, typed: string, { json, files, com
   const uncurated = !typed.includes('.') && !(await lake.store.get(tables.at(parseTableName(typed, CURATED))));
   const table =
     (uncurated && (await lake.store.value(tables.at(parseSourceName(typed))))) || (await findTable(lake, typed));
-  if (compare) return compareVersions(lake, table.name, compare, json);
+  if (compare) return compareVersions(await listVersions(lake, table), table.name, compare, json);
   const description = await describeTable(lake, table);
-  return files ? showFiles(description, json) : showTable(lake, description, json);
+  return files ? showFiles(description, json) : showTable(await listVersions(lake, table), description, json);
 }
 
 export function addDatabases(program: Command): void {

@@ -2,13 +2,14 @@ import { rejectedName } from '#core/catalog/table-names.ts';
 import { versionsOf } from '#core/catalog/tables.ts';
 import { someOf, sum } from '#core/collections.ts';
 import { type FileOutcome, runOutcomes } from '#core/jobs/load/outcomes.ts';
-import { type Run, tableOfJob } from '#core/jobs/runs.ts';
+import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
 import { count, duration } from '../output/quantities.ts';
 import type { Session } from '../session.ts';
 import { note, say } from '../terminal.ts';
 import { heldLines } from './held-file.ts';
 
 const MOST_LINES = 10;
+const ENDINGS: Partial<Record<Run['state'], string>> = { STOPPED: 'was stopped', TIMEOUT: 'timed out' };
 
 export const runDuration = (run: Run): string =>
   duration(Date.parse(run.finishedAt ?? new Date().toISOString()) - Date.parse(run.startedAt));
@@ -18,19 +19,42 @@ export const outcomesOf = async ({ lake }: Session, run: Run): Promise<FileOutco
 
 /** Prints what an ended run did, and returns the keys it held. */
 export async function reportRun(session: Session, run: Run): Promise<string[]> {
-  const table = tableOfJob(run.job);
-  if (run.state === 'FAILED') {
-    note(`${table}: run ${run.id} failed, and published nothing.`, `  ${run.error}`);
+  const table = isLoadJob(run.job) ? tableOfJob(run.job) : undefined;
+  if (run.state !== 'SUCCEEDED') {
+    const reason = (run.error ?? '').split('\n').map((line) => `  ${line}`);
+    note(
+      `${table ?? `Job ${run.job}`}: run ${run.id} ${ENDINGS[run.state] ?? 'failed, and published nothing'}.`,
+      ...reason,
+    );
     return [];
   }
+  if (table) return reportLoad(session, run, table);
+  const lines = targetLines(run);
+  const summary = lines.length > 0 ? 'succeeded' : run.nodes.length > 0 ? 'no rows to write' : 'nothing new';
+  say(`Job ${run.job}: ${summary} (run ${run.id}, ${runDuration(run)})`, ...lines.map((line) => `  ${line}`));
+  note(...run.notes.map((line) => `  ${line}`));
+  return [];
+}
+
+function targetLines({ targets }: Run): string[] {
+  return targets.flatMap(({ table, location, rowsAdded, rowsRemoved }) => {
+    const removed = rowsRemoved > 0 ? `, ${count(rowsRemoved, 'row')} removed` : '';
+    return rowsAdded + rowsRemoved > 0
+      ? [`${targetName({ table, location })}: ${count(rowsAdded, 'row')} written${removed}.`]
+      : [];
+  });
+}
+
+/** A target with no table goes by its folder. */
+export const targetName = ({ table, location }: { table: string; location: string }): string =>
+  table.includes('.') ? table : location;
+
+async function reportLoad(session: Session, run: Run, table: string): Promise<string[]> {
   const outcomes = await outcomesOf(session, run);
   const version = run.schemaVersion && (await session.lake.store.value(versionsOf(table).at(run.schemaVersion)));
   const details = [
     ...(version ? version.changes.map((change) => `Version ${version.version}: ${change}`) : []),
-    ...run.targets.flatMap(({ table: target, rowsAdded, rowsRemoved }) => {
-      const removed = rowsRemoved > 0 ? `, ${count(rowsRemoved, 'row')} removed` : '';
-      return rowsAdded + rowsRemoved > 0 ? [`${target}: ${count(rowsAdded, 'row')} written${removed}.`] : [];
-    }),
+    ...targetLines(run),
   ];
   say(`${table}: ${summarise(outcomes)} (run ${run.id}, ${runDuration(run)})`, ...details.map((line) => `  ${line}`));
 

@@ -1,6 +1,7 @@
-import { listVersions, type TableDescription } from '#core/catalog/describe-table.ts';
+import type { TableDescription } from '#core/catalog/describe-table.ts';
+import type { TableVersion } from '#core/catalog/tables.ts';
 import { UsageError } from '#core/errors.ts';
-import type { Lake } from '#core/lake.ts';
+
 import { diffSchemas } from '#core/schema/compare-schemas.ts';
 import { bytes, count } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
@@ -9,8 +10,8 @@ import { shortTime } from './short-time.ts';
 
 const MOST_PARTITIONS = 50;
 
-export async function showTable(lake: Lake, { fileList, ...table }: TableDescription, json?: boolean): Promise<void> {
-  const versions = (await listVersions(lake, table.table)).map(({ version, createdAt, runId, changes }) => ({
+export function showTable(history: TableVersion[], { fileList, ...table }: TableDescription, json?: boolean) {
+  const versions = history.map(({ version, createdAt, runId, changes }) => ({
     version,
     createdAt,
     runId,
@@ -37,11 +38,11 @@ export async function showTable(lake: Lake, { fileList, ...table }: TableDescrip
       ...(commented ? [comment] : []),
       [why, note].filter(Boolean).join(' '),
     ]),
-    ...table.partitionKeys.map((key) => [
+    ...table.partitionKeys.map((key, n) => [
       key,
-      'string',
+      table.partitionTypes[n],
       ...(commented ? [''] : []),
-      "A partition key, from the folders' names.",
+      "A partition key, kept in the folders' names.",
     ]),
   ];
   if (columns.length > 0) show(`\n${textTable(['column', 'type', ...(commented ? ['comment'] : []), 'why'], columns)}`);
@@ -58,12 +59,12 @@ export async function showTable(lake: Lake, { fileList, ...table }: TableDescrip
   if (table.partitions.length > MOST_PARTITIONS)
     say(`${count(table.partitions.length - MOST_PARTITIONS, 'more partition')}: --json lists them all.`);
 
-  const history = versions.flatMap(({ version, createdAt, changes }) =>
+  const changeRows = versions.flatMap(({ version, createdAt, changes }) =>
     (changes.length > 0 ? changes : ['']).map((change, n) =>
       n === 0 ? [version, shortTime(createdAt), change] : ['', '', change],
     ),
   );
-  if (history.length > 0) show(`\n${textTable(['version', 'made (UTC)', 'changes'], history)}`);
+  if (changeRows.length > 0) show(`\n${textTable(['version', 'made (UTC)', 'changes'], changeRows)}`);
 }
 
 export function showFiles({ fileList }: TableDescription, json?: boolean): void {
@@ -77,8 +78,7 @@ export function showFiles({ fileList }: TableDescription, json?: boolean): void 
     );
 }
 
-export async function compareVersions(lake: Lake, table: string, typed: string[], json?: boolean): Promise<void> {
-  const versions = await listVersions(lake, table);
+export function compareVersions(versions: TableVersion[], table: string, typed: string[], json?: boolean) {
   const [from, to = versions.at(-1), ...extra] = typed.map((number) => {
     const version = versions.find((known) => String(known.version) === number);
     if (!version)

@@ -9,7 +9,7 @@ import { currentLoad, type FileRecord, isPending } from './files.ts';
 import { type Partition, partitionFolder, partitionId } from './partitions.ts';
 import { readSourceSnapshot, standingOf } from './source-snapshot.ts';
 import { splitName } from './table-names.ts';
-import { type Table, type TableVersion, tableSettings, versionsOf } from './tables.ts';
+import { manifestOf, type Table, type TableVersion, tableSettings, versionsOf } from './tables.ts';
 
 interface Amounts {
   files: number;
@@ -31,12 +31,15 @@ export interface TableDescription extends Amounts {
   location: string;
   description?: string;
   crawler?: string;
+  job?: string;
   /** What the crawler's `onGone` made of a table whose files are all gone. */
   standing?: 'deprecated' | 'deleted';
   version?: number;
   held: number;
   columns: { name: string; type: string; comment?: string; why: string; note?: string }[];
   partitionKeys: string[];
+  partitionTypes: string[];
+  format?: string;
   partitions: (Amounts & { path: string; values: Record<string, string | null>; deprecated?: boolean })[];
   settings: TableSettings;
   fileList: FileDescription[];
@@ -59,10 +62,10 @@ const amountsOf = (members: Member[]): Amounts => ({
 export async function describeTable(lake: Lake, table: Table): Promise<TableDescription> {
   const { version, members, standingOf } = await (table.kind === 'source' ? sourceContents : targetContents)(
     lake,
-    table.name,
+    manifestOf(table),
   );
   const settings = effectiveSettings(
-    await lake.store.value(tableSettings.at(table.kind === 'source' ? table.name : table.source)),
+    await lake.store.value(tableSettings.at((table.kind === 'target' && table.source) || table.name)),
   );
   const comments = new Map(
     Object.entries(settings.comments ?? {}).map(([name, text]) => [version && findColumn(version.schema, name), text]),
@@ -75,12 +78,14 @@ export async function describeTable(lake: Lake, table: Table): Promise<TableDesc
       ...amountsOf(group),
       deprecated: standingOf(group) === 'deprecated' || undefined,
     }));
+  const job = table.kind === 'target' ? table.job : undefined;
   return {
     table: table.name,
     ...splitName(table.name),
     location: table.location,
     description: settings.description,
     crawler: table.kind === 'source' ? table.crawler : undefined,
+    job,
     standing: standingOf(members),
     version: version?.version,
     ...amountsOf(members),
@@ -89,9 +94,13 @@ export async function describeTable(lake: Lake, table: Table): Promise<TableDesc
       name: column.name,
       type: typeName(column.type),
       comment: comments.get(column),
-      ...explainColumn(column),
+      ...(version?.layout ? { why: `Written by job ${job}.` } : explainColumn(column)),
     })),
     partitionKeys: version?.partitionKeys ?? [],
+    partitionTypes: (version?.partitionKeys ?? []).map((_, n) =>
+      typeName(version?.partitionTypes?.[n] ?? { kind: 'string' }),
+    ),
+    format: table.kind === 'target' ? (version?.layout?.format ?? 'parquet') : undefined,
     partitions: partitions.sort((a, b) => (a.path < b.path ? -1 : 1)),
     settings,
     fileList: members.map(({ key, state, rows, bytes }) => ({ key, state, rows, bytes })),
@@ -136,5 +145,5 @@ async function targetContents(lake: Lake, table: string): Promise<Contents> {
   };
 }
 
-export const listVersions = (lake: Lake, table: string): Promise<TableVersion[]> =>
-  collect(lake.store.scan(versionsOf(table)));
+export const listVersions = (lake: Lake, table: Table): Promise<TableVersion[]> =>
+  collect(lake.store.scan(versionsOf(manifestOf(table))));

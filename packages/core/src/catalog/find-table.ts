@@ -29,5 +29,7 @@ export async function findTable(lake: Lake, typed: string): Promise<Table> {
 /** The crawled table behind a name, which may be that of a table it is loaded into. */
 export async function findSourceTable(lake: Lake, typed: string): Promise<string> {
   const table = (await lake.store.value(tables.at(parseSourceName(typed)))) ?? (await findTable(lake, typed));
-  return table.kind === 'source' ? table.name : table.source;
+  const source = table.kind === 'source' ? table.name : table.source;
+  if (!source) throw new MasticError(`${table.name} is written by a job. Change the job in mastic.yaml instead.`);
+  return source;
 }

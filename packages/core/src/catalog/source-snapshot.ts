@@ -2,25 +2,30 @@ import { collect } from '../collections.ts';
 import { runOutcomes, withOutcome } from '../jobs/load/outcomes.ts';
 import { jobStates, loadJobOf } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
-import { currentLoad, type FileRecord, filesOf } from './files.ts';
+import { targetHeads } from '../targets/manifest.ts';
+import { currentLoad, type FileRecord, fileSlot, filesOf } from './files.ts';
 import { readingOf, readSource, type Source } from './source.ts';
 import { currentVersions, type TableVersion } from './tables.ts';
 
 /** A crawled table as one commit left it. */
 export interface SourceSnapshot extends Source {
+  /** In the table's commit log. */
+  position: number;
   version?: TableVersion;
   files: FileRecord[];
 }
 
-export async function readSourceSnapshot(lake: Lake, table: string): Promise<SourceSnapshot> {
+/** With `keys`, only those files are read. */
+export async function readSourceSnapshot(lake: Lake, table: string, keys?: string[]): Promise<SourceSnapshot> {
   const { store } = lake;
   const jobSlot = jobStates.at(loadJobOf(table));
   for (;;) {
     const job = await store.value(jobSlot);
-    const [source, version, records] = await Promise.all([
+    const [source, head, version, records] = await Promise.all([
       readSource(lake, table),
+      store.value(targetHeads.at(table)),
       store.value(currentVersions.at(table)),
-      collect(store.scan(filesOf(table))),
+      keys ? recordsOf(lake, table, keys) : collect(store.scan(filesOf(table))),
     ]);
     if ((await store.value(jobSlot))?.bookmark !== job?.bookmark) continue;
     // Files' records catch up with a commit a few at a time.
@@ -30,8 +35,12 @@ export async function readSourceSnapshot(lake: Lake, table: string): Promise<Sou
       const outcome = outcomes.get(record.key);
       return outcome ? withOutcome(record, outcome) : record;
     });
-    return { ...source, version, files: files.sort((a, b) => (a.key < b.key ? -1 : 1)) };
+    return { ...source, position: head?.position ?? 0, version, files: files.sort((a, b) => (a.key < b.key ? -1 : 1)) };
   }
+}
+
+async function recordsOf({ store }: Lake, table: string, keys: string[]): Promise<FileRecord[]> {
+  return (await store.getMany(keys.map((key) => fileSlot(table, key)))).flatMap((record) => record?.value ?? []);
 }
 
 /** Whether the file, as it lies there now, has been checked against the table's schema. */

@@ -1,8 +1,9 @@
 import { collect } from '../collections.ts';
 import type { CrawlerRules } from '../crawler/crawler.ts';
+import type { FileLayout } from '../graph/endpoints.ts';
 import type { Lake } from '../lake.ts';
 import type { TableSchema } from '../schema/schema.ts';
-import type { Field } from '../schema/types.ts';
+import type { ColumnType, Field } from '../schema/types.ts';
 import type { SettingLayers } from '../settings/table-settings.ts';
 import { shelf } from '../store/changes.ts';
 
@@ -27,18 +28,29 @@ export interface SourceTable extends TableBase {
   declared?: Field[];
 }
 
-/** Parquet files that a job wrote, listed by a manifest. */
+/** Files that a job wrote, listed by a manifest. */
 export interface TargetTable extends TableBase {
   kind: 'target';
-  source: string;
+  /** The crawled table whose built-in job writes it. */
+  source?: string;
+  /** The user's job that writes it. */
+  job?: string;
+  /** For a table that a crawler found in a target's folder: that target's manifest. */
+  manifest?: string;
 }
 
 export type Table = SourceTable | TargetTable;
+
+/** The name under which a table's commit log and versions are kept. */
+export const manifestOf = (table: Table): string => (table.kind === 'target' && table.manifest) || table.name;
 
 export interface TableVersion {
   version: number;
   schema: TableSchema;
   partitionKeys: string[];
+  /** These two are set for the targets of users' jobs. */
+  partitionTypes?: ColumnType[];
+  layout?: FileLayout;
   changes: string[];
   createdAt: string;
   runId?: string;

@@ -3,11 +3,11 @@ import { isLandingTable, isOutputDatabase, splitName } from '../catalog/table-na
 import { currentVersions, databases, type SourceTable, tableSettings, tables, versionsOf } from '../catalog/tables.ts';
 import { toCrawlPath } from '../crawler/crawl-path.ts';
 import { type Crawler, DEFAULT_RULES, folderOf, namedCrawlers } from '../crawler/crawler.ts';
-import { appliedBuckets } from '../definitions/apply-definitions.ts';
+import { appliedBuckets } from '../definitions/buckets.ts';
 import { MasticError, UsageError } from '../errors.ts';
 import { now } from '../ids.ts';
 import type { Lake } from '../lake.ts';
-import { LANDING } from '../layout.ts';
+import { LANDING, PATHS } from '../layout.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import { declareSchema } from '../schema/declared.ts';
 import { plainName } from '../schema/names.ts';
@@ -24,8 +24,8 @@ export interface NewTable {
 
 function checkDatabase(name: string): void {
   if (!name) throw new UsageError('A database needs a name with a letter or a digit in it.');
-  if (isOutputDatabase(name))
-    throw new UsageError(`The database ${name} is for Mastic's own output. Choose another name.`);
+  if (isOutputDatabase(name) || name === PATHS)
+    throw new UsageError(`The database ${name} is for Mastic's own use. Choose another name.`);
 }
 
 export async function createDatabase(lake: Lake, typed: string, description?: string): Promise<string> {

@@ -1,11 +1,25 @@
 import { appendToLog } from '../catalog/change-log.ts';
 import { readSource } from '../catalog/source.ts';
+import { MasticError } from '../errors.ts';
 import { planUndo } from '../jobs/load/plan-undo.ts';
+import { runs } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { untilCommitted } from '../store/until-committed.ts';
+import { askForRun } from './await-run.ts';
 
 /** Asks for a run's commit to be taken back. It is checked here for a quick answer, and again when its turn comes. */
 export async function undoRun(lake: Lake, table: string, runId: string): Promise<void> {
   await planUndo(lake, await readSource(lake, table), runId);
   await untilCommitted(() => appendToLog(lake, table, { kind: 'restore', runId }));
+}
+
+/** The same for one target of a user's job. Gives the id of the run that does it. */
+export async function undoJobRun(lake: Lake, job: string, manifest: string, runId: string): Promise<string> {
+  const run = runId ? await lake.store.value(runs.at(runId)) : undefined;
+  const target = run?.targets.find(({ table }) => table === manifest);
+  if (!target)
+    throw new MasticError(
+      `No run ${runId} has changed ${manifest}. \`mastic runs --job ${job}\` lists its job's runs.`,
+    );
+  return askForRun(lake, job, { cause: `restore of run ${runId}`, undo: { manifest, position: target.position } });
 }

@@ -2,6 +2,7 @@ import { collect } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import { LANDING } from '../layout.ts';
 import { shelf } from '../store/changes.ts';
+import { allTargetFolders } from '../targets/target-folders.ts';
 import type { Classifier } from './classifiers.ts';
 
 export interface CrawlPath {
@@ -29,8 +30,10 @@ export interface Crawler {
   rules: CrawlerRules;
   onEvents: boolean;
   schedule?: string;
-  /** Set on the crawler behind a table made by hand: every file joins that table. */
+  /** Set on the crawler behind a table made by hand, or a job's path source: every file joins that table. */
   table?: string;
+  /** Folders that jobs write, whose files no crawler reads. It is not stored. */
+  jobFolders?: string[];
 }
 
 export const DEFAULT_RULES: CrawlerRules = { classifiers: [], onSchemaChange: 'update', onGone: 'log' };
@@ -47,9 +50,10 @@ export const LANDING_CRAWLER: Crawler = {
 
 export const namedCrawlers = shelf<Crawler>('crawlers');
 
-export const allCrawlers = async (lake: Lake): Promise<Crawler[]> => [
-  LANDING_CRAWLER,
-  ...(await collect(lake.store.scan(namedCrawlers))),
-];
+export async function allCrawlers(lake: Lake): Promise<Crawler[]> {
+  const named = await collect(lake.store.scan(namedCrawlers));
+  const jobFolders = named.length > 0 ? (await allTargetFolders(lake)).map(({ location }) => location) : [];
+  return [LANDING_CRAWLER, ...named.map((crawler) => ({ ...crawler, jobFolders }))];
+}
 
 export const folderOf = (path: CrawlPath): string => (path.key === '' ? '' : `${path.key}/`);

@@ -13,7 +13,7 @@ export interface Route {
 
 /** Which table and partition a key belongs to. Nothing else decides it, so a new file never regroups old ones. */
 export function routeFile(crawler: Crawler, key: string): Route | undefined {
-  if (isOwnOutput(key)) return undefined;
+  if (isOwnOutput(key) || crawler.jobFolders?.some((folder) => key.startsWith(folder))) return undefined;
   const path = crawler.paths.find((candidate) => key === candidate.key || key.startsWith(folderOf(candidate)));
   if (!path) return undefined;
   const named = (name: string): string => crawler.table ?? qualify(crawler.database, crawler.tablePrefix + name);

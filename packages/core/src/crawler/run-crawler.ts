@@ -7,12 +7,13 @@ import type { Workers } from '../ports/workers.ts';
 import { create, shelf } from '../store/changes.ts';
 import type { Crawler } from './crawler.ts';
 import { findChanges } from './find-changes.ts';
+import { linkTargets } from './link-targets.ts';
 
 export interface Crawl {
   id: string;
   crawler: string;
   /** A `repair` is the listing that makes up for lost events. It is kept only if it finds something. */
-  cause: 'command' | 'schedule' | 'repair';
+  cause: 'command' | 'schedule' | 'trigger' | 'repair';
   state: 'SUCCEEDED' | 'FAILED';
   startedAt: string;
   finishedAt: string;
@@ -45,6 +46,7 @@ export async function runCrawler(
       tables: unique(hints.flatMap((hint) => hint.table ?? [])),
     };
     if (hints.length > 0) await crawlFiles(hints);
+    if (crawler.jobFolders?.length) found.tables.push(...(await linkTargets(lake, crawler)));
   } catch (failure) {
     error = messageOf(failure);
   }

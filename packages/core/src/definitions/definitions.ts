@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import { ReadSettings } from '../settings/read-settings.ts';
 import { TableSettings } from '../settings/table-settings.ts';
+import { triggerDefinitions, workflowDefinitions } from '../triggers/definitions.ts';
 import { DefinitionName, section, texts } from './fields.ts';
+import { JobDefinition } from './job-definition.ts';
 
 const files = z.string().optional();
 const { shape } = ReadSettings;
@@ -57,5 +59,8 @@ export const Definitions = z.strictObject({
   ),
   classifiers: section(DefinitionName, ClassifierDefinition),
   crawlers: section(DefinitionName, CrawlerDefinition),
+  jobs: section(DefinitionName, JobDefinition),
+  triggers: triggerDefinitions,
+  workflows: workflowDefinitions,
 });
 export type Definitions = z.infer<typeof Definitions>;

@@ -13,6 +13,7 @@ export interface DefinitionFile {
 
 /** Lists in which `007`, `1.0` and `NULL` are meant as written. */
 const TEXT_LISTS = ['nullValues', 'columns', 'dropColumns', 'excludes', 'paths'];
+const TEXT_MAPS = ['arguments', 'properties'];
 
 export function parseDefinitions(fileName: string, text: string): DefinitionFile {
   const lineCounter = new LineCounter();
@@ -50,10 +51,13 @@ export function at<T>(file: DefinitionFile, path: PropertyKey[], check: () => T)
 function keepTextAsWritten(document: Document): void {
   visit(document, {
     Scalar(key, node, ancestors) {
-      const pair = ancestors.at(typeof key === 'number' ? -2 : -1);
-      const isListed =
-        key !== 'key' && isPair(pair) && isScalar(pair.key) && TEXT_LISTS.includes(String(pair.key.value));
-      if (isListed && node.source) node.value = node.source;
+      const isUnder = (names: string[], depth: number) => {
+        const pair = ancestors.at(-depth);
+        return isPair(pair) && isScalar(pair.key) && names.includes(String(pair.key.value));
+      };
+      const isText =
+        key === 'value' ? isUnder(TEXT_LISTS, 1) || isUnder(TEXT_MAPS, 3) : key !== 'key' && isUnder(TEXT_LISTS, 2);
+      if (isText && node.source) node.value = node.source;
     },
   });
 }

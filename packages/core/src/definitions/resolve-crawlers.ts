@@ -3,7 +3,7 @@ import { isOutputDatabase } from '../catalog/table-names.ts';
 import type { Classifier } from '../crawler/classifiers.ts';
 import { tidyLocation, toCrawlPath } from '../crawler/crawl-path.ts';
 import type { Crawler } from '../crawler/crawler.ts';
-import { LANDING } from '../layout.ts';
+import { LANDING, PATHS } from '../layout.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import { plainName } from '../schema/names.ts';
 import { grokProblem } from '../settings/grok.ts';
@@ -33,7 +33,7 @@ function resolveCrawler(
   const place = (...rest: PropertyKey[]) => ['crawlers', name, ...rest];
   if (name === LANDING) throw file.errorAt(place(), `${LANDING} is the name of the built-in crawler. Choose another.`);
   const database = plainName(definition.database);
-  if (!database || database === LANDING || isOutputDatabase(database)) {
+  if (!database || [LANDING, PATHS].includes(database) || isOutputDatabase(database)) {
     throw file.errorAt(
       place('database'),
       `A crawler cannot add tables to "${definition.database}". Name a database of your own, such as raw.`,

@@ -8,7 +8,13 @@ export interface EventDetails {
   'Schema Changed': { table: string; runId: string; schemaVersion: number; applied: boolean; changes: number };
   'Table Updated': { table: string; runId: string; position: number; rowsAdded: number; rowsRemoved: number };
   'File Held': { table: string; runId: string; key: string; kind: HoldKind; line?: number; column?: string };
-  'Run Finished': { job: string; runId: string; state: 'SUCCEEDED' | 'FAILED'; rows: number; held: number };
+  'Run Finished': {
+    job: string;
+    runId: string;
+    state: 'SUCCEEDED' | 'FAILED' | 'STOPPED' | 'TIMEOUT';
+    rows: number;
+    held: number;
+  };
   'Crawl Finished': { crawler: string; crawlId: string; state: 'SUCCEEDED' | 'FAILED'; changed: number; gone: number };
 }
 

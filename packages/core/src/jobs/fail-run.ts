@@ -1,17 +1,23 @@
 import type { Lake } from '../lake.ts';
 import type { RunRef } from '../ports/runner.ts';
-import { release, underLease } from './lease.ts';
-import { deleteRunFolder } from './rounds.ts';
+import { abandonRun } from './end-run.ts';
+import { underLease } from './lease.ts';
+import { logEntry } from './run-log.ts';
 
-/** Ends a run that published nothing. One that has committed keeps its lease, for `recoverJob` to finish it. */
+/** Retries a run, or ends it. One that has committed keeps its lease, for `recoverJob` to finish it. */
 export async function failRun(lake: Lake, ref: RunRef, reason: string): Promise<void> {
-  let committed = false;
-  const wrote = await underLease(lake, ref, ({ lease, bookmark }, run) => {
-    committed = lease.committed === true;
-    if (committed) return { run: { error: reason } };
-    const failedAt = lease.giveUpAt ?? lease.position;
-    return release(run, 'FAILED', { failedAt, bookmark: lease.giveUpAt ?? bookmark }, reason);
+  const attempt = ref.attempt + 1;
+  let retrying = false;
+  const goesOn = await underLease(lake, ref, ({ lease }) => {
+    retrying = !lease.committed && ref.attempt <= (lease.retries ?? 0);
+    if (lease.committed) return { run: { error: reason } };
+    if (!retrying) return undefined;
+    return {
+      job: { lease: { ...lease, attempt, owner: lake.runner.owner() } },
+      run: { attempts: attempt },
+      changes: [logEntry(ref.runId, [`Attempt ${ref.attempt} failed: ${reason}`])],
+    };
   });
-  if (wrote && !committed) await deleteRunFolder(lake.objects, ref.runId);
-  await lake.store.flushEvents();
+  if (!goesOn) await abandonRun(lake, ref, 'FAILED', reason);
+  else if (retrying) await lake.runner.start({ ...ref, attempt });
 }

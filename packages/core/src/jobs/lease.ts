@@ -1,47 +1,11 @@
-import { logHead } from '../catalog/change-log.ts';
 import type { MasticEvent } from '../events/event.ts';
 import { newEvent } from '../events/new-event.ts';
-import { now, timeOrderedId } from '../ids.ts';
+import { now } from '../ids.ts';
 import type { Lake } from '../lake.ts';
 import type { RunRef } from '../ports/runner.ts';
-import { type Change, create, update } from '../store/changes.ts';
+import { type Change, update } from '../store/changes.ts';
 import { untilCommitted } from '../store/until-committed.ts';
-import { type JobState, jobStates, type Lease, type Run, runs, tableOfJob } from './runs.ts';
-
-/**
- * Starts a run if the job is free and its bookmark is behind the log; true if it did. A request that finds the job
- * busy needs no note: the log stays ahead of the bookmark, and the event stored with the release asks again.
- */
-export async function requestRun(lake: Lake, job: string, { afterFailure = false } = {}): Promise<boolean> {
-  const slot = jobStates.at(job);
-  const read = await lake.store.get(slot);
-  const state = read?.value ?? { job, bookmark: 0 };
-  if (state.lease) return false;
-  const position = await logHead(lake, tableOfJob(job));
-  if (position <= Math.max(state.bookmark, afterFailure ? 0 : (state.failedAt ?? 0))) return false;
-
-  const id = timeOrderedId();
-  const lease = { runId: id, attempt: 1, owner: lake.runner.owner(), position };
-  const run: Run = {
-    id,
-    job,
-    previousRun: state.lastRun,
-    state: 'RUNNING',
-    startedAt: now(),
-    from: state.bookmark,
-    files: { loaded: 0, held: 0 },
-    nodes: [],
-    targets: [],
-    notes: [],
-  };
-  // Whoever wins a race for the lease covers this request, now or by its follow-up.
-  const won = await lake.store.transact([
-    update(slot, read, { ...state, lease, lastRun: id }),
-    create(runs.at(id), run),
-  ]);
-  if (won) await lake.runner.start({ job, runId: id, attempt: 1 });
-  return won;
-}
+import { type EndState, type JobState, jobStates, type Lease, type Run, runs } from './runs.ts';
 
 export type LeasedJob = JobState & { lease: Lease };
 
@@ -78,11 +42,27 @@ export async function underLease(
   return wrote;
 }
 
-/** The write that ends a run and frees its job. */
-export function release(run: Run, state: 'SUCCEEDED' | 'FAILED', job: Partial<JobState>, error?: string): FencedWrite {
+/** The one write that publishes a run. */
+export const commitUnderLease = (lake: Lake, ref: RunRef, write: FencedWrite): Promise<boolean> =>
+  underLease(lake, ref, ({ lease }) =>
+    lease.committed
+      ? undefined
+      : {
+          ...write,
+          job: { ...write.job, lease: { ...lease, committed: true } },
+          run: { ...write.run, activity: 'publishing' },
+        },
+  );
+
+export async function hasCommitted(lake: Lake, ref: RunRef): Promise<boolean> {
+  const job = await lake.store.value(jobStates.at(ref.job));
+  return holdsLease(job, ref) && job.lease.committed === true;
+}
+
+/** What ends a run. */
+export function ending(run: Run, state: EndState, error?: string): { run: Partial<Run>; events: MasticEvent[] } {
   const rows = run.nodes.at(-1)?.rowsOut ?? 0;
   return {
-    job: { ...job, lease: undefined },
     run: { state, error, finishedAt: now(), activity: undefined },
     events: [newEvent('Run Finished', { job: run.job, runId: run.id, state, rows, held: run.files.held })],
   };

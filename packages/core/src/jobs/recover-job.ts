@@ -1,5 +1,6 @@
 import type { Lake } from '../lake.ts';
 import { failRun } from './fail-run.ts';
+import { jobIfLeased } from './held-lease.ts';
 import { underLease } from './lease.ts';
 import type { JobState } from './runs.ts';
 
@@ -7,6 +8,7 @@ import type { JobState } from './runs.ts';
 export async function recoverJob(lake: Lake, { job, lease }: JobState): Promise<void> {
   if (!lease) return;
   const ref = { job, runId: lease.runId, attempt: lease.attempt };
+  if (!(await jobIfLeased(lake, ref))) return;
   const status = await lake.runner.status(ref, lease.owner);
   if (status.kind === 'running') return;
   if (status.kind === 'unstarted') return lake.runner.start(ref);

@@ -1,26 +1,42 @@
 import { shelf } from '../store/changes.ts';
 import type { TargetBooks } from '../targets/prepare-commit.ts';
+import type { Progress } from './graph/progress.ts';
 
 export interface Lease {
   runId: string;
   attempt: number;
   owner: string;
-  /** The end of the log when the lease was taken. */
-  position: number;
   /** From here on the run can only be finished, never failed. */
   committed?: boolean;
-  /** For a run that carries out one request: where the bookmark goes if it fails, so the request blocks nothing. */
+  /** For a built-in job: the end of the log when the lease was taken. */
+  position?: number;
+  /** For a run that carries out one log entry: where the bookmark goes if it fails, so the entry blocks nothing. */
   giveUpAt?: number;
+  retries?: number;
+  deadline?: string;
+}
+
+export interface RunRequest {
+  /** Who or what asked, for the history. */
+  cause: string;
+  arguments?: Record<string, string>;
+  full?: boolean;
+  /** Instead of running the graph, take back what an earlier run did to one target. */
+  undo?: { manifest: string; position: number };
 }
 
 export interface JobState {
   job: string;
-  /** The last entry of the source's log that a run has committed. */
+  /** For a built-in job: the last entry of its table's log that a run has committed. */
   bookmark: number;
+  /** For a built-in job: until the log passes this position, only a command or the periodic repair tries again. */
+  failedAt?: number;
+  /** For a user's job: its bookmarks, and the runs that wait for the lease. */
+  progress?: Progress;
+  paused?: boolean;
+  queue?: { runId: string; request: string }[];
   lease?: Lease;
   lastRun?: string;
-  /** Until the log passes this position, only a command or the periodic repair tries again. */
-  failedAt?: number;
 }
 
 export interface NodeBooks {
@@ -29,24 +45,45 @@ export interface NodeBooks {
   rowsOut: number;
   rejected: number;
   skipped: number;
+  /** Set when a run has both stages, as a node may then be in each. */
+  stage?: 'incremental' | 'whole';
 }
+
+/** What a run's tasks took, for its history and its cost. */
+export interface Usage {
+  rounds: number;
+  shards: number;
+  tasks: number;
+  workerMs: number;
+  bytesRead: number;
+  bytesWritten: number;
+}
+
+export type EndState = 'SUCCEEDED' | 'FAILED' | 'STOPPED' | 'TIMEOUT';
 
 export interface Run {
   id: string;
   job: string;
+  request?: RunRequest;
   previousRun?: string;
-  state: 'RUNNING' | 'SUCCEEDED' | 'FAILED';
+  state: 'QUEUED' | 'RUNNING' | EndState;
+  /** When it was asked for, while it is queued. */
   startedAt: string;
   finishedAt?: string;
+  /** More than one, if it was retried. */
+  attempts?: number;
   /** What it is doing now, while it runs. */
   activity?: string;
-  /** It read the log after `from`, up to and including `to`. */
+  /** A built-in job read its table's log after `from`, up to and including `to`. */
   from: number;
   to?: number;
+  /** A user's job's bookmarks before and after, by source. */
+  bookmarks?: { before: Progress['positions']; after: Progress['positions'] };
   files: { loaded: number; held: number };
   nodes: NodeBooks[];
   targets: TargetBooks[];
-  /** The table version that this run made. */
+  usage?: Usage;
+  /** The table version that a built-in job's run made. */
   schemaVersion?: number;
   notes: string[];
   error?: string;
@@ -55,8 +92,21 @@ export interface Run {
 export const jobStates = shelf<JobState>('jobs');
 export const runs = shelf<Run>('runs');
 
+export const blankRun = (id: string, job: string, startedAt: string): Run => ({
+  id,
+  job,
+  state: 'QUEUED',
+  startedAt,
+  from: 0,
+  files: { loaded: 0, held: 0 },
+  nodes: [],
+  targets: [],
+  notes: [],
+});
+
 const LOAD_PREFIX = 'load:';
 
 /** Every crawled table has a built-in job, which checks its files and converts them. */
 export const loadJobOf = (table: string): string => LOAD_PREFIX + table;
+export const isLoadJob = (job: string): boolean => job.startsWith(LOAD_PREFIX);
 export const tableOfJob = (job: string): string => job.slice(LOAD_PREFIX.length);

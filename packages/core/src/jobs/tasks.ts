@@ -1,8 +1,13 @@
+import type { Partition } from '../catalog/partitions.ts';
 import { sum } from '../collections.ts';
 import type { FileToRead } from '../crawler/input-files.ts';
+import type { FileLayout } from '../graph/endpoints.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
+import type { Graph, GraphAnswer, TableColumns } from '../ports/graph-engine.ts';
+import type { TableContents, TableFile } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
+import type { NodeBooks } from './runs.ts';
 
 export type FileToConvert = FileToRead & { origin: string; shape: FileShape };
 
@@ -29,40 +34,80 @@ export interface RewriteTask {
   from?: number;
   /** A superseded copy, which an earlier purge may have thinned or removed. */
   mayBePurged?: boolean;
+  /** Given for the target of a user's job. A file without the source column is of one origin, and is copied whole. */
+  layout?: FileLayout;
 }
 
-export type Task = InspectTask | ConvertTask | RewriteTask;
+/** One run of a stage of a job's graph, over these files of its sources and all those of its lookups. */
+export interface StageTask {
+  kind: 'stage';
+  id: string;
+  targets: string[];
+  /** Given for the whole stage. */
+  origin?: string;
+  /** By source node. */
+  inputs: [node: string, { files: TableFile[]; origins?: string[]; arrivalOrder?: string[] }][];
+}
+
+export type Task = InspectTask | ConvertTask | RewriteTask | StageTask;
+
+export interface GraphContext extends Graph {
+  maxRejectedRows: number;
+  /** The key of the job's bundled functions. */
+  script?: string;
+  /** By source node. Only lookups come with their files. */
+  sources: [node: string, contents: TableContents][];
+}
+
+export interface StageOutput {
+  nodes: NodeBooks[];
+  targets: [node: string, TableColumns & { files: (StagedFile & { partition: Partition })[] }][];
+  rejects?: StagedFile;
+  /** The origins of the files that it read. */
+  origins: string[];
+}
 
 /** What a round's tasks share. */
 export interface RoundContext {
   schema?: TableSchema;
   earlierSchemas?: [version: number, schema: TableSchema][];
+  graph?: GraphContext;
 }
 
-export type TaskResult =
+export type TaskAnswer =
+  | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
   | { kind: 'changed'; keys: string[] }
   | { kind: 'inspected'; files: [key: string, inspection: Inspection][] }
   | { kind: 'converted'; files: [key: string, conversion: Conversion][]; rows?: StagedFile; rejects?: StagedFile }
   | { kind: 'rewritten'; id: string; file?: StagedFile };
 
+export type TaskResult = TaskAnswer & { bytesRead: number; bytesWritten: number };
+
 const MOST_FILES = 500;
 const MOST_BYTES = 256 * 1024 * 1024;
 
-export const bytesOf = (task: Task): number =>
-  task.kind === 'rewrite' ? task.bytes : sum(task.files, ({ object }) => object.size);
+function sizesOf(task: Task): number[] {
+  if (task.kind === 'rewrite') return [task.bytes];
+  if (task.kind === 'stage') return task.inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes));
+  return task.files.map(({ object }) => object.size);
+}
+
+export const bytesOf = (task: Task): number => sum(sizesOf(task), Number);
+export const fileCountOf = (task: Task): number => sizesOf(task).length;
 
 /** Splits files into groups that one engine call can take. A file past the size goes alone. */
-export function packFiles<File extends FileToRead>(files: File[]): File[][] {
+export function packFiles<File extends FileToRead | TableFile>(files: File[]): File[][] {
   const packs: File[][] = [];
   let room = 0;
   for (const file of files) {
     const open = packs.at(-1);
-    if (open && open.length < MOST_FILES && file.object.size <= room) {
+    const size = 'bytes' in file ? file.bytes : file.object.size;
+    if (open && open.length < MOST_FILES && size <= room) {
       open.push(file);
-      room -= file.object.size;
+      room -= size;
     } else {
       packs.push([file]);
-      room = MOST_BYTES - file.object.size;
+      room = MOST_BYTES - size;
     }
   }
   return packs;

@@ -14,15 +14,20 @@ export async function transformShard(
   engine: Engine,
   ref: ShardRef,
   timeLeftMs: () => number,
+  { signal, maxBytes = Infinity }: { signal?: AbortSignal; maxBytes?: number } = {},
 ): Promise<void> {
+  const began = performance.now();
   const { context, tasks } = await readShard(lake.objects, ref);
   const results: TaskResult[] = [];
   let longest = 0;
   for (const task of tasks) {
+    signal?.throwIfAborted();
     const started = performance.now();
-    results.push(await runTask({ objects: lake.objects, engine, runId: ref.run.runId, context }, task));
+    results.push(
+      await runTask({ objects: lake.objects, engine, runId: ref.run.runId, context, signal, maxBytes }, task),
+    );
     longest = Math.max(longest, performance.now() - started);
     if (timeLeftMs() < Math.max(SPARE_MS, 2 * longest)) break;
   }
-  await storeResults(lake.objects, ref, results);
+  await storeResults(lake.objects, ref, { results, ms: performance.now() - began });
 }

@@ -1,7 +1,9 @@
+import type { FileLayout } from '../graph/endpoints.ts';
 import type { Hold } from '../schema/hold.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { ColumnType, Field } from '../schema/types.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
+import type { GraphEngine } from './graph-engine.ts';
 import type { ByteRange } from './objects.ts';
 
 /** One version of a user's file. Both methods may throw `ObjectChangedError`, which the engine lets through. */
@@ -70,6 +72,8 @@ export interface RewriteRequest {
   origins: string[];
   /** Given when the rows must move from the schema they were written in to another. */
   migrate?: { from: TableSchema; to: TableSchema };
+  /** Snappy unless given. */
+  compression?: FileLayout['compression'];
   workDir: string;
 }
 
@@ -105,7 +109,7 @@ export interface QueryResult {
 }
 
 /** A fault in a user's file is an answer, never an exception. Paths in results lie in the request's `workDir`. */
-export interface Engine {
+export interface Engine extends GraphEngine {
   /** Answers in the order of the request. */
   inspect(request: InspectRequest): Promise<Inspection[]>;
   convert(request: ConvertRequest): Promise<ConvertResult>;

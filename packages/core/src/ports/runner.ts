@@ -1,4 +1,4 @@
-/** One execution of a run. A run has a second attempt only to finish publishing what it committed. */
+/** One execution of a run. A later attempt is a retry, or finishes publishing what an earlier one committed. */
 export interface RunRef {
   job: string;
   /** Letters, digits and `-`; at most 40 characters; unique in the lake. */
@@ -14,7 +14,9 @@ export interface ShardRef {
 }
 
 /** What the plan and commit steps return. It is small enough for any state payload. */
-export type NextStep = { kind: 'transform'; run: RunRef; round: string; shards: number[] } | { kind: 'done' };
+export type NextStep =
+  /** Shards for a `script` worker run users' code, so that worker must have no way to the catalog or to secrets. */
+  { kind: 'transform'; run: RunRef; round: string; shards: number[]; worker: 'engine' | 'script' } | { kind: 'done' };
 
 /** With 7 history events a shard, these keep a run inside Step Functions' inline Map and its 25,000 events. */
 export const RUN_LIMITS = { shards: 40, rounds: 60 } as const;
@@ -31,4 +33,6 @@ export interface Runner {
   /** Returns without waiting for the run. Starting the same attempt twice starts it once. */
   start(run: RunRef): Promise<void>;
   status(run: RunRef, owner: string): Promise<ExecutionStatus>;
+  /** Saves the rest of the work of an attempt that has lost its lease. */
+  stop(run: RunRef): Promise<void>;
 }

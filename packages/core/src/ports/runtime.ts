@@ -1,3 +1,4 @@
+import type { EventRules } from './event-rules.ts';
 import type { EventBus } from './events.ts';
 import type { Objects } from './objects.ts';
 import type { Records } from './records.ts';
@@ -14,12 +15,14 @@ export interface Ports {
 /** A lake folder or a deployed stage, as a command sees it. */
 export interface Runtime extends Ports {
   workers: Workers;
+  /** Absent for a folder, which no bus reaches. */
+  eventRules?: EventRules;
   /** How long to wait between looks at a run. */
   pollMs: number;
   /**
    * The key that a location in a definition stands for here. Throws a `MasticError` naming the missing grant if
-   * Mastic may not read it, or `events` is asked for and none would come.
+   * Mastic may not read it (or `write` there), or `events` is asked for and none would come.
    */
-  locate(location: string, options: { buckets: Record<string, string>; events: boolean }): string;
+  locate(location: string, options: { buckets: Record<string, string>; events: boolean; write?: boolean }): string;
   close(): Promise<void>;
 }

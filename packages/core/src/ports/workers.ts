@@ -1,4 +1,6 @@
+import type { PreviewRequest } from '../jobs/graph/run-preview.ts';
 import type { QueryResult } from './engine.ts';
+import type { GraphAnswer, Preview } from './graph-engine.ts';
 
 /** A reason to look at a key. What is there is always read from the object, never from the hint. */
 export interface FileHint {
@@ -21,4 +23,6 @@ export interface Workers {
   crawl(hints: FileHint[]): Promise<void>;
   /** Runs `runQuery`. */
   query(sql: string): Promise<StoredQueryResult>;
+  /** Runs `runPreview`, on a `script` worker if the request has a script. */
+  preview(request: PreviewRequest): Promise<GraphAnswer<Preview>>;
 }

@@ -1,52 +1,112 @@
-import { type Partition, partitionId } from '../catalog/partitions.ts';
+import { partitionId } from '../catalog/partitions.ts';
 import type { TableVersion } from '../catalog/tables.ts';
-import { groupBy } from '../collections.ts';
+import { groupBy, sum } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
 import { MasticError } from '../errors.ts';
-import type { QueryTable } from '../ports/engine.ts';
-import type { Workspace } from '../ports/objects.ts';
+import type { Engine, QueryTable } from '../ports/engine.ts';
+import type { TableColumns } from '../ports/graph-engine.ts';
+import type { Objects, Workspace } from '../ports/objects.ts';
+import { pinFirst } from '../targets/outputs.ts';
+import { stageRawFiles } from './stage-raw-files.ts';
+import type { TableContents, TableFile, WrittenTableFile } from './table-contents.ts';
+
+export interface StagingPlace {
+  objects: Objects;
+  engine: Engine;
+  workspace: Workspace;
+  /** What fits on this machine's disk. */
+  maxBytes: number;
+  /** A query sees the files that are there now. A job must read all that it planned. */
+  skipGone: boolean;
+}
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
 
-/** Where one query gathers its files. */
+export const columnsOf = ({ schema, partitionKeys, partitionTypes }: TableVersion): TableColumns => ({
+  columns: schema.columns.map(({ name, type }) => ({ name, type })),
+  partitionKeys,
+  partitionTypes,
+});
+
+/** Brings the files of one query or task to the engine, as Parquet, and only those of the partitions it asks for. */
 export class Staging {
-  /** What the user should know about rows that the answer leaves out. */
-  readonly notes: string[] = [];
-  private bytes = 0;
+  readonly staged: TableFile[] = [];
 
-  constructor(
-    readonly workspace: Workspace,
-    private readonly maxBytes: number,
-  ) {}
+  constructor(private readonly place: StagingPlace) {}
 
-  /** Refuses before anything is fetched. */
-  reserve(table: string, bytes: number): void {
-    this.bytes += bytes;
-    if (this.bytes <= this.maxBytes) return;
+  open(contents: TableContents): QueryTable {
+    const { partitionKeys } = contents.version;
+    const groups = [...groupBy(contents.files, ({ partition }) => partitionId(partition)).values()];
+    return {
+      ...columnsOf(contents.version),
+      partitions: groups.map(([first]) => {
+        const values = new Map(first?.partition);
+        return Object.fromEntries(partitionKeys.map((key) => [key, values.get(key) ?? null]));
+      }),
+      stage: (partitions) =>
+        this.stage(
+          contents,
+          partitions.map((partition) => [partition, groups[partition] ?? []]),
+        ),
+    };
+  }
+
+  private async stage(contents: TableContents, wanted: [partition: number, files: TableFile[]][]) {
+    this.reserve(
+      contents.name,
+      wanted.flatMap(([, files]) => files),
+    );
+    const outputs = wanted.flatMap(([partition, files]) =>
+      files.flatMap((file) => (file.kind === 'output' ? [{ partition, file }] : [])),
+    );
+    const pinned = await concurrently(outputs, async (output) => ({
+      ...output,
+      path: await this.pin(contents.name, output.file),
+    }));
+    const staged = pinned
+      .filter(({ file }) => file.bareVersion === undefined)
+      .map(({ path, partition }) => ({ path, partition }));
+
+    const bare = groupBy(
+      pinned.filter(({ file }) => file.bareVersion !== undefined),
+      ({ partition }) => partition,
+    );
+    for (const [partition, files] of wanted) {
+      const raw = files.filter((file) => file.kind === 'raw');
+      const paths =
+        raw.length > 0
+          ? await stageRawFiles(this.place, contents.version.schema, raw)
+          : await this.reopen(contents, bare.get(partition) ?? []);
+      for (const path of paths) staged.push({ path, partition });
+    }
+    return staged;
+  }
+
+  /** Refuses before anything is fetched. A file that must be converted needs room for its Parquet too. */
+  private reserve(table: string, files: TableFile[]): void {
+    for (const file of files) this.staged.push(file);
+    const bytes = sum(this.staged, (file) => (file.kind === 'raw' || file.bareVersion ? 2 : 1) * file.bytes);
+    if (bytes <= this.place.maxBytes) return;
     throw new MasticError(
-      `With ${table} the query would read ${gigabytes(this.bytes)}, and the limit is ${gigabytes(this.maxBytes)}. Filter on a partition column.`,
+      `With ${table} this would need ${gigabytes(bytes)} of disk, and the limit is ${gigabytes(this.place.maxBytes)}. Filter on a partition column.`,
     );
   }
-}
 
-export interface PartitionFiles<File> {
-  partition: number;
-  files: File[];
-}
+  private async pin(table: string, { places }: WrittenTableFile): Promise<string> {
+    const path = await pinFirst(this.place.workspace, places);
+    if (!path) throw new MasticError(`${places[0]} is part of ${table} but is missing from the lake. Put it back.`);
+    return path;
+  }
 
-/** Offers files to the engine by partition. `stage` is given only the partitions that the query can match. */
-export function queryTable<File extends { partition: Partition }>(
-  { schema, partitionKeys }: TableVersion,
-  files: File[],
-  stage: (wanted: PartitionFiles<File>[]) => ReturnType<QueryTable['stage']>,
-): QueryTable {
-  const groups = [...groupBy(files, ({ partition }) => partitionId(partition)).values()];
-  return {
-    columns: schema.columns.map(({ name, type }) => ({ name, type })),
-    partitionKeys,
-    partitions: groups.map(([first]) => {
-      const values = new Map(first?.partition);
-      return Object.fromEntries(partitionKeys.map((key) => [key, values.get(key) ?? null]));
-    }),
-    stage: (partitions) => stage(partitions.map((partition) => ({ partition, files: groups[partition] ?? [] }))),
-  };
+  private async reopen(
+    { bareVersions }: TableContents,
+    pinned: { file: WrittenTableFile; path: string }[],
+  ): Promise<string[]> {
+    const versions = new Map(bareVersions);
+    const files = pinned.flatMap(({ file, path }) => {
+      const written = versions.get(file.bareVersion ?? 0);
+      return written ? [{ path, origin: file.origins[0] ?? '', ...written }] : [];
+    });
+    return files.length > 0 ? this.place.engine.reopen(files, this.place.workspace.dir) : [];
+  }
 }

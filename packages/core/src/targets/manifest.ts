@@ -21,8 +21,24 @@ export interface TargetCommit {
   runId: string;
   added: Output[];
   removed: Output[];
-  origins: { added: string[]; replaced: string[]; retracted: string[] };
+  /** Superseded files to replace with a thinner staged one, or to delete. */
+  scrubs?: { id: string; replacement?: string }[];
+  origins: {
+    added: string[];
+    replaced: string[];
+    retracted: string[] /** Files, by key, whose rows must leave superseded copies too. */;
+    purged: string[];
+  };
 }
+
+export const EMPTY_HEAD: TargetHead = {
+  position: 0,
+  schemaVersion: 0,
+  rows: 0,
+  bytes: 0,
+  files: 0,
+  sinceCheckpoint: 0,
+};
 
 export const targetHeads = shelf<TargetHead>('target-heads');
 export const commitsOf = (table: string) => shelf<TargetCommit>(`commits#${table}`);

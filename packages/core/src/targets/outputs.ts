@@ -1,18 +1,19 @@
-import type { Partition } from '../catalog/partitions.ts';
+import { type Partition, partitionFolder } from '../catalog/partitions.ts';
 import { stagedKey, supersededKey } from '../layout.ts';
 import type { Workspace } from '../ports/objects.ts';
 
 export type OriginRows = [origin: string, rows: number];
 
-/** A Parquet file that a task left in its run's folder. */
+/** A file that a task left in its run's folder. */
 export interface StagedFile {
+  /** Its name, with its extension, wherever it is. */
   id: string;
   bytes: number;
   rows: number;
   origins: OriginRows[];
 }
 
-/** A Parquet file of a target. Its content never changes while a manifest lists it. */
+/** A file of a target. Its content never changes while a manifest lists it. */
 export interface Output extends StagedFile {
   /** Where it is published. */
   key: string;
@@ -39,3 +40,14 @@ export async function pinFirst(workspace: Workspace, keys: string[]): Promise<st
   }
   return undefined;
 }
+
+/** Gives a staged file its place in a target's folder. */
+export const placeOutput = (
+  file: StagedFile,
+  location: string,
+  at: Omit<Output, keyof StagedFile | 'key'>,
+): Output => ({
+  ...file,
+  ...at,
+  key: location + partitionFolder(at.partition) + file.id,
+});

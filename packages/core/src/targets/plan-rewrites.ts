@@ -1,19 +1,30 @@
-import { versionsOf } from '../catalog/tables.ts';
+import { keyOfOrigin } from '../catalog/files.ts';
+import { type TableVersion, type TargetTable, versionsOf } from '../catalog/tables.ts';
 import { collect, unique } from '../collections.ts';
 import type { RewriteTask, RoundContext } from '../jobs/tasks.ts';
 import type { Lake } from '../lake.ts';
 import { needsMigration } from '../schema/compare-schemas.ts';
 import type { TableSchema } from '../schema/schema.ts';
-import { commitsOf, readManifest } from './manifest.ts';
-import { type Output, placesOf } from './outputs.ts';
-import type { TargetUpdate } from './prepare-commit.ts';
+import type { Stored } from '../store/changes.ts';
+import { sameWhenStored } from '../store/format.ts';
+import { commitsOf, readManifest, type TargetHead } from './manifest.ts';
+import { type Output, placesOf, type StagedFile } from './outputs.ts';
 
-export type TargetEdit = Pick<TargetUpdate, 'table' | 'head' | 'version' | 'dropped'> & {
+/** What a run means to do to a target's stored rows. */
+export interface TargetEdit {
+  manifest: string;
+  location: string;
+  /** Its record in the catalog, if it has one. */
+  table?: TargetTable;
+  head: Stored<TargetHead> | undefined;
+  version: TableVersion;
+  /** Whether an origin's earlier rows leave the table. Undefined when none do. */
+  drops?: (origin: string) => boolean;
   /** Origins to take back from the files that the commit at `position` removed. */
   restore?: { position: number; origins: Set<string> };
-  /** Origins to erase from superseded files too. */
-  purged: Set<string>;
-};
+  /** Files, by key, to erase from superseded copies too. `all` erases every superseded copy. */
+  purged: string[] | 'all';
+}
 
 /** A stored file, and the task that copies what stays of it. With nothing to keep, there is no task. */
 export interface Rewrite {
@@ -21,7 +32,12 @@ export interface Rewrite {
   task?: RewriteTask;
 }
 
-export interface RewritePlan {
+export interface Rewritten {
+  id: string;
+  file?: StagedFile;
+}
+
+export interface RewritePlan extends TargetEdit {
   /** Files that leave the table. */
   retired: Rewrite[];
   /** Superseded files from which rows come back. */
@@ -31,59 +47,72 @@ export interface RewritePlan {
   earlierSchemas: NonNullable<RoundContext['earlierSchemas']>;
 }
 
+export const dropsAnyOf = (origins: Set<string>): TargetEdit['drops'] =>
+  origins.size > 0 ? (origin) => origins.has(origin) : undefined;
+
 /** What must happen to a target's stored files. A run that only adds rows of the same types reads no manifest. */
 export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<RewritePlan> {
-  const { table, head, version, dropped, restore, purged } = edit;
-  const affected = dropped.size > 0 || head?.value.schemaVersion !== version.version;
-  const live = affected ? await readManifest(lake, table.name, head?.value) : [];
-  const undone = restore ? (await lake.store.require(commitsOf(table.name).at(restore.position))).value.removed : [];
+  const { manifest, head, version, drops = () => false, restore, purged } = edit;
+  const affected = edit.drops || head?.value.schemaVersion !== version.version;
+  const live = affected ? await readManifest(lake, manifest, head?.value) : [];
+  const undone = restore ? (await lake.store.require(commitsOf(manifest).at(restore.position))).value.removed : [];
   const outdated = await outdatedSchemas(lake, edit, [...live, ...undone]);
 
-  const rewrite = (
-    purpose: string,
-    output: Output,
-    keeps: (origin: string) => boolean,
-    extra: Partial<RewriteTask>,
-  ): Rewrite => {
+  type Test = (origin: string) => boolean;
+  const holdsAny = (output: Output, test: Test) => output.origins.some(([origin]) => test(origin));
+  const rewrite = (purpose: string, output: Output, keeps: Test, extra: Partial<RewriteTask>): Rewrite => {
     const keep = output.origins.filter(([origin]) => keeps(origin));
     const task = {
       id: `${purpose}:${output.id}`,
-      places: placesOf(table.name, output),
+      places: placesOf(manifest, output),
       bytes: output.bytes,
       keep,
+      layout: version.layout,
       ...extra,
     };
     return { output, task: keep.length > 0 ? { kind: 'rewrite', ...task } : undefined };
   };
   const migration = ({ schemaVersion }: Output) => (outdated.has(schemaVersion) ? { from: schemaVersion } : {});
-  const holdsAny = (output: Output, origins: Set<string>) => output.origins.some(([origin]) => origins.has(origin));
+  const returns: Test = (origin) => restore?.origins.has(origin) === true;
+  const purges: Test = (origin) => purged === 'all' || purged.includes(keyOfOrigin(origin));
 
-  const leaving = live.filter((output) => outdated.has(output.schemaVersion) || holdsAny(output, dropped));
-  const history = purged.size > 0 ? await collect(lake.store.scan(commitsOf(table.name))) : [];
-  const superseded = [...history.flatMap(({ removed }) => removed), ...leaving];
-  const returning = restore?.origins ?? new Set();
+  const leaving = live.filter((output) => outdated.has(output.schemaVersion) || holdsAny(output, drops));
+  const history = purged.length > 0 ? await collect(lake.store.scan(commitsOf(manifest))) : [];
   return {
-    retired: leaving.map((output) => rewrite('retire', output, (origin) => !dropped.has(origin), migration(output))),
+    ...edit,
+    retired: leaving.map((output) => rewrite('retire', output, (origin) => !drops(origin), migration(output))),
     revived: undone
-      .filter((output) => holdsAny(output, returning))
-      .map((output) => rewrite('revive', output, (origin) => returning.has(origin), migration(output))),
-    scrubbed: superseded
-      .filter((output) => holdsAny(output, purged))
-      .map((output) => rewrite('scrub', output, (origin) => !purged.has(origin), { mayBePurged: true })),
+      .filter((output) => holdsAny(output, returns))
+      .map((output) => rewrite('revive', output, returns, migration(output))),
+    scrubbed: [...history.flatMap(({ removed }) => removed), ...leaving]
+      .filter((output) => holdsAny(output, purges))
+      // Only a file with the source column can have rows of another origin to keep.
+      .map((output) => rewrite('scrub', output, (origin) => !purges(origin), { mayBePurged: true, layout: undefined })),
     earlierSchemas: [...outdated],
   };
 }
 
+export function rewritesToDo(plans: RewritePlan[], rewritten: Rewritten[]): RewriteTask[] {
+  const done = new Set(rewritten.map(({ id }) => id));
+  return plans
+    .flatMap(({ retired, revived, scrubbed }) => [...retired, ...revived, ...scrubbed])
+    .flatMap(({ task }) => (task && !done.has(task.id) ? [task] : []));
+}
+
+const arrangementOf = ({ layout, partitionKeys, partitionTypes }: TableVersion) =>
+  layout && { format: layout.format, sourceColumn: layout.sourceColumn, partitionKeys, partitionTypes };
+
 async function outdatedSchemas(
   lake: Lake,
-  { table, version }: TargetEdit,
+  { manifest, version }: TargetEdit,
   outputs: Output[],
 ): Promise<Map<number, TableSchema>> {
   const numbers = unique(outputs.map(({ schemaVersion }) => schemaVersion)).filter((n) => n !== version.version);
   const outdated = new Map<number, TableSchema>();
   for (const n of numbers) {
-    const { schema } = (await lake.store.require(versionsOf(table.name).at(n))).value;
-    if (needsMigration(schema, version.schema)) outdated.set(n, schema);
+    const earlier = (await lake.store.require(versionsOf(manifest).at(n))).value;
+    const rearranged = !sameWhenStored(arrangementOf(earlier), arrangementOf(version));
+    if (rearranged || needsMigration(earlier.schema, version.schema)) outdated.set(n, earlier.schema);
   }
   return outdated;
 }

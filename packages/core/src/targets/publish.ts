@@ -1,14 +1,26 @@
 import { concurrently } from '../concurrently.ts';
+import { runs } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { stagedKey, supersededKey } from '../layout.ts';
 import { commitsOf } from './manifest.ts';
 
 /**
- * Makes a target's folder show a commit, for readers that list it. It can be repeated from any point.
+ * Makes the folders of a run's targets show its commit, for readers that list them. It can be repeated from any point.
  * Old files leave before new ones come, so such a reader may briefly miss rows but never sees them twice.
  */
-export async function publishCommit(lake: Lake, table: string, position: number): Promise<void> {
-  const { added, removed } = (await lake.store.require(commitsOf(table).at(position))).value;
-  await concurrently(removed, ({ key, id }) => lake.objects.move(key, supersededKey(table, id)));
-  await concurrently(added, ({ key, id, runId }) => lake.objects.move(stagedKey(runId, id), key));
+export async function publishRun({ store, objects }: Lake, runId: string): Promise<void> {
+  const { targets } = (await store.require(runs.at(runId))).value;
+  const commits = await concurrently(targets, async ({ table, position }) => ({
+    table,
+    ...(await store.require(commitsOf(table).at(position))).value,
+  }));
+  for (const { table, removed } of commits)
+    await concurrently(removed, ({ key, id }) => objects.move(key, supersededKey(table, id)));
+  for (const { table, added, scrubs = [] } of commits) {
+    await concurrently(added, ({ key, id }) => objects.move(stagedKey(runId, id), key));
+    await concurrently(scrubs, async ({ id, replacement }) => {
+      const key = supersededKey(table, id);
+      await (replacement ? objects.move(stagedKey(runId, replacement), key) : objects.delete([key]));
+    });
+  }
 }

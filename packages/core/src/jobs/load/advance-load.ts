@@ -1,13 +1,13 @@
 import { partitionId } from '../../catalog/partitions.ts';
 import { isCurated } from '../../catalog/source.ts';
 import { currentVersions, type TableVersion } from '../../catalog/tables.ts';
-import { groupBy, sum } from '../../collections.ts';
+import { groupBy } from '../../collections.ts';
 import { now } from '../../ids.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { convertsAlike } from '../../schema/compare-schemas.ts';
-import { underLease } from '../lease.ts';
-import { storeRound } from '../rounds.ts';
+import { rewritesToDo } from '../../targets/plan-rewrites.ts';
+import { startRound } from '../start-round.ts';
 import { packFiles, type RoundContext, type Task } from '../tasks.ts';
 import { commitLoad } from './commit-load.ts';
 import { describeOutcomes } from './describe-outcomes.ts';
@@ -23,7 +23,7 @@ import { takeUpTable } from './take-up.ts';
  */
 export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Promise<NextStep> {
   const start = (verb: string, tasks: Task[], context: RoundContext = {}) =>
-    startRound(lake, ref, state, verb, tasks, context);
+    startRound(lake, ref, state, verb, { tasks, context });
 
   const unread = state.candidates.filter(({ shape, hold, changed }) => !shape && !hold && !changed);
   if (unread.length > 0) {
@@ -50,10 +50,7 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
   const version = nextVersion(ref, current?.value, judgement);
   const outcomes = describeOutcomes(state, judgement);
   const targets = await planTargets(lake, state, version, outcomes);
-  const done = new Set(state.rewritten.map(({ id }) => id));
-  const rewrites = targets
-    .flatMap(({ retired, revived, scrubbed }) => [...retired, ...revived, ...scrubbed])
-    .flatMap(({ task }) => (task && !done.has(task.id) ? [task] : []));
+  const rewrites = rewritesToDo(targets, state.rewritten);
   if (rewrites.length > 0) {
     return start('rewriting', rewrites, {
       schema,
@@ -63,20 +60,6 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
 
   await commitLoad(lake, ref, { state, current, version, judgement, outcomes, targets });
   return finishLoad(lake, ref);
-}
-
-async function startRound(
-  lake: Lake,
-  ref: RunRef,
-  state: LoadState,
-  verb: string,
-  tasks: Task[],
-  context: RoundContext,
-): Promise<NextStep> {
-  const files = sum(tasks, (task) => (task.kind === 'rewrite' ? 1 : task.files.length));
-  const activity = `${verb} ${files.toLocaleString('en-US')} ${files === 1 ? 'file' : 'files'}`;
-  if (!(await underLease(lake, ref, () => ({ run: { activity } })))) return { kind: 'done' };
-  return storeRound(lake.objects, ref, state, { context, tasks });
 }
 
 /** Drops the pieces that the judgement has no use for, and plans tasks for the files left without one. */

@@ -7,12 +7,13 @@ import type { RowCounts } from '../../ports/engine.ts';
 import type { RunRef } from '../../ports/runner.ts';
 import { create, type Stored, update } from '../../store/changes.ts';
 import { prepareCommit } from '../../targets/prepare-commit.ts';
-import { underLease } from '../lease.ts';
+import { commitUnderLease } from '../lease.ts';
 import type { NodeBooks } from '../runs.ts';
 import type { Judgement } from './judge-files.ts';
 import type { LoadState } from './load-state.ts';
 import { type FileOutcome, runOutcomes } from './outcomes.ts';
-import { resolveTargets, type TargetPlan } from './plan-targets.ts';
+import type { TargetPlan } from './plan-targets.ts';
+import { prepareSourceCommit } from './source-commit.ts';
 
 interface Decision {
   state: LoadState;
@@ -28,13 +29,17 @@ export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): P
   const { state, current, version, judgement, outcomes } = decision;
   const { runId } = ref;
   const table = state.source.table.name;
-  const { updates, scrubs } = resolveTargets(state, runId, decision.targets);
-  const commits = await Promise.all(updates.map((target) => prepareCommit(lake, runId, target)));
-  const changes = [
-    create(runOutcomes.at(runId), { files: outcomes, scrubs }),
-    ...commits.flatMap((commit) => commit.changes),
-  ];
+
+  const prepare = (plan: TargetPlan) =>
+    prepareCommit(lake, plan, { runId, written: plan.written, rewritten: state.rewritten });
+  const commits = (await Promise.all(decision.targets.map(prepare))).flat();
+  const changes = [create(runOutcomes.at(runId), { files: outcomes }), ...commits.flatMap((commit) => commit.changes)];
   const events = commits.map(({ event }) => event);
+  if (version) {
+    const own = await prepareSourceCommit(lake, table, { runId, schemaVersion: version.version, outcomes });
+    changes.push(...own.changes);
+    events.push(...own.events);
+  }
 
   const made = version?.version === current?.value.version ? undefined : version;
   if (version) changes.push(update(currentVersions.at(table), current, version));
@@ -48,7 +53,7 @@ export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): P
 
   const run = {
     to: state.to,
-    activity: 'publishing',
+    usage: state.usage,
     files: {
       loaded: judgement.loading.length,
       held: outcomes.filter(({ verdict }) => verdict.state === 'held').length,
@@ -58,16 +63,7 @@ export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): P
     schemaVersion: made?.version,
     notes: [...state.notes, ...judgement.withheld, ...judgement.notes, ...notRereadNote(state)],
   };
-  await underLease(lake, ref, ({ lease }) =>
-    lease.committed
-      ? undefined
-      : {
-          job: { bookmark: state.to, failedAt: undefined, lease: { ...lease, committed: true } },
-          run,
-          changes,
-          events,
-        },
-  );
+  await commitUnderLease(lake, ref, { job: { bookmark: state.to, failedAt: undefined }, run, changes, events });
 }
 
 function booksOf({ source, pieces }: LoadState, outcomes: FileOutcome[]): NodeBooks[] {

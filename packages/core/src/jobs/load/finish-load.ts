@@ -7,10 +7,10 @@ import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { type Change, overwrite, update } from '../../store/changes.ts';
 import { untilCommitted } from '../../store/until-committed.ts';
-import { publishCommit } from '../../targets/publish.ts';
-import { holdsLease, release, underLease } from '../lease.ts';
-import { deleteRunFolder } from '../rounds.ts';
-import { jobStates, runs, tableOfJob } from '../runs.ts';
+import { publishRun } from '../../targets/publish.ts';
+import { completeRun } from '../end-run.ts';
+import { hasCommitted } from '../lease.ts';
+import { tableOfJob } from '../runs.ts';
 import { type FileOutcome, runOutcomes, withOutcome } from './outcomes.ts';
 
 /** Up to four records a file fit in one transaction. */
@@ -18,27 +18,16 @@ const FILES_A_WRITE = 24;
 
 /** What follows a commit. The lease is kept until all is done, and any part can be done twice. */
 export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
-  if (!(await isFinishing(lake, ref))) return { kind: 'done' };
+  if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
   const table = tableOfJob(ref.job);
-  const { targets } = (await lake.store.require(runs.at(ref.runId))).value;
-  const { files, scrubs } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
 
-  for (const target of targets) await publishCommit(lake, target.table, target.position);
-  await concurrently(scrubs, async ({ key, replacement }) => {
-    await (replacement ? lake.objects.move(replacement, key) : lake.objects.delete([key]));
-  });
+  const { files } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
+
+  await publishRun(lake, ref.runId);
   await concurrently(chunks(files, FILES_A_WRITE), (batch) => untilCommitted(() => recordOutcomes(lake, ref, batch)));
   await requeueLeftovers(lake, table, files);
 
-  if (await underLease(lake, ref, (_, run) => release(run, 'SUCCEEDED', {})))
-    await deleteRunFolder(lake.objects, ref.runId);
-  await lake.store.flushEvents();
-  return { kind: 'done' };
-}
-
-async function isFinishing(lake: Lake, ref: RunRef): Promise<boolean> {
-  const job = await lake.store.value(jobStates.at(ref.job));
-  return holdsLease(job, ref) && job.lease.committed === true;
+  return completeRun(lake, ref);
 }
 
 async function recordOutcomes(lake: Lake, ref: RunRef, outcomes: FileOutcome[]): Promise<boolean> {
@@ -46,7 +35,7 @@ async function recordOutcomes(lake: Lake, ref: RunRef, outcomes: FileOutcome[]):
   const table = tableOfJob(ref.job);
   const records = await lake.store.getMany(outcomes.map(({ key }) => fileSlot(table, key)));
   // Checked after the records are read: a later run would have to change one of them, and then this write loses.
-  if (!(await isFinishing(lake, ref))) return true;
+  if (!(await hasCommitted(lake, ref))) return true;
 
   const changes = new Map<string, Change>();
   const write = (change: Change) => changes.set(`${change.slot.pk} ${change.slot.sk}`, change);

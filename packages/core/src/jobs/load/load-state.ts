@@ -5,6 +5,8 @@ import type { Inspection, RowCounts } from '../../ports/engine.ts';
 import type { Hold } from '../../schema/hold.ts';
 import type { FileShape, TableSchema } from '../../schema/schema.ts';
 import type { StagedFile } from '../../targets/outputs.ts';
+import type { Rewritten } from '../../targets/plan-rewrites.ts';
+import type { RunState } from '../rounds.ts';
 import type { TaskResult } from '../tasks.ts';
 import type { FileOutcome } from './outcomes.ts';
 
@@ -35,8 +37,7 @@ export interface Piece {
 }
 
 /** All that a run of a built-in job carries from one round to the next. */
-export interface LoadState {
-  rounds: number;
+export interface LoadState extends RunState {
   /** As it was when the run began. */
   source: Source;
   /** The last log entry taken up. */
@@ -52,7 +53,7 @@ export interface LoadState {
   undoes?: string;
   schemas: TableSchema[];
   pieces: Piece[];
-  rewritten: { id: string; file?: StagedFile }[];
+  rewritten: Rewritten[];
   notes: string[];
 }
 

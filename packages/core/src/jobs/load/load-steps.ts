@@ -2,10 +2,12 @@ import { readSource } from '../../catalog/source.ts';
 import { currentVersions } from '../../catalog/tables.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
+import type { JobSteps } from '../job-steps.ts';
 import { underLease } from '../lease.ts';
-import { readRound } from '../rounds.ts';
-import { tableOfJob } from '../runs.ts';
+import { NO_USAGE, readRound } from '../rounds.ts';
+import { type JobState, tableOfJob } from '../runs.ts';
 import { advanceLoad } from './advance-load.ts';
+import { finishLoad } from './finish-load.ts';
 import { absorbResults, type LoadState } from './load-state.ts';
 import { planUndo } from './plan-undo.ts';
 import { nextEntries, takeUpEntries } from './take-up.ts';
@@ -13,13 +15,15 @@ import { nextEntries, takeUpEntries } from './take-up.ts';
 /** A new table waits for files that keep coming for this many rounds at most. */
 const ROUNDS_TO_GATHER = 4;
 
-export async function planLoad(lake: Lake, ref: RunRef, bookmark: number): Promise<NextStep> {
+export const loadSteps: JobSteps = { plan: planLoad, resume: continueLoad, finish: finishLoad };
+
+async function planLoad(lake: Lake, ref: RunRef, { bookmark }: JobState): Promise<NextStep> {
   const table = tableOfJob(ref.job);
   // The log is read first: settings are stored with their entry, so these are at least as new as any entry taken up.
   const entries = await nextEntries(lake, table, bookmark);
   const source = await readSource(lake, table);
   const state: LoadState = {
-    rounds: 0,
+    usage: NO_USAGE,
     source,
     to: bookmark,
     candidates: [],
@@ -41,12 +45,12 @@ export async function planLoad(lake: Lake, ref: RunRef, bookmark: number): Promi
   return advanceLoad(lake, ref, state);
 }
 
-export async function continueLoad(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
+async function continueLoad(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
   const { state, results } = await readRound<LoadState>(lake.objects, ref, round);
   absorbResults(state, results);
   const table = state.source.table.name;
   // A new table's types must suit every file known at its first commit.
-  if (state.rounds < ROUNDS_TO_GATHER && !(await lake.store.get(currentVersions.at(table)))) {
+  if (state.usage.rounds < ROUNDS_TO_GATHER && !(await lake.store.get(currentVersions.at(table)))) {
     const entries = await nextEntries(lake, table, state.to);
     if (entries.every(({ kind }) => kind === 'files')) await takeUpEntries(lake, state, entries);
   }

@@ -22,13 +22,7 @@ export interface FileOutcome {
   notes?: string[];
 }
 
-/** A superseded copy to replace with a thinner one, or to delete. */
-export interface Scrub {
-  key: string;
-  replacement?: string;
-}
-
-export const runOutcomes = shelf<{ files: FileOutcome[]; scrubs: Scrub[] }>('outcomes');
+export const runOutcomes = shelf<{ files: FileOutcome[] }>('outcomes');
 
 /** By default an outcome leaves the file's rows as they are. */
 export function outcomeFor(

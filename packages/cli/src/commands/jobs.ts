@@ -1,0 +1,91 @@
+import type { Command } from 'commander';
+import { concurrently } from '#core/concurrently.ts';
+import { planStages } from '#core/graph/stages.ts';
+import { allJobs, findJob } from '#core/jobs/graph/stored-job.ts';
+import { jobStates, runs } from '#core/jobs/runs.ts';
+import type { TableColumns } from '#core/ports/graph-engine.ts';
+import { examples, JSON_OPTION } from '../options.ts';
+import { textTable } from '../output/text-table.ts';
+import { shortTime } from '../reports/short-time.ts';
+import { type Session, withSession } from '../session.ts';
+import { say, show, showJson } from '../terminal.ts';
+
+export function addJobs(program: Command): void {
+  program
+    .command('jobs')
+    .description('list the jobs, with what they read and write')
+    .option(...JSON_OPTION)
+    .addHelpText('after', examples('mastic jobs'))
+    .action(({ json }: { json?: boolean }, command: Command) =>
+      withSession(command, 'reads', (session) => listJobs(session, json)),
+    );
+}
+
+async function listJobs({ lake }: Session, json?: boolean): Promise<void> {
+  const jobs = await concurrently(
+    await allJobs(lake),
+    async ({ name, description, reads, targets, arguments: defaults }) => {
+      const lastRun = (await lake.store.value(jobStates.at(name)))?.lastRun;
+      const run = lastRun ? await lake.store.value(runs.at(lastRun)) : undefined;
+      const writes = targets.map(([, { table, location }]) => table ?? location);
+      return {
+        name,
+        description,
+        reads,
+        writes,
+        arguments: defaults,
+        lastRun: run && { id: run.id, state: run.state, startedAt: run.startedAt },
+      };
+    },
+  );
+  if (json) return showJson(jobs);
+  if (jobs.length === 0) return say('No jobs yet. Define one in mastic.yaml, and run `mastic apply`.');
+  const rows = jobs.map(({ name, reads, writes, lastRun }) => [
+    name,
+    reads.join(', '),
+    writes.join(', '),
+    lastRun && `${shortTime(lastRun.startedAt)} ${lastRun.state}`,
+  ]);
+  show(textTable(['job', 'reads', 'writes', 'last run (UTC)'], rows));
+}
+
+export function addExplain(program: Command): void {
+  program
+    .command('explain')
+    .description("show a job's stages and their SQL")
+    .argument('<job>')
+    .option(...JSON_OPTION)
+    .addHelpText('after', examples('mastic explain closed_orders'))
+    .action((name: string, { json }: { json?: boolean }, command: Command) =>
+      withSession(command, 'reads', (session) => explain(session, name, json)),
+    );
+}
+
+async function explain({ lake, engine }: Session, name: string, json?: boolean): Promise<void> {
+  const { storedColumns } = await import('#core/definitions/check-jobs.ts');
+  const job = await findJob(lake, name);
+  const sources = new Map<string, TableColumns>();
+  for (const [node, ref] of job.sources) {
+    const columns = await storedColumns(lake, ref);
+    if (columns) sources.set(node, columns);
+  }
+  const { sql, problems } = await engine.describeGraph(job, sources);
+  const stages = planStages(job.nodes).map((stage, n) => ({ ...stage, sql: sql[n] }));
+  if (json) return showJson({ job: name, stages, problems });
+
+  for (const [n, stage] of stages.entries()) {
+    const how =
+      stage.mode === 'incremental'
+        ? 'incremental: new files only, in a task for each partition'
+        : `whole: one task over all the input, because ${stage.because}`;
+    const lookups = stage.lookups.length > 0 ? `, looks up ${stage.lookups.join(', ')}` : '';
+    say(
+      ...(n > 0 ? [''] : []),
+      `Stage ${n + 1}, ${how}.`,
+      `Reads ${stage.sources.join(', ')}${lookups}; writes ${stage.targets.join(', ')}.`,
+    );
+    if (!stage.sql && problems.length === 0) say('Its SQL depends on columns that are not known yet.');
+    for (const statement of stage.sql ?? []) say('', ...statement.split('\n'));
+  }
+  say(...problems.map(({ path, message }) => `${path.join('.')}: ${message}`));
+}

@@ -1,0 +1,38 @@
+import type { Command } from 'commander';
+import { collect } from '#core/collections.ts';
+import { MasticError } from '#core/errors.ts';
+import { runLog } from '#core/jobs/run-log.ts';
+import { jobStates, runs } from '#core/jobs/runs.ts';
+import { examples, JSON_OPTION } from '../options.ts';
+import { shortTime } from '../reports/short-time.ts';
+import { type Session, withSession } from '../session.ts';
+import { say, showJson } from '../terminal.ts';
+
+export function addLogs(program: Command): void {
+  program
+    .command('logs')
+    .description('show what a run did and what its functions printed')
+    .argument('<run-or-job>', 'a job means its latest run')
+    .option(...JSON_OPTION)
+    .addHelpText('after', examples('mastic logs closed_orders', 'mastic logs mxk2c81q-4f09ab'))
+    .action((name: string, { json }: { json?: boolean }, command: Command) =>
+      withSession(command, 'reads', (session) => showLog(session, name, json)),
+    );
+}
+
+async function showLog({ lake: { store } }: Session, name: string, json?: boolean): Promise<void> {
+  const id = name && ((await store.value(jobStates.at(name)))?.lastRun ?? name);
+  const run = id ? await store.value(runs.at(id)) : undefined;
+  if (!run)
+    throw new MasticError(`There is no run ${name}, and no job of that name has run. \`mastic runs\` lists the runs.`);
+  const ending = run.finishedAt
+    ? [{ time: run.finishedAt, lines: [...run.notes, [`${run.state}.`, run.error].filter(Boolean).join(' ')] }]
+    : [];
+  const entries = [
+    { time: run.startedAt, lines: [`Run ${run.id} of ${run.job}${run.request ? `, by ${run.request.cause}` : ''}.`] },
+    ...(await collect(store.scan(runLog(run.id)))),
+    ...ending,
+  ].flatMap(({ time, lines }) => lines.flatMap((text) => text.split('\n')).map((line) => ({ time, line })));
+  if (json) return showJson(entries);
+  say(...entries.map(({ time, line }) => `${shortTime(time)}  ${line}`));
+}

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { z } from 'zod';
+import { examples } from '../options.ts';
+import { showJson } from '../terminal.ts';
+
+export function addSchema(program: Command): void {
+  program
+    .command('schema')
+    .description('print the JSON Schema of mastic.yaml, for completion in editors')
+    .addHelpText(
+      'after',
+      examples(
+        'mastic schema > mastic.schema.json    # then start mastic.yaml with:',
+        '# yaml-language-server: $schema=mastic.schema.json',
+      ),
+    )
+    .action(async () => {
+      const { Definitions } = await import('#core/definitions/definitions.ts');
+      showJson(z.toJSONSchema(Definitions, { io: 'input', target: 'draft-7', unrepresentable: 'any' }));
+    });
+}

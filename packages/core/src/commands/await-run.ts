@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MasticError } from '../errors.ts';
+import { queueRun } from '../jobs/queue-run.ts';
+import { recoverJob } from '../jobs/recover-job.ts';
+import { requestRun } from '../jobs/request-run.ts';
+import { jobStates, type Run, type RunRequest, runs } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+
+const TRIES_TO_FINISH = 2;
+
+export interface Waiting {
+  pollMs: number;
+  onProgress(run: Run): void;
+}
+
+/** Waits for a run to end, starting it when its turn comes and taking over from a process that died. */
+export async function awaitRun(lake: Lake, runId: string, { pollMs, onProgress }: Waiting): Promise<Run> {
+  const firstAttempts = new Map<string, number>();
+  for (;;) {
+    const run = (await lake.store.require(runs.at(runId))).value;
+    if (run.finishedAt) return run;
+    const job = (await lake.store.require(jobStates.at(run.job))).value;
+    if (job.lease?.committed) {
+      const { runId: id, attempt } = job.lease;
+      const first = firstAttempts.get(id) ?? attempt;
+      firstAttempts.set(id, first);
+      const { error } = (await lake.store.require(runs.at(id))).value;
+      if (error && attempt >= first + TRIES_TO_FINISH) {
+        throw new MasticError(
+          `Run ${id} has committed, but could not finish publishing: ${error} Run \`mastic sync\` once that is fixed.`,
+        );
+      }
+    }
+    onProgress(run);
+    await (job.lease ? recoverJob(lake, job) : requestRun(lake, run.job));
+    await sleep(pollMs);
+  }
+}
+
+/** Queues a run of a user's job, and gives its id. */
+export async function askForRun(lake: Lake, job: string, request: RunRequest): Promise<string> {
+  let runId = '';
+  await untilCommitted(async () => {
+    runId = (await queueRun(lake, job, request)) ?? '';
+    return runId !== '';
+  });
+  return runId;
+}

@@ -1,0 +1,85 @@
+import { manifestOf, tables } from '../catalog/tables.ts';
+import { MasticError } from '../errors.ts';
+import { NO_PROGRESS, type Progress } from '../jobs/graph/progress.ts';
+import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
+import { type JobState, jobStates, runs } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import { update } from '../store/changes.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import { tableFeed } from '../targets/feed.ts';
+
+export interface Bookmark {
+  node: string;
+  source: string;
+  position: number;
+  /** The end of the source's log. */
+  head: number;
+  /** Changes to files' rows that lie between the two. */
+  waiting: number;
+}
+
+async function feedOf({ store }: Lake, { table: name, manifest = '' }: SourceRef): Promise<string> {
+  const table = name === undefined ? undefined : await store.value(tables.at(name));
+  return table ? manifestOf(table) : (name ?? manifest);
+}
+
+export async function readBookmarks(lake: Lake, job: StoredJob): Promise<{ paused: boolean; bookmarks: Bookmark[] }> {
+  const state = await lake.store.value(jobStates.at(job.name));
+  const bookmarks: Bookmark[] = [];
+  for (const [node, ref] of job.sources) {
+    const source = await feedOf(lake, ref);
+    const position = state?.progress?.positions[source] ?? 0;
+    const { head, files } = await tableFeed(lake, source, position);
+    bookmarks.push({ node, source, position, head, waiting: files });
+  }
+  return { paused: state?.paused === true, bookmarks };
+}
+
+/** Between runs only, since a run's commit would put back what it read. */
+function editState(lake: Lake, job: string, edit: (progress: Progress) => Partial<JobState>): Promise<void> {
+  return untilCommitted(async () => {
+    const read = await lake.store.get(jobStates.at(job));
+    const state = read?.value ?? { job, bookmark: 0 };
+    if (state.lease)
+      throw new MasticError(
+        `Job ${job} is running. Wait for run ${state.lease.runId}, or end it with \`mastic stop ${job}\`.`,
+      );
+    return lake.store.transact([update(jobStates.at(job), read, { ...state, ...edit(state.progress ?? NO_PROGRESS) })]);
+  });
+}
+
+export const pauseBookmarks = (lake: Lake, job: string, paused: boolean): Promise<void> =>
+  editState(lake, job, () => ({ paused }));
+
+/** `furthest` stays, so the next run knows that what it reads again may have rows to replace. */
+function moveTo(lake: Lake, job: string, positions: Progress['positions']): Promise<void> {
+  return editState(lake, job, (progress) => {
+    const passesOver = Object.entries(positions).some(([feed, position]) => position > (progress.furthest[feed] ?? 0));
+    const fromStart = Object.keys(positions).length === 0;
+    return {
+      progress: {
+        ...progress,
+        positions,
+        skipped: !fromStart && (progress.skipped || passesOver),
+        wholeInput: undefined,
+      },
+    };
+  });
+}
+
+export const resetBookmarks = (lake: Lake, job: string): Promise<void> => moveTo(lake, job, {});
+
+/** To where that run left them, so that the next run reads all that came after it. */
+export async function rewindBookmarks(lake: Lake, job: string, runId: string): Promise<void> {
+  const run = runId ? await lake.store.value(runs.at(runId)) : undefined;
+  if (run?.job !== job || !run.bookmarks)
+    throw new MasticError(
+      `Job ${job} has no run ${runId} that succeeded. \`mastic runs --job ${job}\` lists its runs.`,
+    );
+  await moveTo(lake, job, run.bookmarks.after);
+}
+
+export async function skipBookmarks(lake: Lake, job: StoredJob): Promise<void> {
+  const { bookmarks } = await readBookmarks(lake, job);
+  await moveTo(lake, job.name, Object.fromEntries(bookmarks.map(({ source, head }) => [source, head])));
+}

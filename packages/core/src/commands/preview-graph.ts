@@ -1,0 +1,70 @@
+import { findTable } from '../catalog/find-table.ts';
+import { didYouMean } from '../catalog/nearest-name.ts';
+import { manifestOf } from '../catalog/tables.ts';
+import { MasticError } from '../errors.ts';
+import { nodeOfOutput, upstreamOf } from '../graph/edges.ts';
+import type { JobNodes } from '../graph/job-nodes.ts';
+import { planStages } from '../graph/stages.ts';
+import type { PreviewRequest } from '../jobs/graph/run-preview.ts';
+import type { SourceRef } from '../jobs/graph/stored-job.ts';
+import type { Lake } from '../lake.ts';
+import type { Graph } from '../ports/graph-engine.ts';
+import { readSourceContents, readTargetContents } from '../query/read-contents.ts';
+import type { TableContents } from '../query/table-contents.ts';
+import { targetHeads } from '../targets/manifest.ts';
+
+export interface PreviewedGraph extends Graph {
+  sources: [node: string, source: SourceRef][];
+  maxRejectedRows: number;
+  /** The key of its bundled functions. */
+  script?: string;
+}
+
+/** What a worker needs to show a node's rows, over all that its sources hold, whatever the bookmarks say. */
+export async function planPreview(
+  lake: Lake,
+  graph: PreviewedGraph,
+  node: string,
+  limit: number,
+  notes: string[],
+): Promise<PreviewRequest> {
+  const { nodes, maxRejectedRows, script } = graph;
+  if (!Object.hasOwn(nodes, nodeOfOutput(node))) {
+    const names = Object.keys(nodes);
+    throw new MasticError(
+      `No node is called ${node}.${didYouMean(node, names) || ` The nodes are ${names.join(', ')}.`}`,
+    );
+  }
+  const upstream = upstreamOf(nodes, [nodeOfOutput(node)]);
+  const sources: [string, TableContents][] = [];
+  for (const [name, ref] of graph.sources.filter(([source]) => upstream.includes(source)))
+    sources.push([name, await contentsOf(lake, name, ref, notes)]);
+  return {
+    graph: { nodes, arguments: graph.arguments, maxRejectedRows, script, sources },
+    node,
+    limit,
+    rowWise: rowWiseSources(nodes, upstream, node),
+  };
+}
+
+async function contentsOf(
+  lake: Lake,
+  node: string,
+  { table: name, manifest = '' }: SourceRef,
+  notes: string[],
+): Promise<TableContents> {
+  if (name === undefined && !(await lake.store.get(targetHeads.at(manifest)))) {
+    throw new MasticError(`Node ${node} has nothing to read: the job that writes its path has not run.`);
+  }
+  const table = name === undefined ? undefined : await findTable(lake, name);
+  return table?.kind === 'source'
+    ? readSourceContents(lake, table.name, notes)
+    : readTargetContents(lake, table ? manifestOf(table) : manifest);
+}
+
+/** Those that would drive an incremental stage if the node were written out. */
+function rowWiseSources(nodes: JobNodes, upstream: string[], node: string): string[] {
+  const part = Object.fromEntries(Object.entries(nodes).filter(([name]) => upstream.includes(name)));
+  const [stage] = planStages(nodes[node]?.kind === 'target' ? part : { ...part, ' ': { kind: 'target', input: node } });
+  return stage?.mode === 'incremental' ? stage.sources : [];
+}

@@ -1,0 +1,117 @@
+import { didYouMean } from '../catalog/nearest-name.ts';
+import { currentVersions, manifestOf, type Table, tables } from '../catalog/tables.ts';
+import { collect } from '../collections.ts';
+import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
+import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
+import type { Lake } from '../lake.ts';
+import type { GraphEngine, TableColumns } from '../ports/graph-engine.ts';
+import { columnsOf } from '../query/staging.ts';
+import type { ResolvedJob } from './resolve-jobs.ts';
+
+export interface CheckedJob extends ResolvedJob {
+  /** By manifest, where they can be known. */
+  targets: Map<string, TableColumns>;
+  notes: string[];
+}
+
+/** The columns of a source, if it has been loaded or written. */
+export async function storedColumns(
+  lake: Lake,
+  { table: name, manifest }: SourceRef,
+): Promise<TableColumns | undefined> {
+  const table = name ? await lake.store.value(tables.at(name)) : undefined;
+  const log = table ? manifestOf(table) : manifest;
+  const version =
+    table?.kind === 'source'
+      ? await lake.store.value(currentVersions.at(table.name))
+      : log && (await storedTarget(lake, log)).version;
+  return version ? columnsOf(version) : undefined;
+}
+
+/** Checks jobs against each other and against the catalog. A job's sources have the columns that the file gives them. */
+export async function checkJobs(lake: Lake, engine: GraphEngine, jobs: ResolvedJob[]): Promise<CheckedJob[]> {
+  if (jobs.length === 0) return [];
+  const catalog = new Map((await collect(lake.store.scan(tables))).map((table) => [table.name, table]));
+  const writers = writersOf(jobs, catalog);
+  const logOf = ({ table, manifest = '' }: SourceRef) => {
+    const known = catalog.get(table ?? '');
+    return known ? manifestOf(known) : (table ?? manifest);
+  };
+  const checked = new Map<ResolvedJob, CheckedJob>();
+
+  const check = async (resolved: ResolvedJob, path: ResolvedJob[]): Promise<CheckedJob> => {
+    const done = checked.get(resolved);
+    if (done) return done;
+    const { job, errorFor } = resolved;
+    const sources = new Map<string, TableColumns>();
+    const notes: string[] = [];
+    for (const [node, ref] of job.sources) {
+      const writer = writers.get(logOf(ref));
+      if (writer && [...path, resolved].includes(writer))
+        throw errorFor([{ path: [node], message: cycleMessage(writer, [...path, resolved]) }]);
+      const columns = writer
+        ? (await check(writer, [...path, resolved])).targets.get(logOf(ref))
+        : await storedColumns(lake, ref);
+      if (columns) sources.set(node, columns);
+      else if (!writer) notes.push(uncheckedNote(job, node, ref, [...catalog.keys(), ...writers.keys()]));
+      checkApart(resolved, catalog.get(ref.table ?? ''));
+    }
+    const { problems, targets } = await engine.describeGraph(job, sources);
+    if (problems.length > 0) throw errorFor(problems);
+    const known = job.targets.flatMap(([node, { manifest }]) => {
+      const columns = targets.get(node);
+      return columns ? [[manifest, columns] as const] : [];
+    });
+    const result = { ...resolved, targets: new Map(known), notes };
+    checked.set(resolved, result);
+    return result;
+  };
+  const all: CheckedJob[] = [];
+  for (const job of jobs) all.push(await check(job, []));
+  return all;
+}
+
+function writersOf(jobs: ResolvedJob[], catalog: Map<string, Table>): Map<string, ResolvedJob> {
+  const writers = new Map<string, ResolvedJob>();
+  for (const resolved of jobs) {
+    for (const [node, { manifest, table, location }] of resolved.job.targets) {
+      const refuse = (message: string) => resolved.errorFor([{ path: [node], message }]);
+      const other = writers.get(manifest)?.job.name;
+      if (other)
+        throw refuse(
+          `Job ${other} writes ${table ?? location} already. Write to another ${table ? 'table' : 'folder'}, or union the two inputs.`,
+        );
+      const known = catalog.get(manifest);
+      if (known && (known.kind === 'source' || known.manifest))
+        throw refuse(`${manifest} is a crawler's table. Choose another name.`);
+      writers.set(manifest, resolved);
+    }
+  }
+  return writers;
+}
+
+function cycleMessage(writer: ResolvedJob, path: ResolvedJob[]): string {
+  const names = path.slice(path.indexOf(writer)).map(({ job }) => job.name);
+  return names.length === 1
+    ? `Job ${writer.job.name} would read its own output. Write to another table or folder.`
+    : `These jobs would read each other's output in a circle: ${names.join(', ')}. Write one of them to another table.`;
+}
+
+function checkApart({ job, errorFor }: ResolvedJob, source: Table | undefined): void {
+  for (const [node, { location }] of job.targets) {
+    if (!source?.location || !location.startsWith(source.location)) continue;
+    throw errorFor([
+      {
+        path: [node],
+        message: `${location} lies inside ${source.location}, which this job reads as ${source.name}. Write to another folder.`,
+      },
+    ]);
+  }
+}
+
+function uncheckedNote(job: StoredJob, node: string, { table = '' }: SourceRef, names: string[]): string {
+  const source = job.nodes[node];
+  const path = source?.kind === 'source' ? source.path : undefined;
+  const hint = path || names.includes(table) ? '' : didYouMean(table, names);
+  return `${path ?? table} has no columns yet, so the nodes after ${node} are checked when the job runs.${hint}`;
+}

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { JobNode } from '../graph/job-nodes.ts';
+import { DefinitionName } from './fields.ts';
+
+const ArgumentName = z.string().regex(/^[a-z_]\w*$/i, 'an argument has a name of letters, digits and _');
+
+/** Either `nodes` or `script`. */
+export const JobDefinition = z.strictObject({
+  description: z.string().optional(),
+  nodes: z.record(DefinitionName, JobNode).optional().describe('The graph, by node name.'),
+  script: z.string().optional().describe('A TypeScript file that builds the graph, relative to this file.'),
+  arguments: z
+    .record(ArgumentName, z.string())
+    .default({})
+    .describe("Each argument's default. SQL in the nodes reads one as $name."),
+  retries: z.int().min(0).max(10).default(0).describe('How many more times a failed run is tried.'),
+  timeout: z
+    .number()
+    .positive()
+    .max(7 * 24 * 60)
+    .optional()
+    .describe('Minutes after which a run is ended.'),
+  bookmarks: z.boolean().default(true).describe('False makes every run read all of its input.'),
+  maxRejectedRows: z
+    .int()
+    .min(0)
+    .default(0)
+    .describe('How many rows of a run may be set aside because a cast would lose their value.'),
+});
+export type JobDefinition = z.infer<typeof JobDefinition>;

@@ -1,0 +1,104 @@
+import { collect, unique } from '../collections.ts';
+import { planStages } from '../graph/stages.ts';
+import { definitionDigest, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
+import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
+import { type StoredJob, storedJobs } from '../jobs/graph/stored-job.ts';
+import { jobStates } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import { needsMigration } from '../schema/compare-schemas.ts';
+import { declareSchema } from '../schema/declared.ts';
+import { overwrite, update } from '../store/changes.ts';
+import { sameWhenStored } from '../store/format.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import { folderSlot } from '../targets/target-folders.ts';
+import type { CheckedJob } from './check-jobs.ts';
+import { actionOf, type Step } from './steps.ts';
+
+export async function jobSteps(lake: Lake, checked: CheckedJob[]): Promise<Step[]> {
+  const wanted = new Map(checked.map((entry) => [entry.job.name, entry]));
+  const stored = new Map((await collect(lake.store.scan(storedJobs))).map((job) => [job.name, job]));
+  const steps: Step[] = [];
+  // Removals come first, as another job may be taking over a target.
+  for (const name of unique([...stored.keys(), ...wanted.keys()]).sort(
+    (a, b) => Number(wanted.has(a)) - Number(wanted.has(b)),
+  )) {
+    const [before, after] = [stored.get(name), wanted.get(name)];
+    if (
+      sameWhenStored(before, after?.job) &&
+      (!before || !after || definitionDigest(before) === definitionDigest(after.job))
+    )
+      continue;
+    const hasRun = (await lake.store.value(jobStates.at(name)))?.progress !== undefined;
+    const meaning = before && hasRun ? await meaningForRows(lake, before, after) : [];
+    steps.push({
+      action: actionOf(before, after),
+      what: `job ${name}`,
+      notes: [...meaning, ...(after?.notes ?? [])],
+      apply: () => storeJob(lake, name, after),
+    });
+  }
+  return steps;
+}
+
+async function storeJob({ store, objects }: Lake, name: string, checked: CheckedJob | undefined): Promise<void> {
+  const job = checked?.job;
+  if (job?.script?.key && checked?.bundle) await objects.put(job.script.key, checked.bundle);
+  await untilCommitted(async () => {
+    const read = await store.get(storedJobs.at(name));
+    const targets = job?.targets.map(([, target]) => target) ?? [];
+    // A folder stays on record while its files are there, unless a target of this job takes its place.
+    const succeeded = (read?.value.targets ?? [])
+      .map(([, target]) => target)
+      .filter(
+        (old) => targets.some(({ location }) => location === old.location) && !job?.writes.includes(old.manifest),
+      );
+    return store.transact([
+      update(storedJobs.at(name), read, job),
+      ...targets.map(({ manifest, location }) => overwrite(folderSlot(manifest), { manifest, location, job: name })),
+      ...succeeded.map(({ manifest }) => overwrite(folderSlot(manifest), undefined)),
+    ]);
+  });
+}
+
+async function meaningForRows(lake: Lake, before: StoredJob, checked: CheckedJob | undefined): Promise<string[]> {
+  const left = before.targets.filter(
+    ([, old]) =>
+      !checked?.job.targets.some(
+        ([, { manifest, location }]) => manifest === old.manifest || location === old.location,
+      ),
+  );
+  const notes = left.map(
+    ([, { table, location }]) => `The rows in ${table ?? location} stay, and are no longer kept up to date.`,
+  );
+  if (
+    !checked ||
+    (definitionDigest(before) === definitionDigest(checked.job) &&
+      sameWhenStored(before.arguments, checked.job.arguments))
+  )
+    return notes;
+
+  const { job } = checked;
+  for (const stage of planStages(job.nodes)) {
+    const targets = job.targets.filter(([node]) => stage.targets.includes(node)).map(([, target]) => target);
+    const names = targets.map(({ table, location }) => table ?? location).join(', ');
+    const earlier = planStages(before.nodes).find(({ mode }) => mode === stage.mode);
+    const sameArrangement =
+      earlier &&
+      targetsDigest(before, earlier) === targetsDigest(job, stage) &&
+      partitionsDigest(before, earlier, before.arguments) === partitionsDigest(job, stage, job.arguments);
+    const retyped = await Promise.all(targets.map(({ manifest }) => changesTypes(lake, manifest, checked)));
+    if (stage.mode === 'whole') notes.push(`The next run answers anew for ${names}.`);
+    else if (!sameArrangement || retyped.includes(true))
+      notes.push(`The next run writes all the rows of ${names} anew, as its types, layout or partitions change.`);
+    else
+      notes.push(
+        `The rows in ${names} stay as they are, and new files follow the new definition. \`mastic run ${job.name} --full\` writes them all anew.`,
+      );
+  }
+  return notes;
+}
+
+async function changesTypes(lake: Lake, manifest: string, { targets }: CheckedJob): Promise<boolean> {
+  const [{ version }, next] = [await storedTarget(lake, manifest), targets.get(manifest)];
+  return version !== undefined && next !== undefined && needsMigration(version.schema, declareSchema(next.columns));
+}

@@ -1,0 +1,139 @@
+import { isOutputDatabase, parseTableName, splitName } from '../catalog/table-names.ts';
+import { tidyLocation } from '../crawler/crawl-path.ts';
+import { MasticError } from '../errors.ts';
+import { checkGraph } from '../graph/check-graph.ts';
+import type { TargetNode } from '../graph/endpoints.ts';
+import type { JobNodes } from '../graph/job-nodes.ts';
+import { hexDigest } from '../ids.ts';
+import type { StoredJob, TargetRef } from '../jobs/graph/stored-job.ts';
+import { isOwnOutput, LANDING, PATHS, scriptKey } from '../layout.ts';
+import type { GraphProblem } from '../ports/graph-engine.ts';
+import type { Runtime } from '../ports/runtime.ts';
+import type { TargetFolder } from '../targets/target-folders.ts';
+import type { JobDefinition } from './job-definition.ts';
+import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
+import { resolveBuckets } from './resolve-crawlers.ts';
+import { type ResolvedSource, resolveSource } from './resolve-sources.ts';
+
+/** Four records and an event for each fit in the one transaction of a commit. */
+const MOST_TARGETS = 16;
+
+export interface LoadedScript {
+  nodes: JobNodes;
+  source: string;
+  bundle: Uint8Array | undefined;
+  /** `file:line` */
+  lineOf(node: string): string | undefined;
+}
+
+export interface ResolvedJob {
+  job: StoredJob;
+  bundle?: Uint8Array;
+  paths: NonNullable<ResolvedSource['path']>[];
+  /** An error that points at the lines of these problems. */
+  errorFor(problems: GraphProblem[]): DefinitionError;
+}
+
+/** `known` are the folders of jobs that the file no longer has: their files are still there. */
+export function resolveJobs(
+  file: DefinitionFile,
+  scripts: Map<string, LoadedScript>,
+  locate: Runtime['locate'],
+  known: TargetFolder[],
+): ResolvedJob[] {
+  const buckets = resolveBuckets(file);
+  const drafts = Object.entries(file.definitions.jobs).map(([name, definition]) => {
+    const draft = draftJob(file, name, definition, scripts.get(name));
+    const write = (location: string) => locate(location, { buckets, events: false, write: true });
+    const targets = eachNode(draft, 'target', (node): TargetRef => resolveTarget(name, node, write));
+    if (targets.length > MOST_TARGETS)
+      throw draft.errorFor([{ path: [], message: `A job may have up to ${MOST_TARGETS} targets. Split it in two.` }]);
+    return { ...draft, targets };
+  });
+
+  const folders = drafts.flatMap(({ name, targets }) =>
+    targets.map(([, { manifest, location }]) => ({ manifest, location, job: name })),
+  );
+  const left = known.filter(
+    ({ manifest, job }) =>
+      !Object.hasOwn(file.definitions.jobs, job) && !folders.some((folder) => folder.manifest === manifest),
+  );
+  return drafts.map(({ name, definition, script, nodes, targets, errorFor }) => {
+    const read = (location: string) => locate(location, { buckets, events: false });
+    const sources = eachNode({ nodes, errorFor }, 'source', (node) => resolveSource(node, read, [...folders, ...left]));
+    const { description, retries, timeout: timeoutMinutes, bookmarks, maxRejectedRows } = definition;
+    const job: StoredJob = {
+      ...{
+        name,
+        description,
+        nodes,
+        arguments: definition.arguments,
+        retries,
+        timeoutMinutes,
+        bookmarks,
+        maxRejectedRows,
+      },
+      script: script && { source: script.source, key: script.bundle && scriptKey(hexDigest(script.bundle)) },
+      sources: sources.map(([node, { ref }]) => [node, ref]),
+      targets,
+      reads: sources.flatMap(([, { ref }]) => ref.table ?? ref.manifest ?? []),
+      writes: targets.map(([, { manifest }]) => manifest),
+    };
+    return { job, bundle: script?.bundle, paths: sources.flatMap(([, { path }]) => path ?? []), errorFor };
+  });
+}
+
+function draftJob(file: DefinitionFile, name: string, definition: JobDefinition, script: LoadedScript | undefined) {
+  const nodes = definition.nodes ?? script?.nodes;
+  if (!nodes || (definition.nodes && script))
+    throw file.errorAt(['jobs', name], `Job ${name} needs either nodes or a script.`);
+  const errorFor = (problems: GraphProblem[]) => {
+    const lines = problems.map(({ path, message }) => {
+      const line = script?.lineOf(String(path[0]));
+      return line ? `${line}: ${message}` : file.errorAt(['jobs', name, 'nodes', ...path], message).message;
+    });
+    return new DefinitionError(lines.join('\n'));
+  };
+  const functions = Object.keys(nodes).filter((node) => nodes[node]?.kind === 'function' && !script);
+  const problems = [
+    ...checkGraph(nodes),
+    ...functions.map((node) => ({ path: [node], message: 'Only a script can have function nodes.' })),
+  ];
+  if (problems.length > 0) throw errorFor(problems);
+  return { name, definition, script, nodes, errorFor };
+}
+
+function eachNode<Kind extends 'source' | 'target', Result>(
+  { nodes, errorFor }: Pick<ResolvedJob, 'errorFor'> & { nodes: JobNodes },
+  kind: Kind,
+  resolve: (node: Extract<JobNodes[string], { kind: Kind }>) => Result,
+): [string, Result][] {
+  return Object.entries(nodes).flatMap(([name, node]): [string, Result][] => {
+    try {
+      return node.kind === kind ? [[name, resolve(node as Parameters<typeof resolve>[0])]] : [];
+    } catch (error) {
+      throw error instanceof MasticError ? errorFor([{ path: [name], message: error.message }]) : error;
+    }
+  });
+}
+
+function resolveTarget(job: string, node: TargetNode, locate: (location: string) => string): TargetRef {
+  const table = node.table === undefined ? undefined : parseTableName(node.table, '');
+  const { database, name } = splitName(table ?? '.');
+  if (table && (!database || !name || isOutputDatabase(database) || [LANDING, PATHS].includes(database))) {
+    throw new MasticError(
+      `A job cannot write "${node.table}". Name a table in a database of your own, such as marts.${name || 'orders'}.`,
+    );
+  }
+  const folder = locate(tidyLocation(node.location ?? `${database}/${name}`)).replace(/\/+$/, '');
+  if (folder === '' || isOwnOutput(folder) || `${folder}/`.startsWith(`${LANDING}/`)) {
+    throw new MasticError(
+      `A job cannot write to "${node.location}", which is for the lake's own use. Choose another folder, such as exports/${job}.`,
+    );
+  }
+  return {
+    manifest: table ?? `${job}@${hexDigest(JSON.stringify([folder, node.format ?? 'parquet'])).slice(0, 10)}`,
+    table,
+    location: `${folder}/`,
+  };
+}

@@ -1,0 +1,53 @@
+import { parseTableName, qualify } from '../catalog/table-names.ts';
+import { tidyLocation, toCrawlPath } from '../crawler/crawl-path.ts';
+import { type Crawler, DEFAULT_RULES, folderOf } from '../crawler/crawler.ts';
+import { stemOf, tableNameOf } from '../crawler/file-names.ts';
+import { MasticError } from '../errors.ts';
+import type { SourceNode } from '../graph/endpoints.ts';
+import { hexDigest } from '../ids.ts';
+import type { SourceRef } from '../jobs/graph/stored-job.ts';
+import { CURATED, PATHS } from '../layout.ts';
+import type { ReadSettings } from '../settings/read-settings.ts';
+import { overlap, type TargetFolder } from '../targets/target-folders.ts';
+
+export interface ResolvedSource {
+  ref: SourceRef;
+  /** For a path: the crawler that catalogs it, so that its files are checked, held and bookmarked like any others. */
+  path?: { crawler: Crawler & { table: string }; settings: ReadSettings };
+}
+
+export function resolveSource(
+  node: SourceNode,
+  locate: (location: string) => string,
+  folders: TargetFolder[],
+): ResolvedSource {
+  if (node.path === undefined) return { ref: { table: parseTableName(node.table ?? '', CURATED) } };
+  const curated = new RegExp(`^${CURATED}/([^/]+)$`).exec(tidyLocation(node.path))?.[1];
+  if (curated) return { ref: { table: qualify(CURATED, curated) } };
+
+  const path = toCrawlPath(node.path, locate);
+  const written = folders.filter(({ location }) => overlap(location, folderOf(path)));
+  const [only] = written;
+  if (only && written.length === 1 && only.location === folderOf(path)) return { ref: { manifest: only.manifest } };
+  if (only) {
+    throw new MasticError(
+      `${node.path} overlaps ${only.location}, which job ${only.job} writes. A path must be apart from every target, or be the folder of exactly one. Move the target, or read its table.`,
+    );
+  }
+  const settings = node.settings ?? {};
+  const table = qualify(
+    PATHS,
+    `${tableNameOf(stemOf(path.name))}_${hexDigest(JSON.stringify([path.key, settings])).slice(0, 6)}`,
+  );
+  const crawler = {
+    name: table,
+    table,
+    paths: [{ ...path, depth: 0 }],
+    database: PATHS,
+    tablePrefix: '',
+    excludes: [],
+    rules: DEFAULT_RULES,
+    onEvents: true,
+  };
+  return { ref: { table }, path: { crawler, settings } };
+}

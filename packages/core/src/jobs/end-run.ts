@@ -1,0 +1,31 @@
+import type { Lake } from '../lake.ts';
+import type { NextStep, RunRef } from '../ports/runner.ts';
+import { ending, underLease } from './lease.ts';
+import { deleteRunFolder } from './rounds.ts';
+import type { EndState } from './runs.ts';
+
+/** Frees the job of a run that has committed and done all that follows. */
+export async function completeRun(lake: Lake, ref: RunRef): Promise<NextStep> {
+  const ended = await underLease(lake, ref, (_, run) => ({ ...ending(run, 'SUCCEEDED'), job: { lease: undefined } }));
+  if (ended) await deleteRunFolder(lake.objects, ref.runId);
+  await lake.store.flushEvents();
+  return { kind: 'done' };
+}
+
+/** Ends a run that has published nothing, and frees its job. False if it has committed, or has ended already. */
+export async function abandonRun(
+  lake: Lake,
+  ref: RunRef,
+  state: Exclude<EndState, 'SUCCEEDED'>,
+  reason: string,
+): Promise<boolean> {
+  const ended = await underLease(lake, ref, ({ lease, bookmark }, run) => {
+    if (lease.committed) return undefined;
+    const job = { lease: undefined, failedAt: lease.giveUpAt ?? lease.position, bookmark: lease.giveUpAt ?? bookmark };
+    return { ...ending(run, state, reason), job };
+  });
+  if (ended && state !== 'FAILED') await lake.runner.stop(ref);
+  if (ended) await deleteRunFolder(lake.objects, ref.runId);
+  await lake.store.flushEvents();
+  return ended;
+}

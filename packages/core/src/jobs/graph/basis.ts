@@ -1,0 +1,53 @@
+import { layoutOf } from '../../graph/endpoints.ts';
+import type { Stage } from '../../graph/stages.ts';
+import { digest } from '../../ids.ts';
+import type { Basis } from './progress.ts';
+import type { StoredJob } from './stored-job.ts';
+
+export const digestOf = (value: unknown): string => digest(JSON.stringify(value)).slice(0, 16);
+
+export const definitionDigest = ({ nodes, script, maxRejectedRows }: StoredJob): string =>
+  digestOf([nodes, script?.key, maxRejectedRows]);
+
+/** Where and how a stage's targets are written. Rows written another way cannot stay beside the new ones. */
+export function targetsDigest(job: StoredJob, stage: Stage): string {
+  const targets = job.targets.flatMap(([name, { manifest, location }]) => {
+    const node = job.nodes[name];
+    return stage.targets.includes(name) && node?.kind === 'target'
+      ? [JSON.stringify([manifest, location, layoutOf(node), node.partitionBy ?? []])]
+      : [];
+  });
+  return digestOf(targets.sort());
+}
+
+function predicatesOf(job: StoredJob, stage: Stage): string[] {
+  return stage.sources.flatMap((name) => {
+    const node = job.nodes[name];
+    return (node?.kind === 'source' && node.partitions) || [];
+  });
+}
+
+/** The arguments that choose the partitions a stage reads. */
+export const partitionArguments = (job: StoredJob, stage: Stage, values: Record<string, string>): [string, string][] =>
+  Object.entries(values).filter(([name]) =>
+    predicatesOf(job, stage).some((predicate) => new RegExp(`\\$${name}\\b`, 'i').test(predicate)),
+  );
+
+export const partitionsDigest = (job: StoredJob, stage: Stage, values: Record<string, string>): string =>
+  digestOf([predicatesOf(job, stage), partitionArguments(job, stage, values)]);
+
+/** Why rows that are stored no longer agree with what the job would write, in a way that it mends by itself. */
+export function reasonToRebuild(
+  before: Basis | undefined,
+  now: Basis,
+  partitionsAccumulate: boolean,
+): string | undefined {
+  if (!before) return undefined;
+  if (before.targets !== now.targets) return 'its targets have changed';
+  if (before.lookups !== now.lookups) return 'a lookup has changed';
+  if (before.partitions !== now.partitions && !partitionsAccumulate) return 'it reads other partitions';
+  const changed = Object.keys(now.schemas).find(
+    (feed) => Object.hasOwn(before.schemas, feed) && before.schemas[feed] !== now.schemas[feed],
+  );
+  return changed && `the columns of ${changed} have changed`;
+}

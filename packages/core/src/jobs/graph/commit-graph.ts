@@ -1,0 +1,88 @@
+import { groupBy, sum } from '../../collections.ts';
+import { upstreamOf } from '../../graph/edges.ts';
+import { planStages } from '../../graph/stages.ts';
+import type { Lake } from '../../lake.ts';
+import type { RunRef } from '../../ports/runner.ts';
+import { prepareCommit } from '../../targets/prepare-commit.ts';
+import { commitUnderLease } from '../lease.ts';
+import { logEntry } from '../run-log.ts';
+import type { NodeBooks } from '../runs.ts';
+import { type GraphState, outputsOf, type StagePlan } from './graph-state.ts';
+import type { JobTargetPlan } from './plan-job-targets.ts';
+import type { Progress } from './progress.ts';
+
+/** The one transaction that publishes a run: every target, and the bookmarks, or none of them. */
+export async function commitGraph(lake: Lake, ref: RunRef, state: GraphState, plans: JobTargetPlan[]): Promise<void> {
+  const { runId } = ref;
+  const nodes = state.stages.flatMap((stage) => booksOf(state, stage));
+  const commits = (
+    await Promise.all(
+      plans.map((plan) => prepareCommit(lake, plan, { runId, written: plan.written, rewritten: state.rewritten })),
+    )
+  ).flat();
+  const targets = commits.map(({ books }) => books);
+  const progress = nextProgress(state);
+  const lines = targets.map(
+    ({ table, rowsAdded, rowsRemoved }) => `Committed ${table}: ${rowsAdded} rows added, ${rowsRemoved} removed.`,
+  );
+  await commitUnderLease(lake, ref, {
+    job: { progress },
+    run: {
+      nodes,
+      targets,
+      usage: state.usage,
+      notes: state.notes,
+      bookmarks: { before: state.before.positions, after: progress.positions },
+    },
+    changes: [
+      ...commits.flatMap(({ changes }) => changes),
+      logEntry(runId, lines.length > 0 ? lines : ['Nothing to commit.']),
+    ],
+    events: commits.map(({ event }) => event),
+  });
+}
+
+/** A paused bookmark stays where it is, so the next run reads the same files and replaces their rows. */
+const nextProgress = ({ before, after, paused }: GraphState): Progress =>
+  paused ? { ...after, positions: before.positions, wholeInput: undefined } : after;
+
+function booksOf(state: GraphState, plan: StagePlan): NodeBooks[] {
+  const outputs = outputsOf(state, plan);
+  const shared = sharedNodes(state, plan);
+  const stage = state.stages.length > 1 ? plan.mode : undefined;
+  return [
+    ...groupBy(
+      outputs.flatMap(({ nodes }) => nodes),
+      ({ node }) => node,
+    ),
+  ].map(([node, parts]) => {
+    // Every task reads the same rows of a lookup, and they count once.
+    const total = (count: 'rowsIn' | 'rowsOut' | 'rejected' | 'skipped') =>
+      shared.has(node)
+        ? parts.reduce((most, part) => Math.max(most, part[count]), 0)
+        : sum(parts, (part) => part[count]);
+    const books = {
+      node,
+      rowsIn: total('rowsIn'),
+      rowsOut: total('rowsOut'),
+      rejected: total('rejected'),
+      skipped: total('skipped'),
+      stage,
+    };
+    const files = outputs.flatMap(({ targets }) =>
+      targets.filter(([name]) => name === node).flatMap(([, target]) => target.files),
+    );
+    if (plan.targets.includes(node) && sum(files, ({ rows }) => rows) !== books.rowsOut) {
+      throw new Error(`The books of ${node} do not balance, so nothing was published.`);
+    }
+    return books;
+  });
+}
+
+/** The nodes that read lookups alone. */
+function sharedNodes({ job: { nodes } }: GraphState, { mode }: StagePlan): Set<string> {
+  const driving = planStages(nodes).find((stage) => stage.mode === mode)?.sources ?? [];
+  return new Set(
+    Object.keys(nodes).filter((node) => !upstreamOf(nodes, [node]).some((name) => driving.includes(name))),
+  );
+}

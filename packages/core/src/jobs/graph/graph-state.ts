@@ -1,0 +1,43 @@
+import type { Rewritten } from '../../targets/plan-rewrites.ts';
+import type { RunState } from '../rounds.ts';
+import type { RunRequest } from '../runs.ts';
+import type { GraphContext, StageOutput, StageTask } from '../tasks.ts';
+import type { Progress } from './progress.ts';
+import type { StoredJob } from './stored-job.ts';
+
+/** Which earlier rows of a stage's targets make way for its new ones. */
+export type Removal =
+  /** These origins and, with `alsoRead`, any that the stage's tasks read. */
+  { kind: 'origins'; origins: string[]; alsoRead?: boolean } | { kind: 'all'; except: string[] };
+
+export interface StagePlan {
+  mode: 'incremental' | 'whole';
+  targets: string[];
+  tasks: StageTask[];
+  removal: Removal;
+  /** For a target in `append` mode. */
+  appendRemoval?: Removal;
+  /** Whether it reads all that it can, so that no conflict with stored rows could be settled by reading more. */
+  rebuilds: boolean;
+  purged: string[] | 'all';
+}
+
+/** All that a run of a user's job carries from one round to the next. */
+export interface GraphState extends RunState {
+  /** As it was when the run began. */
+  job: StoredJob;
+  request: RunRequest;
+  before: Progress;
+  after: Progress;
+  paused: boolean;
+  graph: GraphContext;
+  stages: StagePlan[];
+  outputs: [task: string, output: StageOutput][];
+  rewritten: Rewritten[];
+  notes: string[];
+}
+
+export function outputsOf({ outputs }: GraphState, { tasks }: StagePlan): StageOutput[] {
+  const byTask = new Map(outputs);
+  return tasks.flatMap(({ id }) => byTask.get(id) ?? []);
+}

@@ -1,0 +1,176 @@
+import { someOf, sum } from '../../collections.ts';
+import { MasticError } from '../../errors.ts';
+import { planStages } from '../../graph/stages.ts';
+import type { Lake } from '../../lake.ts';
+import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { rewritesToDo } from '../../targets/plan-rewrites.ts';
+import { publishRun } from '../../targets/publish.ts';
+import { completeRun } from '../end-run.ts';
+import type { JobSteps } from '../job-steps.ts';
+import { hasCommitted } from '../lease.ts';
+import { NO_USAGE, readRound } from '../rounds.ts';
+import { logEntry } from '../run-log.ts';
+import { type JobState, runs } from '../runs.ts';
+import { startRound } from '../start-round.ts';
+import { fileCountOf } from '../tasks.ts';
+import { commitGraph } from './commit-graph.ts';
+import type { GraphState, StagePlan } from './graph-state.ts';
+import { planIncremental } from './plan-incremental.ts';
+import { type JobTargetPlan, planJobTargets, rejectsTableOf } from './plan-job-targets.ts';
+import { planJobUndo } from './plan-job-undo.ts';
+import { planWhole } from './plan-whole.ts';
+import { Planner, type PlanOptions, StalePlanError } from './planner.ts';
+import { NO_PROGRESS } from './progress.ts';
+import { argumentsFor, findJob } from './stored-job.ts';
+
+export const graphSteps: JobSteps = { plan, resume, finish };
+
+const TRIES_TO_PLAN = 10;
+const MOST_LOG_LINES = 1000;
+
+async function plan(
+  lake: Lake,
+  ref: RunRef,
+  { progress: before = NO_PROGRESS, paused = false }: JobState,
+): Promise<NextStep> {
+  const job = await findJob(lake, ref.job);
+  const request = (await lake.store.require(runs.at(ref.runId))).value.request ?? { cause: '' };
+  const graph = {
+    nodes: job.nodes,
+    arguments: argumentsFor(job, request.arguments),
+    maxRejectedRows: job.maxRejectedRows,
+    script: job.script?.key,
+    sources: [],
+  };
+  // After an undo the targets are no longer what the bookmarks say, so no later run may assume that they are.
+  const after = { ...before, skipped: true };
+  const state: GraphState = {
+    usage: NO_USAGE,
+    job,
+    request,
+    before,
+    after,
+    paused,
+    graph,
+    stages: [],
+    outputs: [],
+    rewritten: [],
+    notes: [],
+  };
+  if (!request.undo)
+    await planWork(lake, ref, state, { full: request.full === true || !job.bookmarks, replaceAll: false });
+  return advance(lake, ref, state);
+}
+
+async function planWork(
+  lake: Lake,
+  ref: RunRef,
+  state: GraphState,
+  options: Pick<PlanOptions, 'full' | 'replaceAll'>,
+  tries = 1,
+): Promise<void> {
+  const { job, before, graph } = state;
+  const planner = await Planner.open(lake, { job, before, values: graph.arguments, ...options });
+  const stages: StagePlan[] = [];
+  try {
+    for (const stage of planStages(job.nodes)) {
+      const planned = await (stage.mode === 'incremental' ? planIncremental : planWhole)(planner, stage);
+      if (planned) stages.push(planned);
+    }
+  } catch (error) {
+    if (error instanceof StalePlanError && tries < TRIES_TO_PLAN) return planWork(lake, ref, state, options, tries + 1);
+    throw error instanceof StalePlanError
+      ? new MasticError('Its sources kept changing while it was planned. Run it again.')
+      : error;
+  }
+  Object.assign(state, {
+    stages,
+    outputs: [],
+    after: planner.after,
+    notes: planner.notes,
+    graph: { ...graph, sources: [...planner.contents] },
+  });
+  const lines = stages.map(
+    ({ mode, tasks }) => `Planned the ${mode} stage: ${sum(tasks, fileCountOf)} files in ${tasks.length} tasks.`,
+  );
+  if (lines.length > 0) await lake.store.transact([logEntry(ref.runId, lines)]);
+}
+
+async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
+  const { state, results } = await readRound<GraphState>(lake.objects, ref, round);
+  const staged = results.filter((result) => result.kind === 'staged');
+  const printed = staged.flatMap(({ answer }) => answer.log);
+  const more = printed.length > MOST_LOG_LINES ? [`${printed.length - MOST_LOG_LINES} more lines are left out.`] : [];
+  if (printed.length > 0)
+    await lake.store.transact([logEntry(ref.runId, [...printed.slice(0, MOST_LOG_LINES), ...more])]);
+
+  for (const { id, answer } of staged) {
+    if (answer.kind === 'failed') throw new MasticError(answer.message);
+    const { kind, log, ...output } = answer;
+    state.outputs.push([id, output]);
+  }
+  state.rewritten.push(...results.filter((result) => result.kind === 'rewritten'));
+  return advance(lake, ref, state);
+}
+
+/** Runs the stages, then rewrites stored files that lose some of their rows, then commits. */
+async function advance(lake: Lake, ref: RunRef, state: GraphState): Promise<NextStep> {
+  const done = new Set(state.outputs.map(([id]) => id));
+  const tasks = state.stages.flatMap((stage) => stage.tasks).filter(({ id }) => !done.has(id));
+  if (tasks.length > 0) return startRound(lake, ref, state, 'transforming', { tasks, context: { graph: state.graph } });
+  checkRejects(state);
+
+  const { undo } = state.request;
+  const targets = undo ? [await planJobUndo(lake, state.job, undo)] : await planJobTargets(lake, state, ref.runId);
+  const clash = targets.find(({ retired }) => retired.some(({ task }) => task?.from !== undefined));
+  if (clash) {
+    await replanAround(lake, ref, state, clash);
+    return advance(lake, ref, state);
+  }
+  const rewrites = rewritesToDo(targets, state.rewritten);
+  if (rewrites.length > 0) return startRound(lake, ref, state, 'rewriting', { tasks: rewrites, context: {} });
+
+  await commitGraph(lake, ref, state, targets);
+  return finish(lake, ref);
+}
+
+/** Each task was allowed the job's whole limit, as none knew of the others. */
+function checkRejects({ outputs, job }: GraphState): void {
+  const rejected = sum(outputs, ([, { rejects }]) => rejects?.rows ?? 0);
+  if (rejected <= job.maxRejectedRows) return;
+  throw new MasticError(
+    `${rejected} rows have a value that a cast would lose, and the job's maxRejectedRows is ${job.maxRejectedRows}. Raise it to see them in ${rejectsTableOf(job.name)}.`,
+  );
+}
+
+/** Stored rows have other types or another layout than the new ones. They are written anew, if their input is still there. */
+async function replanAround(
+  lake: Lake,
+  ref: RunRef,
+  state: GraphState,
+  { manifest, retired, stage }: JobTargetPlan,
+): Promise<void> {
+  const keptOnPurpose = stage?.removal.kind === 'origins' ? stage.rebuilds : stage?.mode === 'whole';
+  if (stage && !stage.rebuilds) {
+    state.before = { ...state.before, basis: state.before.basis && { ...state.before.basis, targets: '' } };
+    return planWork(lake, ref, state, { full: false, replaceAll: false });
+  }
+  if (keptOnPurpose && state.request.full) return planWork(lake, ref, state, { full: true, replaceAll: true });
+
+  const origins = someOf(
+    retired.flatMap(({ task }) => task?.keep.map(([origin]) => origin) ?? []),
+    20,
+  );
+  const remedy = keptOnPurpose
+    ? `\`mastic run ${state.job.name} --full\` replaces them with the rows of this run`
+    : 'Those files are gone, so their rows cannot be written anew. Put them back, drop their rows with `mastic forget FILE`, or write to a new table';
+  throw new MasticError(
+    `The types or the layout of ${manifest} would change, but it has rows from ${origins}. ${remedy}.`,
+  );
+}
+
+async function finish(lake: Lake, ref: RunRef): Promise<NextStep> {
+  if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
+  await publishRun(lake, ref.runId);
+  return completeRun(lake, ref);
+}

@@ -1,0 +1,154 @@
+import { rejectedName } from '../../catalog/table-names.ts';
+import { type TableVersion, tables, versionsOf } from '../../catalog/tables.ts';
+import { MasticError } from '../../errors.ts';
+import { layoutOf, type TargetNode } from '../../graph/endpoints.ts';
+import { now } from '../../ids.ts';
+import type { Lake } from '../../lake.ts';
+import type { TableColumns } from '../../ports/graph-engine.ts';
+import { diffSchemas } from '../../schema/compare-schemas.ts';
+import { declareSchema } from '../../schema/declared.ts';
+import { plainName } from '../../schema/names.ts';
+import { sameWhenStored } from '../../store/format.ts';
+import { targetHeads } from '../../targets/manifest.ts';
+import { dropsAnyOf, planRewrites, type TargetEdit } from '../../targets/plan-rewrites.ts';
+import { rejectsLocation, rejectsVersion } from '../../targets/rejects.ts';
+import type { TargetPlan } from '../load/plan-targets.ts';
+import type { StageOutput } from '../tasks.ts';
+import { type GraphState, outputsOf, type Removal, type StagePlan } from './graph-state.ts';
+import type { TargetRef } from './stored-job.ts';
+
+export type JobTargetPlan = TargetPlan & { stage?: StagePlan };
+
+export const rejectsTableOf = (job: string): string => rejectedName(`jobs.${plainName(job)}`);
+
+/** What each target gains and loses, once the stages' tasks are done. */
+export async function planJobTargets(lake: Lake, state: GraphState, runId: string): Promise<JobTargetPlan[]> {
+  const plans: JobTargetPlan[] = [];
+  for (const stage of state.stages) {
+    const outputs = outputsOf(state, stage);
+    for (const [name, ref] of state.job.targets.filter(([target]) => stage.targets.includes(target))) {
+      const node = state.job.nodes[name] as TargetNode;
+      const results = outputs.flatMap(({ targets }) =>
+        targets.filter(([target]) => target === name).map(([, result]) => result),
+      );
+      const stored = await storedTarget(lake, ref.manifest);
+      const removal = (node.mode === 'append' && stage.appendRemoval) || stage.removal;
+      const edit = {
+        ...(await placeOf(lake, state, ref)),
+        head: stored.head,
+        version: nextVersion(stored.version, agreedColumns(name, results), node, runId),
+        drops: dropsOf(removal, outputs),
+        purged: stage.purged,
+      };
+      plans.push({ ...(await planRewrites(lake, edit)), written: results.flatMap(({ files }) => files), stage });
+    }
+  }
+  return [...plans, ...(await planRejects(lake, state)), ...(await planSuccession(lake, state))];
+}
+
+export async function storedTarget({ store }: Lake, manifest: string) {
+  const head = await store.get(targetHeads.at(manifest));
+  return { head, version: head && (await store.require(versionsOf(manifest).at(head.value.schemaVersion))).value };
+}
+
+async function placeOf({ store }: Lake, { job }: GraphState, { manifest, table: name, location }: TargetRef) {
+  if (name && (await store.value(tables.at(name)))?.kind === 'source') {
+    throw new MasticError(
+      `Job ${job.name} cannot write ${name}: a crawler has made a table of that name. Choose another.`,
+    );
+  }
+  const table = name ? { kind: 'target' as const, name, location, job: job.name, createdAt: now() } : undefined;
+  return { manifest, location, table };
+}
+
+function dropsOf(removal: Removal, outputs: StageOutput[]): TargetEdit['drops'] {
+  if (removal.kind === 'origins') {
+    return dropsAnyOf(
+      new Set([...removal.origins, ...(removal.alsoRead ? outputs.flatMap(({ origins }) => origins) : [])]),
+    );
+  }
+  const kept = new Set(removal.except);
+  return (origin) => !kept.has(origin);
+}
+
+function agreedColumns(node: string, results: (TableColumns & { files: unknown[] })[]): TableColumns {
+  const [first, ...others] = results.map(({ files, ...columns }) => columns);
+  if (!first || others.some((other) => !sameWhenStored(other, first)))
+    throw new Error(`The tasks disagree on the columns of ${node}.`);
+  return first;
+}
+
+function nextVersion(
+  current: TableVersion | undefined,
+  { columns, partitionKeys, partitionTypes }: TableColumns,
+  node: TargetNode,
+  runId: string,
+): TableVersion {
+  const schema = declareSchema(columns);
+  const layout = layoutOf(node);
+  const changes = current
+    ? diffSchemas(current.schema, schema)
+    : [`Created with ${columns.length} ${columns.length === 1 ? 'column' : 'columns'}.`];
+  if (
+    !sameWhenStored(
+      [current?.partitionKeys ?? [], current?.partitionTypes ?? []],
+      [partitionKeys, partitionTypes ?? []],
+    )
+  ) {
+    changes.push(partitionKeys.length > 0 ? `Partitioned by ${partitionKeys.join(', ')}.` : 'No longer partitioned.');
+  }
+  if (current && !sameWhenStored(current.layout, layout))
+    changes.push(`Now written as ${layout.format}, with compression ${layout.compression}.`);
+  if (current && changes.length === 0) return current;
+  return {
+    version: (current?.version ?? 0) + 1,
+    schema,
+    partitionKeys,
+    partitionTypes: partitionTypes ?? [],
+    layout,
+    changes,
+    createdAt: now(),
+    runId,
+  };
+}
+
+/** Rejected rows come and go with the rows of their origin. */
+async function planRejects(lake: Lake, state: GraphState): Promise<JobTargetPlan[]> {
+  const name = rejectsTableOf(state.job.name);
+  const head = await lake.store.get(targetHeads.at(name));
+  const written = state.outputs.flatMap(([, { rejects }]) => (rejects ? [{ ...rejects, partition: [] }] : []));
+  if (state.stages.length === 0 || (!head && written.length === 0)) return [];
+
+  const isOwnAnswer = (origin: string) => origin.split('@')[0] === `job:${state.job.name}`;
+  const tests = state.stages.flatMap((stage) => {
+    const drops = dropsOf(stage.removal, outputsOf(state, stage));
+    return drops ? [(origin: string) => isOwnAnswer(origin) === (stage.mode === 'whole') && drops(origin)] : [];
+  });
+  const edit: TargetEdit = {
+    ...(await placeOf(lake, state, { manifest: name, table: name, location: rejectsLocation(name) })),
+    head,
+    version: rejectsVersion(),
+    drops: tests.length > 0 ? (origin) => tests.some((test) => test(origin)) : undefined,
+    purged: state.stages.some(({ purged }) => purged.length > 0) ? 'all' : [],
+  };
+  return [{ ...(await planRewrites(lake, edit)), written }];
+}
+
+/** A target that got another name in the same folder takes over from the old one, or the folder would hold its rows twice. */
+async function planSuccession(lake: Lake, { before, after }: GraphState): Promise<JobTargetPlan[]> {
+  const succeeded = before.targets.filter(
+    (old) =>
+      after.targets.some(({ location }) => location === old.location) &&
+      !after.targets.some(({ manifest }) => manifest === old.manifest),
+  );
+  const plans: JobTargetPlan[] = [];
+  for (const { manifest, location } of succeeded) {
+    const { head, version } = await storedTarget(lake, manifest);
+    if (version)
+      plans.push({
+        ...(await planRewrites(lake, { manifest, location, head, version, drops: () => true, purged: [] })),
+        written: [],
+      });
+  }
+  return plans;
+}

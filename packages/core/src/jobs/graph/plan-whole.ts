@@ -1,0 +1,41 @@
+import type { Stage } from '../../graph/stages.ts';
+import { randomId } from '../../ids.ts';
+import type { StageTask } from '../tasks.ts';
+import { definitionDigest, digestOf, targetsDigest } from './basis.ts';
+import type { StagePlan } from './graph-state.ts';
+import { arrivalOrder } from './job-source.ts';
+import type { Planner } from './planner.ts';
+
+/** Plans the stage that answers over all its input, unless nothing that its answer depends on has changed. */
+export async function planWhole(planner: Planner, stage: Stage): Promise<StagePlan | undefined> {
+  const { lake, job, before, after, values } = planner;
+  const nodes = [...stage.sources, ...stage.lookups];
+  const positions = nodes.map((node) => planner.source(node)).map(({ feed, head }) => [feed, head.position]);
+  const input = digestOf([definitionDigest(job), targetsDigest(job, stage), values, positions]);
+  after.wholeInput = input;
+  if (input === before.wholeInput && !planner.full) return undefined;
+
+  const targets = stage.targets.map((name) => job.nodes[name]).filter((node) => node?.kind === 'target');
+  const inputs: StageTask['inputs'] = [];
+  for (const node of nodes) {
+    const { contents, position } = await planner.readWhole(node, { shared: false });
+    const order = targets.some(({ mode }) => mode === 'upsert')
+      ? await arrivalOrder(lake, planner.source(node).feed, position)
+      : undefined;
+    inputs.push([node, { files: contents.files, arrivalOrder: order }]);
+  }
+  // Appended answers are told apart by their input, so answering the same input again replaces that answer.
+  const origin = targets.some(({ mode }) => mode === 'append')
+    ? `job:${job.name}@${digestOf([values, positions])}`
+    : `job:${job.name}`;
+  const purged = nodes.some((node) => planner.newCommits(node).some(({ origins }) => origins.purged.length > 0));
+  return {
+    mode: 'whole',
+    targets: stage.targets,
+    tasks: [{ kind: 'stage', id: randomId(), targets: stage.targets, origin, inputs }],
+    removal: { kind: 'all', except: [] },
+    appendRemoval: planner.replaceAll ? undefined : { kind: 'origins', origins: [origin] },
+    rebuilds: true,
+    purged: purged ? 'all' : [],
+  };
+}

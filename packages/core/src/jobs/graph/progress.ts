@@ -1,0 +1,29 @@
+/** How far a job has come. Positions are in the commit log of each source, by that log's name. */
+export interface Progress {
+  /** The bookmarks. */
+  positions: Record<string, number>;
+  /** The furthest each source has ever been read. Behind this, a file may have rows in the targets already. */
+  furthest: Record<string, number>;
+  /** The bookmarks were moved past something, so no file can be assumed to be absent from the targets. */
+  skipped?: boolean;
+  /** Origins that were behind the bookmark but could not be read at the time. */
+  retry: string[];
+  /** What the rows of the incremental targets depend on, apart from their own files. */
+  basis?: Basis;
+  /** Stands for everything that the whole stage's answer came from. */
+  wholeInput?: string;
+  /** The targets as of the last run. */
+  targets: { manifest: string; location: string }[];
+}
+
+/** Each is a digest. */
+export interface Basis {
+  definition: string;
+  arguments: string;
+  targets: string;
+  partitions: string;
+  schemas: Record<string, number>;
+  lookups: string;
+}
+
+export const NO_PROGRESS: Progress = { positions: {}, furthest: {}, retry: [], targets: [] };

@@ -1,0 +1,48 @@
+import { sum } from '../../collections.ts';
+import { inWorkspace } from '../../crawler/input-files.ts';
+import type { Engine } from '../../ports/engine.ts';
+import type { GraphAnswer, Preview } from '../../ports/graph-engine.ts';
+import type { Objects } from '../../ports/objects.ts';
+import type { TableFile } from '../../query/table-contents.ts';
+import type { GraphContext, StageTask } from '../tasks.ts';
+import { openGraph } from './run-stage.ts';
+
+const FIRST_SAMPLE_BYTES = 16 * 1024 * 1024;
+
+export interface PreviewRequest {
+  /** Every source comes with its files. */
+  graph: GraphContext;
+  node: string;
+  limit: number;
+  /** Sources each of whose rows gives rows of the node by itself, so that a few files may be enough. */
+  rowWise: string[];
+}
+
+/** The first rows at a node. They are rows of the real answer: input is cut short only where that cannot change them. */
+export async function runPreview(
+  objects: Objects,
+  engine: Engine,
+  request: PreviewRequest,
+  maxBytes = Infinity,
+): Promise<GraphAnswer<Preview>> {
+  const { graph, node, limit } = request;
+  const sampled = graph.sources.filter(([name]) => request.rowWise.includes(name));
+  for (let bytes = FIRST_SAMPLE_BYTES; ; bytes *= 8) {
+    const inputs: StageTask['inputs'] = sampled.map(([name, { files }]) => [name, { files: firstFiles(files, bytes) }]);
+    const answer = await inWorkspace(objects, async (workspace) => {
+      const { run } = await openGraph({ objects, engine, workspace, maxBytes }, graph, inputs);
+      return engine.previewNode({ ...run, node, limit });
+    });
+    const sawAll = sum(inputs, ([, { files }]) => files.length) === sum(sampled, ([, { files }]) => files.length);
+    if (answer.kind === 'failed' || answer.rows.length >= limit || sawAll) return answer;
+  }
+}
+
+/** At least one, and then as many as fit. */
+function firstFiles(files: TableFile[], bytes: number): TableFile[] {
+  let total = 0;
+  return files.filter((file, n) => {
+    total += file.bytes;
+    return n === 0 || (total <= bytes && n < bytes / 2 ** 20);
+  });
+}

@@ -1,0 +1,69 @@
+import { someOf } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
+import { inputFile, readUnchanged } from '../crawler/input-files.ts';
+import { MasticError } from '../errors.ts';
+import { packFiles } from '../jobs/tasks.ts';
+import type { Conversion, Inspection } from '../ports/engine.ts';
+import type { TableSchema } from '../schema/schema.ts';
+import type { StagingPlace } from './staging.ts';
+import { checkPresence, type RawTableFile } from './table-contents.ts';
+
+const changedError = (keys: string[]) =>
+  new MasticError(`${someOf(keys)} changed after the last crawl. Run \`mastic sync\`, and try again.`);
+
+/** Turns users' files of one partition into Parquet. Unless `skipGone`, one that has been deleted is an error. */
+export async function stageRawFiles(
+  place: StagingPlace,
+  schema: TableSchema,
+  files: RawTableFile[],
+): Promise<string[]> {
+  let wanted = files;
+  if (place.skipGone) {
+    const { intact, changed } = await checkPresence(place, files);
+    if (changed.length > 0) throw changedError(changed.map(({ object }) => object.key));
+    wanted = intact;
+  }
+  const paths: string[] = [];
+  for (const pack of packFiles(wanted)) {
+    const outcome = await readUnchanged(place.objects, place.workspace, pack, () => convertPack(place, schema, pack));
+    if (outcome.kind === 'changed') throw changedError(outcome.keys);
+    paths.push(...outcome.result);
+  }
+  return paths;
+}
+
+async function convertPack(
+  { objects, engine, workspace }: StagingPlace,
+  schema: TableSchema,
+  pack: RawTableFile[],
+): Promise<string[]> {
+  const workDir = workspace.dir;
+  const files = pack.map((file) => ({
+    ...inputFile(objects, workspace, file),
+    origin: file.origin,
+    shape: file.shape,
+  }));
+  const stillToConvert = (asked: typeof files, answers: (Inspection | Conversion)[]) =>
+    asked.flatMap((file, n) => {
+      const answer = answers[n];
+      if (answer?.kind === 'held') throw new MasticError(`${file.key} can no longer be read: ${answer.hold.cause}.`);
+      return answer?.kind === 'read' || answer?.kind === 'missed' ? [{ ...file, shape: answer.shape }] : [];
+    });
+
+  await concurrently(files, (file) => file.path());
+  const unknown = files.filter(({ shape }) => !shape);
+  let waiting = [
+    ...files.flatMap(({ shape, ...file }) => (shape ? [{ ...file, shape }] : [])),
+    ...stillToConvert(
+      unknown,
+      unknown.length > 0 ? await engine.inspect({ files: unknown, depth: 'whole', workDir }) : [],
+    ),
+  ];
+  const paths: string[] = [];
+  while (waiting.length > 0) {
+    const { files: conversions, rowsPath } = await engine.convert({ files: waiting, schema, write: true, workDir });
+    if (rowsPath) paths.push(rowsPath);
+    waiting = stillToConvert(waiting, conversions);
+  }
+  return paths;
+}

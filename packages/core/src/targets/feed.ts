@@ -1,0 +1,20 @@
+import { manifestOf, tables } from '../catalog/tables.ts';
+import { collect, sum } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import { commitsOf, type TargetCommit, targetHeads } from './manifest.ts';
+
+/** Every table has a commit log, which says whose rows came and went. Jobs' bookmarks are positions in it. */
+export const commitsBetween = (lake: Lake, manifest: string, after: number, head: number): Promise<TargetCommit[]> =>
+  after < head ? collect(lake.store.scan(commitsOf(manifest), { after, limit: head - after })) : Promise.resolve([]);
+
+/** A table's latest commit, and how many files' rows were added, replaced or retracted since `after`. */
+export async function tableFeed(lake: Lake, name: string, after: number): Promise<{ head: number; files: number }> {
+  const table = await lake.store.value(tables.at(name));
+  const manifest = table ? manifestOf(table) : name;
+  const head = (await lake.store.value(targetHeads.at(manifest)))?.position ?? 0;
+  const commits = await commitsBetween(lake, manifest, after, head);
+  return {
+    head,
+    files: sum(commits, ({ origins }) => origins.added.length + origins.replaced.length + origins.retracted.length),
+  };
+}
