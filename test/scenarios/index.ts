@@ -3,6 +3,7 @@ import { userOf } from '../support/user.ts';
 import { catalogScenarios } from './catalog.ts';
 import { loadingScenarios } from './loading.ts';
 import { scriptScenarios } from './scripts.ts';
+import { triggerScenarios } from './triggers.ts';
 
 /** The one suite that both runtimes must pass, through the built CLI. `open` gives a driver for a lake. */
 export function scenarios(open) {
@@ -10,4 +11,5 @@ export function scenarios(open) {
   describe('loading', () => loadingScenarios(openUser));
   describe('the catalog', () => catalogScenarios(openUser));
   describe('scripts', () => scriptScenarios(openUser));
+  describe('triggers', () => triggerScenarios(openUser));
 }

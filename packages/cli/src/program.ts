@@ -20,6 +20,8 @@ import { addScript } from './commands/script.ts';
 import { addShell } from './commands/shell.ts';
 import { addSync } from './commands/sync.ts';
 import { addDatabases, addTables } from './commands/tables.ts';
+import { addTriggers } from './commands/triggers.ts';
+import { addWorkflows } from './commands/workflows.ts';
 import { examples } from './options.ts';
 
 const GROUPS = {
@@ -28,6 +30,7 @@ const GROUPS = {
   'Put right:': [addAccept, addForget, addRestore, addAlter],
   'Define:': [addApply, addCreate, addSchema],
   'Pipelines:': [addRun, addCrawl, addJobs, addPreview, addExplain, addScript, addLogs, addStop, addBookmark],
+  'Automate:': [addTriggers, addWorkflows],
 };
 
 export function buildProgram(): Command {

@@ -2,7 +2,7 @@ import { tables } from '../catalog/tables.ts';
 import { collect, unique } from '../collections.ts';
 import type { Crawler } from '../crawler/crawler.ts';
 import type { DefinitionFile } from '../definitions/parse-definitions.ts';
-import { actionOf, type Step } from '../definitions/step.ts';
+import { actionOf, type Step } from '../definitions/steps.ts';
 import { EVENT_SOURCE } from '../events/event.ts';
 import type { Lake } from '../lake.ts';
 import type { EventRules } from '../ports/event-rules.ts';
