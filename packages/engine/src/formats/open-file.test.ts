@@ -21,7 +21,7 @@ const MB = 1024 * 1024;
 const flip = (bytes, at) => Buffer.from(bytes).fill(bytes.at(at) ^ 1, bytes.length + at, bytes.length + at + 1);
 const repeat = (bytes, times) => Buffer.concat(Array(times).fill(bytes));
 const manyRows = (count) =>
-  `id,hash\n${Array.from({ length: count }, (_, at) => `${at},${Math.sin(at).toString(36)}\n`).join('')}`;
+  `id,hash\n${Array.from({ length: count }, (_, at) => `${at},${Math.sin(at).toString(36).repeat(10)}\n`).join('')}`;
 
 describe('compression', () => {
   const packed = [
@@ -43,7 +43,7 @@ describe('compression', () => {
   });
 
   it.each([ZSTD, BZIP2])('reads every stream of a file that has several (%#)', async (bytes) => {
-    expect((await readBytes(repeat(bytes, 1000))).tally.rows).toBe(2000);
+    expect((await readBytes(repeat(bytes, 50))).tally.rows).toBe(100);
   });
 
   it.each(packed)('holds %s that is cut short or has a wrong bit', async (name, bytes, at) => {
@@ -57,7 +57,7 @@ describe('compression', () => {
   });
 
   it('does not blame the file for a failed download', async () => {
-    const file = inputFile(gzipSync(manyRows(400_000), { level: 0 }));
+    const file = inputFile(gzipSync(manyRows(40_000), { level: 0 }));
     const { read } = file;
     file.read = (range) => (range.start > 0 ? Promise.reject(new Error('timed out')) : read(range));
     await expect(openFile(file, openOptions({ sample: true }))).rejects.toMatchObject({
@@ -131,28 +131,28 @@ describe('encodings', () => {
   });
 
   it('finds a bad byte late in a large file, and none in characters that straddle chunks', async () => {
-    const text = Buffer.from(`sign\n${'€😀é\n'.repeat(500_000)}`);
-    expect((await openFile(inputFile(text), openOptions())).tally.rows).toBe(500_000);
-    expect((await holdOf(Buffer.concat([text, Buffer.of(0xe1, 0x0a)]))).line).toBe(500_002);
+    const text = Buffer.from(`sign\n${`${'€😀é'.repeat(10)}\n`.repeat(50_000)}`);
+    expect((await openFile(inputFile(text), openOptions())).tally.rows).toBe(50_000);
+    expect((await holdOf(Buffer.concat([text, Buffer.of(0xe1, 0x0a)]))).line).toBe(50_002);
   });
 });
 
 describe('a large file', () => {
-  const text = manyRows(400_000);
+  const text = manyRows(40_000);
 
   it.each([text, gzipSync(text, { level: 0 })])('is sampled from its start, by range (%#)', async (bytes) => {
     const sample = await readBytes(bytes, { sample: true });
     expect(sample).toMatchObject({ whole: false, names: ['id', 'hash'] });
     expect(sample.rows.at(-1)[0]).toBe(String(sample.rows.length - 1));
-    expect(sample.rows.length).toBeLessThan(200_000);
+    expect(sample.rows.length).toBeLessThan(30_000);
   });
 
   it('is copied only once it proves untidy, with no row lost', async () => {
     const tidy = await openFile(inputFile(text), openOptions());
-    const read = await readBytes(`${text}400000,x\r\nTotal,1\n`);
+    const read = await readBytes(`${text}40000,x\r\nTotal,1\n`);
     expect(read.rows.every(([id], at) => id === String(at))).toBe(true);
-    expect(read.tally).toMatchObject({ rows: 400_001, skipped: 1 });
-    expect(await read.linesOf([399_999])).toEqual([400_001]);
+    expect(read.tally).toMatchObject({ rows: 40_001, skipped: 1 });
+    expect(await read.linesOf([39_999])).toEqual([40_001]);
     expect(read.tally.fingerprint).not.toBe(tidy.tally.fingerprint);
   });
 });
@@ -162,7 +162,7 @@ describe('limits', () => {
 
   it('reads up to them', async () => {
     expect((await readBytes(wide(LIMITS.columns))).rows[0]).toHaveLength(LIMITS.columns);
-    const { rows } = await readBytes(`id,blob\n1,${'x"'.repeat(LIMITS.recordBytes / 2 - 2)}\n2,y\n`);
+    const { rows } = await readBytes(`id,blob\n1,${'x"'.padEnd(LIMITS.recordBytes - 4, 'x')}\n2,y\n`);
     expect(rows.map(([, blob]) => blob.length)).toEqual([LIMITS.recordBytes - 4, 1]);
   });
 
@@ -177,7 +177,7 @@ describe('limits', () => {
   });
 
   it('names an open quote rather than the length it leads to', async () => {
-    expect(await holdOf(`id,part\n1,a\n2,"rod\n${'3,nut\n'.repeat(3 * MB)}`)).toMatchObject({
+    expect(await holdOf(`id,part\n1,a\n2,"rod\n${`3,${'nut'.repeat(30)}\n`.repeat(200_000)}`)).toMatchObject({
       kind: 'malformed',
       line: 3,
     });

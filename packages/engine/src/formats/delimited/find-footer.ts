@@ -5,6 +5,7 @@ const TOTAL =
   /^(grand |sub-? ?)?(totals?|totale|totaal|totalt|sum|summe|suma|somme|gesamt(summe|ergebnis)?|итого|合計|合计|总计)( général| general)?\s*:?$/iu;
 const TOTAL_OF = /^(grand )?totals?\b/i;
 const STATISTIC = /^(average|mean|avg|count|min|max|median)\s*:?$/i;
+const REMARK = /^(\p{L}+:\s|(generated|exported|printed|created|report|end of) |[*©])/iu;
 const ROW_COUNT = /^\(?\d+ (rows?|records?)( \w+)?\.?\)?$/i;
 
 export interface Footer {
@@ -25,8 +26,8 @@ export function findFooter(tail: Row[], layout: Layout): Footer {
     if (row.filled === 0) start = at;
     else if (isNote(row, above(row), tail[at - 1]) || isSureTotal(row, above(row))) start = at;
     else if (isTotal(row, TOTAL) && above(row).length > 0) return { start, doubtful: row };
-    // Text too short for a row is part of the footer only if a blank row or a total turns up above it.
-    else if (!isLoneText(row) || row.width >= width) break;
+    // A remark, or text too short for a row, is part of the footer only if a blank row or a total turns up above it.
+    else if (!isLoneText(row) || (row.width >= width && (width === 1 || !REMARK.test(row.label)))) break;
   }
   return { start };
 }

@@ -23,8 +23,9 @@ export function judgeFirstRow(first: Row, body: Row[]): FirstRow {
   const values = typed.filter(
     (column) => !labels.includes(column) && (body.length === 0 || body.some((row) => isTyped(row.kind(column)))),
   );
-  const names = first.columns().filter(namesTypedColumn).length + labels.length;
-  if (names === 0) return values.length > 0 ? 'data' : 'assumed';
+  const words = first.columns().filter(namesTypedColumn).length;
+  const names = words + labels.length;
+  if (words === 0 && labels.length < 3) return values.length > labels.length ? 'data' : 'assumed';
   return names >= values.length || countsUp(first, values) ? 'evident' : 'unclear';
 }
 

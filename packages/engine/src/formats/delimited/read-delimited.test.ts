@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { holdOf, readBytes } from '../testing/open-bytes.ts';
+import { connection, holdOf, readBytes } from '../testing/open-bytes.ts';
 
 const CLEAN = {
   names: ['id', 'name', 'qty'],
@@ -63,6 +63,8 @@ describe('a file as people save it', () => {
     );
     for (const read of files) expect(read.path).toBe(await read.file.path());
     expect(new Set(files.map((read) => read.scan.key)).size).toBe(1);
+    const together = await connection.runAndReadAll(files[0].scan.select(files.map((read) => read.path)));
+    expect(together.getRowsJson().map(String)).toEqual(['1,2,0', 'x,y,4,1', '5,6,2']);
   });
 });
 
@@ -180,6 +182,18 @@ describe('rows that only look like a title or a total', () => {
     ['Sales report,\nid,n\n1,2\n2,3\n', { skipLines: 0 }],
   ])('stay in %j', async (text, settings) => {
     expect((await readBytes(text, { settings })).rows).toHaveLength(3);
+  });
+
+  it('are notes if they are worded so and set off', async () => {
+    expect((await readBytes('herb,use\nbasil,sauce\n,\nSource: garden,\n* dried,\n')).rows).toEqual([
+      ['basil', 'sauce'],
+    ]);
+  });
+
+  it('hold a single column whose first line may be its header', async () => {
+    const text = 'Full name\n\nbob\nsue\n';
+    expect((await holdOf(text)).kind).toBe('ambiguous');
+    expect((await readBytes(text, { settings: { skipLines: 0 } })).rows.flat()).toEqual(['bob', 'sue']);
   });
 
   it('hold the file when a block above the table may be data', async () => {

@@ -84,7 +84,7 @@ function describeLayout(layout: Layout, unit: string, settings: ReadSettings): s
     header &&
       !header.evident &&
       layout.rows.length > 0 &&
-      `Took ${first} for the header, as every column is text; set \`header: false\` if it is data.`,
+      `Took ${first} for the header, though the values do not show it; set \`header: false\` if it is data.`,
     !header &&
       settings.header === undefined &&
       !settings.columns &&

@@ -90,8 +90,11 @@ export class TableTop {
     const startsWithValue = isTyped(first.kind(first.firstFilled));
 
     if (this.width === 1) {
-      const overName = under === 'assumed' && worded && above.length <= 3 && !/\s/.test(header.label);
-      return !startsWithValue && (under === 'evident' || overName);
+      if (startsWithValue || under === 'data' || above.length > 3) return false;
+      if (under === 'evident' && worded) return true;
+      // `Full name`, a blank line and `bob` look just like a title over a header.
+      if (under === 'evident' || (worded && !/\s/.test(header.label))) throw unclearTop(first, header, false);
+      return false;
     }
     if (under === 'evident') return true;
     // Padded to the table's width, it may be a row or a header with empty cells.
@@ -127,7 +130,7 @@ function unclearTop(first: Row, header: Row, maybeOneColumn: boolean): HeldError
   return new HeldError({
     kind: 'ambiguous',
     line: first.line,
-    cause: `${JSON.stringify(first.label.slice(0, 60))} may be a title or part of the table, which is wider from line ${header.line}`,
+    cause: `${JSON.stringify(first.label.slice(0, 60))} may be part of the table, or stand above one that starts on line ${header.line}`,
     remedy: `Set \`skipLines\` to the number of lines above the table, or to 0 if there are none.${oneColumn}`,
     setting: { name: 'skipLines', value: String(header.line - 1) },
   });
