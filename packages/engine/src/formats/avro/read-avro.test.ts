@@ -52,7 +52,7 @@ describe("another writer's files", () => {
       float: [Math.fround(0.1), 'NaN'],
       double: [5e-324, '-Infinity'],
       flag: [true, false],
-      bytes: ['\\x00\\xFF\\x22\\x5Ca', ''],
+      bytes: ['\\x00\\xFF\\x22\\a', ''],
       fixed: ['ab', '\\x01\\x02'],
       suit: ['CLUBS', 'NULL'],
       price: ['-0.05', `${'9'.repeat(36)}.99`],

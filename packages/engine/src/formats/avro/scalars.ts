@@ -40,9 +40,7 @@ export function primitive(name: string, annotations: Annotations): Scalar | unde
       return { type: { kind: 'boolean' }, read: (input) => String(input.byte() !== 0) };
     case 'int':
     case 'long':
-      return (
-        temporal(String(annotations.logicalType)) ?? { type: { kind: 'bigint' }, read: (input) => String(input.long()) }
-      );
+      return temporal(annotations.logicalType) ?? { type: { kind: 'bigint' }, read: (input) => String(input.long()) };
     case 'float':
       return quoted({ kind: 'float' }, (input) => spellFloat(input.float()));
     case 'double':
@@ -92,9 +90,11 @@ function spellDecimal(bytes: Buffer, precision: number, scale: number): string {
   return spelled;
 }
 
-function temporal(logicalType: string): Scalar | undefined {
-  if (logicalType === 'date')
+function temporal(logicalType: unknown): Scalar | undefined {
+  if (typeof logicalType !== 'string') return undefined;
+  if (logicalType === 'date') {
     return quoted({ kind: 'date' }, (input) => spellInstant(BigInt(input.long()) * 86_400n, 0).replace(/T.*/, ''));
+  }
   const [, kind, unit = ''] = /^(?:local-)?(time|timestamp)-(\w+)$/.exec(logicalType) ?? [];
   const digits = TICK_DIGITS.get(unit);
   if (!digits) return undefined;

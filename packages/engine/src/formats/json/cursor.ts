@@ -140,8 +140,7 @@ export class Cursor {
       const byte = this.bytes[this.at] as number;
       if (byte === SPACE || byte === TAB) this.at++;
       else if (byte === LF || byte === CR) this.skipLineBreak(byte);
-      else if (byte === SLASH) this.skipComment();
-      else {
+      else if (byte !== SLASH || !this.skipComment()) {
         this.need(1);
         return byte;
       }
@@ -158,24 +157,26 @@ export class Cursor {
     this.line++;
   }
 
-  private skipComment(): void {
+  /** Says whether there was one. A stray slash is left for whoever reads next, so that the right line is blamed. */
+  private skipComment(): boolean {
     this.plain = false;
+    this.need(2);
     const kind = this.bytes[this.at + 1];
     if (kind === SLASH) this.skipLine();
-    else if (kind === STAR) this.skipBlockComment();
-    else this.expected('JSON');
+    return kind === SLASH || (kind === STAR && this.skipBlockComment());
   }
 
-  private skipBlockComment(): void {
+  private skipBlockComment(): boolean {
     const closer = this.bytes.indexOf('*/', this.at + 2);
     if (closer < 0) {
       this.need(this.bytes.length);
-      this.fail('a comment is never closed');
+      return false;
     }
     while (this.at < closer + 2) {
       const byte = this.bytes[this.at];
       if (byte === LF || byte === CR) this.skipLineBreak(byte);
       else this.at++;
     }
+    return true;
   }
 }

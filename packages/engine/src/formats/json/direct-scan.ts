@@ -5,6 +5,9 @@ import { eachItem, fieldAt, positionalStruct, scanColumns } from '../records/nes
 import { readJsonLines } from '../records/record-scan.ts';
 import type { Shape } from './shape.ts';
 
+/** A direct scan takes more memory for each column: 860 MB for 3,500 of them, against 310 MB from a copy. */
+export const MAX_DIRECT_COLUMNS = 300;
+
 /** DuckDB needs keys that can be the field names of a struct, and respells objects that it returns as text. */
 export function duckDbKeeps(shape: Shape): boolean {
   const names = new Set(shape.members.map(({ key }) => key.toLowerCase()));

@@ -44,8 +44,10 @@ export class ShapeLearner {
       const known = shape.members.length;
       member = readMember(cursor, shape, member);
       shape.keys++;
-      if (member.index === known) this.noteNewMember(shape, member, line);
-      if (known >= MAX_STRUCT_FIELDS && member.index === known && shape !== this.root) {
+      const isNew = member.index === known;
+      if (isNew) this.noteNewMember(shape, member, line);
+      if (isNew && known >= MAX_STRUCT_FIELDS && shape !== this.root) {
+        // The object is read again from its start, as the map that it has turned out to be.
         shape.becomeMap();
         Object.assign(cursor, { at, line });
         this.learn(cursor, shape, depth);

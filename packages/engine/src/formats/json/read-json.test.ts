@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { LIMITS, SAMPLE_BYTES } from '../limits.ts';
 import { readRecords } from '../records/testing/plain-records.ts';
 import { holdOf } from '../testing/open-bytes.ts';
+import { MAX_DIRECT_COLUMNS } from './direct-scan.ts';
 
 const read = (text, options = {}) => readRecords(text, { key: 'data.json', ...options });
 const held = (text, options = {}) => holdOf(text, { key: 'data.json', ...options });
@@ -45,6 +46,11 @@ describe('layouts', () => {
     expect(await readInPlace(first)).toBe(true);
     expect(second.scan.key).toBe(first.scan.key);
     expect((await read('{"z":1}')).scan.key).not.toBe(first.scan.key);
+  });
+
+  it('copies a wide file, which DuckDB then reads in less memory', async () => {
+    const record = Object.fromEntries(Array.from({ length: MAX_DIRECT_COLUMNS + 1 }, (_, n) => [`k${n}`, n]));
+    expect(await readInPlace(await read(JSON.stringify(record)))).toBe(false);
   });
 
   it('samples the start of a large file', async () => {
@@ -193,13 +199,13 @@ describe('faults', () => {
     ['{"zip":00501}', 1, 'leading zero'],
     ['{"a":None}', 1, 'None'],
     ['[1,2]', 1, 'a record in { }'],
-    ['{"a":1}\n/* open', 2, 'never closed'],
+    ['{"a":1}\n/* open', 2, '/* open'],
   ])('holds %j', async (text, line, cause) => {
     expect(await held(text)).toMatchObject({ kind: 'malformed', line, cause: expect.stringContaining(cause) });
   });
 
   it('passes over bad lines, and learns nothing from them', async () => {
-    const bad = ['{"id":{"ghost":', '[INFO] started', '{"id":9},"x":1}', '{"ghost":"cut'];
+    const bad = ['{"id":{"ghost":', '/var/log: started', '{"id":9},"x":1}', '{"ghost":"cut'];
     const text = [bad[0], '{"id":1}', bad[1], bad[2], '{"id":2}', bad[3]].join('\n');
     const opened = await read(text, { maxBroken: 4 });
     expect(opened.outline).toBe('{id:json}');

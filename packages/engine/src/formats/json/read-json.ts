@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { isUtf8Encoding } from '../content/utf8.ts';
 import { type Content, HeldError, type OpenedFile, type RawField, type Reader } from '../reader.ts';
-import { checkLimits } from '../records/holds.ts';
+import { checkLimits, widthOf } from '../records/holds.ts';
 import { LineFinder } from '../records/passes.ts';
 import { RecordFile } from '../records/record-file.ts';
 import { notesOn } from './advice.ts';
 import { copyRecord } from './copy-record.ts';
-import { directScan, duckDbKeeps } from './direct-scan.ts';
+import { directScan, duckDbKeeps, MAX_DIRECT_COLUMNS } from './direct-scan.ts';
 import { type RecordVisitor, RecordWalk } from './record-walk.ts';
 import { type Survey, surveyJson } from './survey.ts';
 import { skipValue } from './tokens.ts';
@@ -42,7 +42,7 @@ export const readJson: Reader = async (content, options) => {
 
 async function inPlace(content: Content, survey: Survey, columns: RawField[]): Promise<Readable | undefined> {
   if (!survey.whole || !survey.tidyLines || !duckDbKeeps(survey.shape)) return undefined;
-  if (!isUtf8Encoding(content.file.settings.encoding)) return undefined;
+  if (!isUtf8Encoding(content.file.settings.encoding) || widthOf(columns) > MAX_DIRECT_COLUMNS) return undefined;
   const path = await content.path();
   const hasByteOrderMark = statSync(path).size !== survey.bytes;
   return hasByteOrderMark ? undefined : { path, scan: directScan(columns) };

@@ -36,7 +36,7 @@ export interface Reading {
 
 export const NULLS: Reading = { type: { kind: 'text' }, sql: () => 'NULL::VARCHAR' };
 
-/** DuckDB knows every writer's layout of lists and maps, so the structure is its. Names and labels are the footer's. */
+/** DuckDB knows every writer's layout of lists and maps, so it gives the structure. The footer gives the rest. */
 export class ColumnReader {
   private readonly leaves: SchemaNode[];
   private nextLeaf = 0;
@@ -72,8 +72,10 @@ export class ColumnReader {
       return { ...reading, anyInt96: (value, test) => test(value) };
     }
     if (type.typeId === Id.GEOMETRY) return typed({ kind: 'binary' }, (value) => `st_aswkb(${value})`);
-    if (type.typeId === Id.DECIMAL)
+    if (type.typeId === Id.DECIMAL) {
       return typed({ kind: 'decimal', precision: type.width, scale: type.scale }, (value) => value);
+    }
+    // DuckDB gives a wider decimal as a double, and not even the nearest one.
     const precision = leaf?.precision ?? 0;
     if (type.typeId === Id.DOUBLE && precision > MAX_PRECISION) throw this.inexact(`a decimal of ${precision} digits`);
     const exact = EXACT_TYPES.get(type.typeId);

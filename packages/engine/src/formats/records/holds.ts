@@ -33,6 +33,8 @@ function measure(type: RawType, depth: number): number {
   return type.fields.reduce((sum, field) => sum + measure(field.type, depth + 1), 0);
 }
 
+export const widthOf = (columns: RawField[]): number => measure({ kind: 'struct', fields: columns }, 0);
+
 export function checkLimits(columns: RawField[]): void {
-  if (measure({ kind: 'struct', fields: columns }, 0) > LIMITS.columns) throw new HeldError(tooWide());
+  if (widthOf(columns) > LIMITS.columns) throw new HeldError(tooWide());
 }
