@@ -34,22 +34,17 @@ export function addTriggers(program: Command): void {
       examples('mastic triggers', 'mastic triggers start nightly', 'mastic triggers send event.json'),
     );
   triggers
-    .command('list', { isDefault: true })
-    .description('list the triggers, and when each fires next')
-    .option(...JSON_OPTION)
-    .addHelpText('after', examples('mastic triggers list --json'))
-    .action(({ json }: { json?: boolean }, command: Command) =>
-      withSession(command, 'reads', ({ lake }) => list(lake, json)),
-    );
-  triggers
-    .command('show')
-    .description('show a trigger, its next times and its latest firings')
-    .argument('<name>')
+    .command('show', { isDefault: true })
+    .alias('list')
+    .description('list the triggers, or show one with its next times and latest firings')
+    .argument('[name]')
     .option('--limit <number>', 'how many firings to show', wholeNumber, 20)
     .option(...JSON_OPTION)
-    .addHelpText('after', examples('mastic triggers show nightly'))
-    .action((name: string, { json, limit }: { json?: boolean; limit: number }, command: Command) =>
-      withSession(command, 'reads', ({ lake }) => showTrigger(lake, name, limit, json)),
+    .addHelpText('after', examples('mastic triggers --json', 'mastic triggers show nightly'))
+    .action((name: string | undefined, { json, limit }: { json?: boolean; limit: number }, command: Command) =>
+      withSession(command, 'reads', ({ lake }) =>
+        name === undefined ? list(lake, json) : showTrigger(lake, name, limit, json),
+      ),
     );
   triggers
     .command('start')

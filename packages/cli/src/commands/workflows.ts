@@ -23,6 +23,7 @@ import { say, show, showJson } from '../terminal.ts';
 import { settleAfter } from './triggers.ts';
 
 type Properties = Record<string, string>;
+type Listing = { json?: boolean; limit: number };
 
 export function addWorkflows(program: Command): void {
   const workflows = program
@@ -32,7 +33,7 @@ export function addWorkflows(program: Command): void {
       'after',
       examples('mastic workflows', 'mastic workflows start nightly', 'mastic workflows resume nightly'),
     );
-  addListings(workflows);
+  addShow(workflows);
   workflows
     .command('start')
     .description('start a run, and wait for it')
@@ -67,30 +68,23 @@ export function addWorkflows(program: Command): void {
     );
 }
 
-function addListings(workflows: Command): void {
+function addShow(workflows: Command): void {
   workflows
-    .command('list', { isDefault: true })
-    .description('list the workflows, and when each starts next')
-    .option(...JSON_OPTION)
-    .addHelpText('after', examples('mastic workflows list --json'))
-    .action(({ json }: { json?: boolean }, command: Command) =>
-      withSession(command, 'reads', ({ lake }) => list(lake, json)),
-    );
-  workflows
-    .command('show')
-    .description("show a workflow's graph and history, or the steps of one run")
-    .argument('<name>')
+    .command('show', { isDefault: true })
+    .alias('list')
+    .description("list the workflows, or show one's graph and history, or the steps of one run")
+    .argument('[name]')
     .argument('[run]')
     .option('--limit <number>', 'how many runs to list', wholeNumber, 20)
     .option(...JSON_OPTION)
     .addHelpText('after', examples('mastic workflows show nightly', 'mastic workflows show nightly mxk2c81q-4f09ab'))
-    .action(
-      (name: string, id: string | undefined, { json, limit }: { json?: boolean; limit: number }, command: Command) =>
-        withWorkflow(command, name, async ({ lake }, workflow) =>
-          id === undefined
-            ? showWorkflow(lake, workflow, limit, json)
-            : showRun(await findWorkflowRun(lake, workflow, id), json),
-        ),
+    .action((name: string | undefined, id: string | undefined, { json, limit }: Listing, command: Command) =>
+      withSession(command, 'reads', async ({ lake }) => {
+        if (name === undefined) return list(lake, json);
+        const workflow = await findWorkflow(lake, name);
+        if (id === undefined) return showWorkflow(lake, workflow, limit, json);
+        showRun(await findWorkflowRun(lake, workflow, id), json);
+      }),
     );
 }
 
@@ -141,7 +135,10 @@ async function showWorkflow(lake: Lake, workflow: Workflow, limit: number, json?
 }
 
 function showRun(run: Firing, json?: boolean): void {
-  if (json) return void showJson(run);
+  if (json) {
+    showJson(run);
+    return;
+  }
   say(
     `Run ${run.id} of workflow ${run.workflow}: ${run.state}`,
     `Started ${shortTime(run.startedAt)} UTC: ${run.cause}.`,

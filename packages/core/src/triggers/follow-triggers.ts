@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { collect } from '../collections.ts';
+import { crawlsOf } from '../crawler/run-crawler.ts';
 import { recoverJob } from '../jobs/recover-job.ts';
 import { jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
@@ -28,6 +29,8 @@ export interface Triggered {
   ended: Firing[];
   /** Those whose batch is not full yet. No command waits for them. */
   gathering: StoredTrigger[];
+  /** Where the crawlers that they started found files. */
+  tables: string[];
 }
 
 /** Lets a command wait for what it triggers, whichever process fires it. */
@@ -65,7 +68,14 @@ export class TriggerFollower {
       await this.awaitEnd(firings, settling);
     }
     const gathering = (await allTriggers(lake)).filter(({ enabled, watch }) => enabled && watch.gathered);
-    return { ended: await this.ended(all), gathering };
+    const ended = await this.ended(all);
+    return { ended, gathering, tables: await this.crawledTables(ended) };
+  }
+
+  private async crawledTables(firings: Firing[]): Promise<string[]> {
+    const steps = firings.flatMap(({ steps }) => steps);
+    const crawls = steps.flatMap(({ kind, name, id }) => (kind === 'crawler' && id ? crawlsOf(name).at(id) : []));
+    return (await this.lake.store.getMany(crawls)).flatMap((crawl) => crawl?.value.tables ?? []);
   }
 
   private async advance({ crawl }: Settling): Promise<void> {

@@ -4,6 +4,7 @@ import { MasticError } from '../errors.ts';
 import type { EndState } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { shelf } from '../store/changes.ts';
+import { allWorkflows } from '../workflows/workflow.ts';
 import type { EventPattern } from './patterns/event-pattern.ts';
 
 export const END_STATES = ['SUCCEEDED', 'FAILED', 'STOPPED', 'TIMEOUT'] as const satisfies EndState[];
@@ -80,5 +81,9 @@ export function findNamed<Named extends { name: string }>(noun: string, name: st
   throw new MasticError(`There is no ${noun} ${name}.${didYouMean(name, names) || NOT_APPLIED}`);
 }
 
-export const findTrigger = async (lake: Lake, name: string): Promise<StoredTrigger> =>
-  findNamed('trigger', name, await allTriggers(lake));
+export async function findTrigger(lake: Lake, name: string): Promise<StoredTrigger> {
+  const owner = (await allWorkflows(lake)).find(({ followers }) => followers.some((own) => own.name === name));
+  if (owner)
+    throw new MasticError(`Trigger ${name} fires only within a run of workflow ${owner.name}. Show or start that.`);
+  return findNamed('trigger', name, await allTriggers(lake));
+}
