@@ -1,8 +1,10 @@
 import type { Engine } from '#core/ports/engine.ts';
+import { createGraphEngine } from './graph/graph-engine.ts';
 
 /** Each part is loaded when it is first used, so that a command pays only for what it does. */
 export function createEngine(): Engine {
   return {
+    ...createGraphEngine(),
     inspect: async (request) => (await import('./load/inspect.ts')).inspect(request),
     convert: async (request) => (await import('./load/convert.ts')).convert(request),
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),

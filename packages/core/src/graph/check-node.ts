@@ -25,9 +25,7 @@ function rulesOf(node: JobNode): Rule[] {
     case 'dropDuplicates':
       return [[!!node.newest && !node.key, 'newest', 'newest chooses among rows with the same key. Give key too.']];
     case 'function':
-      return [
-        [node.op === 'filter' && !!node.columns, 'columns', "A filter keeps its input's columns. Remove columns."],
-      ];
+      return functionRules(node);
     default:
       return [];
   }
@@ -72,3 +70,8 @@ function routeRules({ routes, otherwise }: NodeOf<'route'>): Rule[] {
     [names.some((name) => name === otherwise), 'otherwise', `${otherwise} is already a route. Choose another name.`],
   ];
 }
+
+const functionRules = ({ op, columns, adds }: NodeOf<'function'>): Rule[] => [
+  [op === 'filter' && !!(columns || adds), 'op', "A filter keeps its input's columns. Remove columns and adds."],
+  [!!columns && !!adds, 'adds', 'Give either all the columns, or those that the function adds. Remove one.'],
+];

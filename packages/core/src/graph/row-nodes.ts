@@ -59,6 +59,9 @@ export const FunctionNode = z
     columns: byName(z.string())
       .optional()
       .describe("The type of each column that a map or flatMap returns. By default, the input's columns."),
+    adds: byName(z.string())
+      .optional()
+      .describe("In place of columns: the types of those that are returned beside the input's, or replace them."),
   })
   .describe("Calls a function of the job's script on each row.");
 export type FunctionNode = z.infer<typeof FunctionNode>;

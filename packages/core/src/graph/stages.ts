@@ -16,7 +16,7 @@ export interface Stage {
   because?: string;
 }
 
-/** What flows into one target. */
+/** What flows into one node. */
 interface Flow {
   target: string;
   sources: string[];
@@ -53,7 +53,7 @@ function stageOf(nodes: JobNodes, flows: Flow[]): Stage {
   };
 }
 
-function flowInto(nodes: JobNodes, target: string): Flow {
+export function flowInto(nodes: JobNodes, target: string): Flow {
   const flow: Flow = { target, sources: [], lookups: [] };
   // A set's iterator also visits what is added on the way.
   const driving = new Set([target]);

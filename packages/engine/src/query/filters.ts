@@ -50,7 +50,7 @@ export function comparePartitionsAsNumbers(query: Query, references: References)
       const operands = comparedOperands(node);
       const [column, ...others] = operands.filter((operand) => !numberType(operand));
       if (!column || others.length > 0 || !isExpression(column, 'COLUMN_REF')) continue;
-      if (partitionColumns(column, from, references).length === 0) continue;
+      if (!partitionColumns(column, from, references).some(({ type }) => type.kind === 'string')) continue;
       // A double cannot tell long ids apart.
       const long = operands.some((operand) => /(BIG|HUGE)INT/.test(numberType(operand) ?? ''));
       castInPlace(column, long ? 'HUGEINT' : 'DOUBLE');

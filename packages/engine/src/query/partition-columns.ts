@@ -1,3 +1,4 @@
+import { type ColumnType, sameType } from '#core/schema/types.ts';
 import {
   type ColumnRef,
   descendants,
@@ -14,11 +15,13 @@ import {
   sameName,
 } from './syntax-tree.ts';
 import type { References } from './table-references.ts';
+import { partitionType } from './views.ts';
 
 /** A column that is provably a partition key of one table in a FROM clause, passed on unchanged. */
 export interface PartitionColumn {
   source: NamedSource;
   key: string;
+  type: ColumnType;
   /** An outer join may put nulls in place of the table's rows. */
   padded: boolean;
 }
@@ -52,8 +55,9 @@ function inSource(column: ColumnName, source: Source, references: References): P
     const usedOnce = [...references.ctes.values()].filter((other) => other === cte).length === 1;
     return usedOnce && cte.value.aliases.length === 0 ? inQuery(column.name, cte.value.query.node, references) : [];
   }
-  const key = references.tables.get(source)?.table.partitionKeys.find((key) => sameName(key, column.name));
-  return key === undefined ? [] : [{ source, key, padded: false }];
+  const table = references.tables.get(source)?.table;
+  const key = table?.partitionKeys.find((key) => sameName(key, column.name));
+  return table && key !== undefined ? [{ source, key, type: partitionType(table, key), padded: false }] : [];
 }
 
 function answersTo(source: NamedSource | { alias: string }, { table, database }: ColumnName): boolean {
@@ -78,7 +82,8 @@ function inJoin(column: ColumnName, join: Join, references: References): Partiti
   }
   // A merged column has the left side's value in these two kinds, and that side may hold it as another type.
   if (kind === 'LEFT') return left;
-  return kind === 'INNER' && left.length > 0 ? [...left, ...right] : [];
+  const [first] = left;
+  return kind === 'INNER' && first ? [...left, ...right.filter(({ type }) => sameType(type, first.type))] : [];
 }
 
 const merges = (join: Join, name: string): boolean =>

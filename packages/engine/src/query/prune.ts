@@ -1,9 +1,10 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { sqlType } from '../sql.ts';
 import { blankSelect, printQuery } from './parser.ts';
 import { type Check, type PartitionTest, partitionTests } from './partition-tests.ts';
 import { clausesIn, type Query } from './syntax-tree.ts';
 import type { OpenTable, References } from './table-references.ts';
-import { partitionValue } from './views.ts';
+import { partitionType, partitionValue } from './views.ts';
 
 /** For each check that DuckDB could make, the partitions that fail it. */
 type Failures = Map<Check, Set<number>>;
@@ -80,7 +81,7 @@ async function failingPartitions(connection: DuckDBConnection, { condition, tabl
   const values = [PADDING, ...table.partitions.keys()].map((partition) =>
     table.partitionKeys.map((key) => partitionValue(table, partition, key)),
   );
-  const keys = table.partitionKeys.map((_, index) => `keys[${index + 1}] AS key_${index}`);
+  const keys = table.partitionKeys.map((key, index) => `keys[${index + 1}]::${sqlType(partitionType(table, key))} AS key_${index}`);
   const result = await connection.runAndReadAll(
     `SELECT position::INTEGER - 1 + ${PADDING}
      FROM (SELECT position, ${keys.join(', ')}

@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { QueryTable } from '#core/ports/engine.ts';
-import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
+import type { TableColumns } from '#core/ports/graph-engine.ts';
+import { type ColumnType, type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
 import { ident, literal, sqlType } from '../sql.ts';
 import { foldCase } from './syntax-tree.ts';
 import type { OpenTable, References } from './table-references.ts';
@@ -35,7 +36,12 @@ export function qualifyClashingDatabases(references: References): void {
   }
 }
 
-function tableSql({ table, files }: StagedTable, withSource: boolean): string {
+/** `more` are further columns, which may use `file_index` and `file_row_number` if there are files. */
+export function tableSql(
+  { table, files }: Pick<StagedTable, 'table' | 'files'>,
+  withSource: boolean,
+  more: string[] = [],
+): string {
   const stored: Field[] = [...table.columns, { name: SOURCE_COLUMN, type: { kind: 'string' } }];
   const values = stored.map(({ name, type }, index) => {
     return `${files.length > 0 ? `c${index}` : `NULL::${sqlType(type)}`} AS ${ident(name)}`;
@@ -43,11 +49,14 @@ function tableSql({ table, files }: StagedTable, withSource: boolean): string {
   const keys = table.partitionKeys.map((key) => {
     const perFile = files.map(({ partition }) => partitionValue(table, partition, key));
     const value = files.length > 0 ? `([${perFile.map(nullableText).join(', ')}])[file_index::BIGINT + 1]` : 'NULL';
-    return `${value}::VARCHAR AS ${ident(key)}`;
+    return `${value}::${sqlType(partitionType(table, key))} AS ${ident(key)}`;
   });
-  const columns = [...values.slice(0, -1), ...keys, ...(withSource ? values.slice(-1) : [])].join(', ');
+  const columns = [...values.slice(0, -1), ...keys, ...(withSource ? values.slice(-1) : []), ...more].join(', ');
   return `SELECT ${columns} ${files.length > 0 ? `FROM ${readFiles(files, stored)}` : 'WHERE false'}`;
 }
+
+export const partitionType = ({ partitionKeys, partitionTypes }: TableColumns, key: string): ColumnType =>
+  partitionTypes?.[partitionKeys.indexOf(key)] ?? { kind: 'string' };
 
 export function partitionValue(table: QueryTable, partition: number, key: string): string | null {
   const values = table.partitions[partition] ?? {};
@@ -60,7 +69,7 @@ const nullableText = (text: string | null): string => (text === null ? 'NULL' : 
  * `schema` matches columns by name, fills in those a file lacks, and opens no file until it is read. It also renames
  * them, so that none can hide DuckDB's `file_index`.
  */
-function readFiles(files: StagedTable['files'], fields: Field[]): string {
+export function readFiles(files: { path: string }[], fields: Field[]): string {
   const schema = fields.map(
     ({ name, type }, index) =>
       `${literal(name)}: {name: 'c${index}', type: ${literal(sqlType(type))}, default_value: NULL}`,

@@ -1,0 +1,83 @@
+import { tmpdir } from 'node:os';
+import { edgesOf, upstreamOf } from '#core/graph/edges.ts';
+import type { SourceNode, TargetNode } from '#core/graph/endpoints.ts';
+import type { JobNode } from '#core/graph/job-nodes.ts';
+import { planStages } from '#core/graph/stages.ts';
+import type { Graph, GraphDescription, GraphProblem, TableColumns } from '#core/ports/graph-engine.ts';
+import { withDuckDb } from '../duckdb.ts';
+import { allowOnly, lockSettings } from '../query/confinement.ts';
+import { ident, literal } from '../sql.ts';
+import { CompiledGraph } from './compile-graph.ts';
+import { targetColumns } from './nodes/endpoints.ts';
+import { Plan } from './plan.ts';
+import { NodeProblem } from './problem.ts';
+import type { Binder, DataAccess } from './scope.ts';
+
+/** Binding never spills, so nothing is written to the folder. */
+export const describeGraph = (graph: Graph, sources: Map<string, TableColumns>): Promise<GraphDescription> =>
+  withDuckDb(
+    tmpdir(),
+    async (connection) => {
+      await allowOnly(connection, []);
+      await lockSettings(connection);
+      const { plan, compiled, problems } = await compileWithoutData({ ...graph, connection }, graph, sources);
+      const columns = new Map([...compiled.nodes].map(([name, { outputs }]) => [name, outputs[0]?.columns ?? []]));
+      for (const [output, rows] of compiled.outputs) columns.set(output, rows.columns);
+      const targets = new Map<string, TableColumns>();
+      for (const [name, node] of Object.entries(graph.nodes)) {
+        if (node.kind === 'target' && compiled.nodes.has(name))
+          targets.set(name, targetColumns(node, compiled.output(name)));
+      }
+      const sql = planStages(graph.nodes).map((stage) =>
+        stage.targets.every((name) => targets.has(name))
+          ? stage.targets.map((name) => targetSql(plan, compiled, name, graph.nodes[name] as TargetNode))
+          : undefined,
+      );
+      return { problems, columns, targets, sql };
+    },
+    { threads: '1' },
+  );
+
+/** Only a run can tell this node's columns. */
+class NeedsData extends Error {}
+
+/** Compiles as many nodes as can be. */
+export async function compileWithoutData(binder: Binder, { nodes }: Graph, sources: Map<string, TableColumns>) {
+  const plan = new Plan();
+  const compiled = new CompiledGraph(plan, binder, withoutData(nodes, sources));
+  const problems: GraphProblem[] = [];
+  for (const name of upstreamOf(nodes, Object.keys(nodes))) {
+    const node = nodes[name] as JobNode;
+    if (!edgesOf(node).every(({ output }) => compiled.outputs.has(output))) continue;
+    await compiled.add(name, node).catch((error) => {
+      if (error instanceof NodeProblem) problems.push({ path: [name, ...error.path], message: error.message });
+      else if (!(error instanceof NeedsData)) throw error;
+    });
+  }
+  return { plan, compiled, problems };
+}
+
+/** Its SQL is for people to read, and is never run. */
+function withoutData(nodes: Graph['nodes'], sources: Map<string, TableColumns>): DataAccess {
+  return {
+    source(name) {
+      const table = sources.get(name);
+      if (!table) throw new NeedsData();
+      const node = nodes[name] as SourceNode;
+      const where = node.partitions === undefined ? '' : ` WHERE ${node.partitions}`;
+      return { table, select: `SELECT * FROM ${node.table ?? literal(node.path ?? '')}${where}` };
+    },
+    values: () => Promise.reject(new NeedsData()),
+    callFunction: async (_name, node, input) => ({
+      sql: `SELECT * FROM ${node.op}(${input.step}, ${literal(node.function)})`,
+      reads: [input],
+    }),
+    settle: async (_name, rows) => rows,
+  };
+}
+
+function targetSql(plan: Plan, compiled: CompiledGraph, name: string, node: TargetNode): string {
+  const rows = compiled.output(name);
+  const sql = `SELECT ${rows.columns.map((column) => ident(column.name)).join(', ')} FROM ${rows.step}`;
+  return `-- ${name}: to ${node.table ?? node.location}\n${plan.statement({ sql, reads: [rows] })}`;
+}

@@ -1,0 +1,56 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { FileLayout } from '#core/graph/endpoints.ts';
+import type { Field } from '#core/schema/types.ts';
+import { makeRoomFor } from '../../duckdb.ts';
+import { ident, literal } from '../../sql.ts';
+import type { Sql } from '../../values/expressions.ts';
+import { isScalar } from '../types/nested.ts';
+import { jsonOf, jsonRow } from './json.ts';
+
+export type Encoding = Pick<FileLayout, 'format' | 'compression'>;
+
+export const SNAPPY_PARQUET: Encoding = { format: 'parquet', compression: 'snappy' };
+
+/** A row group is held in memory, by each thread. */
+const CELLS_PER_GROUP = 2_000_000;
+const ROWS_PER_GROUP = { fewest: 2048, most: 122_880 };
+
+/** Writes these columns of a query's rows, in their order, and gives the number of rows. */
+export async function writeFile(
+  connection: DuckDBConnection,
+  query: Sql,
+  columns: Field[],
+  { format, compression }: Encoding,
+  path: string,
+): Promise<number> {
+  await makeRoomFor(connection, columns.length);
+  const { values, options } = FORMATS[format](columns);
+  const codec = compression === 'none' ? 'uncompressed' : compression;
+  const result = await connection.run(
+    `COPY (SELECT ${values.join(', ')} FROM (${query})) TO ${literal(path)} (${options}, COMPRESSION ${codec})`,
+  );
+  return result.rowsChanged;
+}
+
+const FORMATS: Record<Encoding['format'], (columns: Field[]) => { values: Sql[]; options: Sql }> = {
+  parquet(columns) {
+    const { fewest, most } = ROWS_PER_GROUP;
+    const rows = Math.min(Math.max(Math.floor(CELLS_PER_GROUP / columns.length), fewest), most);
+    return {
+      values: columns.map(({ name }) => ident(name)),
+      options: `FORMAT parquet, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`,
+    };
+  },
+  // Null is an empty field, and empty text is "".
+  csv: (columns) => ({
+    values: columns.map((column) => `${csvCell(column)} AS ${ident(column.name)}`),
+    options: 'FORMAT csv, HEADER true',
+  }),
+  // DuckDB's JSON writer has spellings of its own, such as a bare NaN, so each line goes out as one unquoted CSV field.
+  json: (columns) => ({ values: [jsonRow(columns)], options: `FORMAT csv, HEADER false, QUOTE '', ESCAPE ''` }),
+};
+
+function csvCell({ name, type }: Field): Sql {
+  if (type.kind === 'binary') return `to_base64(${ident(name)})`;
+  return isScalar(type) ? ident(name) : jsonOf(ident(name), type);
+}

@@ -1,0 +1,33 @@
+import { SOURCE_COLUMN } from '#core/schema/types.ts';
+import { ident } from '../../sql.ts';
+import { findColumn, findColumns, newName, refuseClashes } from '../columns.ts';
+import { ORDER_COLUMN } from '../plan.ts';
+import type { Compiler } from '../scope.ts';
+import { groupRows, keepOnePerKey, type Output, selectList, unchanged } from '../steps.ts';
+import { groupValue } from '../user-sql/expression.ts';
+
+export const aggregate: Compiler<'aggregate'> = async (node, scope) => {
+  const input = scope.input(node.input);
+  const keys = findColumns(input.columns, node.groupBy ?? [], ['groupBy']);
+  const aggregates: Output[] = [];
+  for (const [name, expression] of Object.entries(node.aggregates)) {
+    const path = ['aggregates', name];
+    aggregates.push({ name: newName(name, path), ...(await groupValue(scope, expression, input, keys, path)) });
+    refuseClashes([...keys, ...aggregates], path);
+  }
+  return groupRows(scope, input, keys, aggregates);
+};
+
+export const dropDuplicates: Compiler<'dropDuplicates'> = async (node, scope) => {
+  const input = scope.input(node.input);
+  const { columns, isTraced } = input;
+  if (node.key) {
+    const newest = node.newest === undefined ? [] : [findColumn(columns, node.newest, ['newest']).name];
+    return keepOnePerKey(scope, input, findColumns(columns, node.key, ['key']), newest);
+  }
+  // Equal rows need no sorting, and count as their latest copy.
+  const [origin, order] = [ident(SOURCE_COLUMN), ident(ORDER_COLUMN)];
+  const hidden = [`max(${origin}) AS ${origin}`, `max(${order}) AS ${order}`];
+  const sql = `SELECT ${selectList(columns.map(unchanged), hidden)} FROM ${input.step} GROUP BY ALL`;
+  return scope.add({ sql, reads: [input] }, { columns, isTraced, isShuffled: true });
+};

@@ -1,0 +1,42 @@
+import type { JobNode } from '#core/graph/job-nodes.ts';
+import type { Compiler } from '../scope.ts';
+import { aggregate, dropDuplicates } from './aggregate.ts';
+import { changeSchema, drop, rename, select } from './change-schema.ts';
+import { derive } from './derive.ts';
+import { source, target } from './endpoints.ts';
+import { explode } from './explode.ts';
+import { filter, route } from './filter.ts';
+import { flatten } from './flatten.ts';
+import { callFunction } from './function.ts';
+import { join } from './join.ts';
+import { dropNulls, fillNulls } from './nulls.ts';
+import { pivot, unpivot } from './pivot.ts';
+import { sql } from './sql.ts';
+import { union } from './union.ts';
+
+const COMPILERS: { [Kind in JobNode['kind']]: Compiler<Kind> } = {
+  source,
+  changeSchema,
+  select,
+  drop,
+  rename,
+  derive,
+  fillNulls,
+  flatten,
+  filter,
+  dropNulls,
+  route,
+  explode,
+  unpivot,
+  function: callFunction,
+  join,
+  union,
+  aggregate,
+  dropDuplicates,
+  pivot,
+  sql,
+  target,
+};
+
+export const compileNode: Compiler<JobNode['kind']> = (node, scope) =>
+  (COMPILERS[node.kind] as Compiler<JobNode['kind']>)(node, scope);

@@ -1,0 +1,50 @@
+import { MasticError, messageOf } from '#core/errors.ts';
+import { queryError } from '../../query/query-error.ts';
+import { NodeProblem } from '../problem.ts';
+import { NodeFailure, type Session } from './session.ts';
+
+/** DuckDB's errors start with their kind. */
+const FROM_DUCKDB = /^[A-Z][\w ]* Error: /;
+
+/** An error while one node was compiled, which may have run the nodes before it too. */
+class RaisedAt extends Error {
+  constructor(
+    readonly node: string,
+    cause: unknown,
+  ) {
+    super(messageOf(cause), { cause });
+  }
+}
+
+export const blame = (node: string) => (error: unknown) => {
+  throw error instanceof NodeFailure ? error : new RaisedAt(node, error);
+};
+
+/** A `MasticError` that names the node, if the job or its data is at fault. Any other error is passed on. */
+export async function explainFailure(session: Session, raised: unknown): Promise<unknown> {
+  const [node, error] = raised instanceof RaisedAt ? [raised.node, raised.cause] : [undefined, raised];
+  if (error instanceof NodeProblem && error.path.length > 0) return named(`${node} (${error.path.join('.')})`, error);
+  if (error instanceof MasticError) return named(node, error);
+  if (!FROM_DUCKDB.test(messageOf(error))) return error;
+  const paths = [...session.sources.values()].flatMap((source) => source.paths);
+  const explained = (cause: unknown) => queryError(cause, '', [...paths, session.request.workDir]);
+  if (!(explained(error) instanceof MasticError)) return explained(error);
+  const culprit = messageOf(error).startsWith('Out of Memory') ? undefined : await firstFailingNode(session, error);
+  return named(culprit ?? node, explained(error));
+}
+
+const named = (node: string | undefined, cause: Error): MasticError =>
+  new MasticError(node ? `Node ${node}: ${cause.message.replace(FROM_DUCKDB, '')}` : cause.message, { cause });
+
+/** A pipeline does not say which of its nodes failed, so each is now run by itself until one fails in the same way. */
+async function firstFailingNode(session: Session, error: unknown): Promise<string | undefined> {
+  const kindOf = (failure: unknown) => FROM_DUCKDB.exec(messageOf(failure))?.[0];
+  for (const [name, { outputs }] of session.graph.nodes) {
+    for (const rows of outputs) {
+      const sql = `SELECT max(hash(*COLUMNS(*))) FROM ${rows.step}`;
+      const failure = await session.read({ sql, reads: [rows] }).then(() => undefined, kindOf);
+      if (failure === kindOf(error)) return name;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,85 @@
+import { rm } from 'node:fs/promises';
+import { didYouMean } from '#core/catalog/nearest-name.ts';
+import { nodeOfOutput, outputsOf } from '#core/graph/edges.ts';
+import { nodeNamed } from '#core/graph/job-nodes.ts';
+import { flowInto } from '#core/graph/stages.ts';
+import type { GraphAnswer, GraphRun, Preview, SourceInput } from '#core/ports/graph-engine.ts';
+import { typeName } from '#core/schema/types.ts';
+import { makeRoomFor } from '../../duckdb.ts';
+import { jsonText } from '../../query/result-values.ts';
+import { resultColumns } from '../../query/write-result.ts';
+import { ident } from '../../sql.ts';
+import { checkRejects } from './rejects.ts';
+import type { Session } from './session.ts';
+import { type Sample, withSession } from './with-session.ts';
+
+type PreviewRequest = GraphRun & { node: string; limit: number };
+
+/** Where each row stems from one input row, a little input is tried first, and more only if it gives too few rows. */
+const SAMPLES = [
+  { partitions: 1, rows: 2000 },
+  { partitions: 16, rows: 200_000 },
+];
+
+export async function previewNode(asked: PreviewRequest): Promise<GraphAnswer<Preview>> {
+  const refusal = refuseName(asked);
+  if (refusal) return { kind: 'failed', message: refusal, log: [] };
+  const inputs = new Map([...asked.inputs].map(([name, input]) => [name, stagingOnce(input)]));
+  const request = { ...asked, inputs };
+  const { sources, lookups, because } = flowInto(request.nodes, nodeOfOutput(request.node));
+  const maySample = !because && !sources.some((source) => lookups.includes(source));
+  for (const size of maySample ? SAMPLES : []) {
+    let isCut = false;
+    const sample: Sample = { ...size, sources, onCut: () => (isCut = true) };
+    const answer = await withSession(
+      request,
+      [request.node],
+      async (session) => {
+        const read = sources.map((source) => session.graph.output(source));
+        const countOf = await session.count(read);
+        isCut ||= read.some((rows) => countOf(rows) === size.rows);
+        return firstRows(session, request);
+      },
+      sample,
+    );
+    if (answer.kind === 'failed' || !isCut || answer.rows.length === request.limit) return answer;
+  }
+  return withSession(request, [request.node], (session) => firstRows(session, request));
+}
+
+function refuseName({ nodes, node: output }: PreviewRequest): string | undefined {
+  const name = nodeOfOutput(output);
+  const node = nodeNamed(nodes, name);
+  if (!node) return `No node is called "${name}".${didYouMean(name, Object.keys(nodes))}`;
+  const outputs = node.kind === 'target' ? [name] : outputsOf(name, node);
+  return outputs.includes(output) ? undefined : `Name an output of ${name}: ${outputs.join(', ')}.`;
+}
+
+function stagingOnce(input: SourceInput): SourceInput {
+  const staged = new Set<number>();
+  let files: Awaited<ReturnType<SourceInput['stage']>> = [];
+  async function stage(partitions: number[]) {
+    const fresh = partitions.filter((partition) => !staged.has(partition));
+    for (const partition of fresh) staged.add(partition);
+    if (fresh.length > 0) files = files.concat(await input.stage(fresh));
+    const wanted = new Set(partitions);
+    return files.filter(({ partition }) => wanted.has(partition));
+  }
+  return { ...input, stage };
+}
+
+async function firstRows(session: Session, { node, limit }: PreviewRequest): Promise<Preview> {
+  const { connection, plan } = session;
+  const rows = session.graph.output(node);
+  await makeRoomFor(connection, rows.columns.length);
+  await checkRejects(session, []);
+  const first = `SELECT ${rows.columns.map(({ name }) => ident(name)).join(', ') || 'NULL'} FROM ${rows.step} LIMIT ${limit}`;
+  const types = await resultColumns(connection, plan.statement({ sql: first, reads: [rows] }));
+  const values = types.map(({ name, type }) => jsonText(ident(name), type));
+  const found = await session.read({ sql: `SELECT ${values.join(', ')} FROM (${first})`, reads: [rows] });
+  await rm(session.folder, { recursive: true });
+  return {
+    columns: rows.columns.map(({ name, type }) => ({ name, type: typeName(type) })),
+    rows: found.map((cells) => `[${rows.columns.map((_, index) => cells[index] ?? 'null').join(',')}]`),
+  };
+}

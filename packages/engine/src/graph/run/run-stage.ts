@@ -1,0 +1,42 @@
+import { sum } from '#core/collections.ts';
+import { edgesOf, upstreamOf } from '#core/graph/edges.ts';
+import type { TargetNode } from '#core/graph/endpoints.ts';
+import type { JobNode } from '#core/graph/job-nodes.ts';
+import type { NodeBooks } from '#core/jobs/runs.ts';
+import type { GraphAnswer, StageRequest, StageResult } from '#core/ports/graph-engine.ts';
+import { targetColumns } from '../nodes/endpoints.ts';
+import { checkRejects, type Rejects, rejectingSteps, writeRejects } from './rejects.ts';
+import type { Session } from './session.ts';
+import { withSession } from './with-session.ts';
+import { writeTarget } from './write-target.ts';
+
+/** Targets are written first, as that gives many counts for nothing. One more statement finds all the others. */
+export const runStage = (request: StageRequest): Promise<GraphAnswer<StageResult>> =>
+  withSession(request, request.targets, async (session) => {
+    const targets: StageResult['targets'] = new Map();
+    for (const name of request.targets) {
+      const node = request.nodes[name] as TargetNode;
+      const files = await writeTarget(session, name, node);
+      targets.set(name, { ...targetColumns(node, session.graph.output(name)), files });
+    }
+    const checked = rejectingSteps(session).flatMap(({ input, output }) => [input, output]);
+    await session.count([...session.graph.outputs.values(), ...checked]);
+    const rejects = await checkRejects(session, request.origin === undefined ? lookupNodes(session) : []);
+    return { nodes: await booksOf(session, rejects), targets, rejects: await writeRejects(session, rejects) };
+  });
+
+function lookupNodes({ request: { nodes } }: Session): string[] {
+  const lookups = Object.values(nodes).flatMap((node) => (node.kind === 'join' && node.lookup) || []);
+  return upstreamOf(nodes, lookups);
+}
+
+async function booksOf(session: Session, rejects: Rejects[]): Promise<NodeBooks[]> {
+  const { graph, request } = session;
+  const countOf = await session.count([...graph.outputs.values()]);
+  return [...graph.nodes].map(([name, { outputs }]) => {
+    const node = request.nodes[name] as JobNode;
+    const inputs = node.kind === 'source' ? outputs : edgesOf(node).map(({ output }) => graph.output(output));
+    const rejected = sum(rejects, (step) => (step.node === name ? step.rows : 0));
+    return { node: name, rowsIn: sum(inputs, countOf), rowsOut: sum(outputs, countOf), rejected, skipped: 0 };
+  });
+}

@@ -1,0 +1,119 @@
+import { join } from 'node:path';
+import type { DuckDBConnection, DuckDBValue } from '@duckdb/node-api';
+import { MasticError } from '#core/errors.ts';
+import { inputsOf } from '#core/graph/edges.ts';
+import { layoutOf } from '#core/graph/endpoints.ts';
+import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
+import type { GraphRun } from '#core/ports/graph-engine.ts';
+import type { Field } from '#core/schema/types.ts';
+import { parquetAt } from '../../load/parquet-output.ts';
+import type { Sql } from '../../values/expressions.ts';
+import { CompiledGraph } from '../compile-graph.ts';
+import { SNAPPY_PARQUET, writeFile } from '../files/write-file.ts';
+import { HIDDEN, HIDDEN_FIELDS, Plan, type Relation, type Select } from '../plan.ts';
+import type { DataAccess } from '../scope.ts';
+import type { StagedSource } from './stage-source.ts';
+
+export interface SessionRequest extends GraphRun {
+  /** The `_source_file` of every row that is written, if rows do not keep their own. */
+  origin?: string;
+}
+
+/** Its message is complete, and names the node. */
+export class NodeFailure extends MasticError {}
+
+/** One DuckDB at work on some nodes of a graph. */
+export class Session implements DataAccess {
+  readonly plan = new Plan();
+  readonly graph: CompiledGraph;
+  readonly sources = new Map<string, StagedSource>();
+  readonly log: string[] = [];
+  private readonly counts = new Map<Sql, number>();
+
+  /** `request` holds only the nodes to run, and `folder` is the only place that may be written to. */
+  constructor(
+    readonly connection: DuckDBConnection,
+    readonly request: SessionRequest,
+    readonly folder: string,
+  ) {
+    this.graph = new CompiledGraph(this.plan, { connection, arguments: request.arguments }, this);
+  }
+
+  newPath(): string {
+    return join(this.folder, crypto.randomUUID());
+  }
+
+  async read(select: Select): Promise<DuckDBValue[][]> {
+    this.request.signal?.throwIfAborted();
+    return (await this.connection.runAndReadAll(this.plan.statement(select))).getRows();
+  }
+
+  /** For a number that came out of other work. */
+  noteCount(rows: Relation, count: number): void {
+    this.counts.set(rows.countedAt, count);
+  }
+
+  /** Finds all the numbers not yet known in one statement, which reads only the columns that decide them. */
+  async count(relations: Relation[]): Promise<(rows: Relation) => number> {
+    const unknown = [...new Set(relations.map((rows) => rows.countedAt))].filter((step) => !this.counts.has(step));
+    if (unknown.length > 0) {
+      const sql = `SELECT ${unknown.map((step) => `(SELECT count(*) FROM ${step})`).join(', ')}`;
+      const [found = []] = await this.read({ sql, reads: unknown.map((step) => ({ step })) });
+      for (const [index, step] of unknown.entries()) this.counts.set(step, Number(found[index]));
+    }
+    return (rows) => this.counts.get(rows.countedAt) as number;
+  }
+
+  source(name: string): StagedSource {
+    return this.sources.get(name) as StagedSource;
+  }
+
+  async values(select: Select): Promise<(string | null)[]> {
+    return (await this.read(select)).map(([value]) => value as string | null);
+  }
+
+  async settle(name: string, rows: Relation): Promise<Relation> {
+    const [reader, another] = Object.values(this.request.nodes).filter((node) => inputsOf(node).includes(name));
+    if (!reader || (!another && this.readsOnce(reader))) return rows;
+    const select = { sql: `SELECT * FROM ${parquetAt(await this.store(rows))}`, reads: [] };
+    return this.plan.add(name, select, { ...rows, condition: undefined });
+  }
+
+  async callFunction(name: string, node: NodeOf<'function'>, input: Relation, outputColumns: Field[]): Promise<Select> {
+    const { scriptPath, signal } = this.request;
+    if (!scriptPath)
+      throw new MasticError('It calls a function, but the job has no script. Define the job by a script.');
+    const { runFunction } = await import('../../functions/run-function.ts');
+    const answer = await runFunction({
+      node,
+      name,
+      scriptPath,
+      inputPath: await this.store(input),
+      inputColumns: input.columns,
+      carried: HIDDEN,
+      outputColumns,
+      arguments: this.request.arguments,
+      workDir: this.folder,
+      signal,
+    });
+    for (const line of answer.log) this.log.push(line);
+    if (answer.kind === 'failed') throw new NodeFailure(answer.message);
+    return { sql: `SELECT * FROM ${parquetAt(answer.path)}`, reads: [] };
+  }
+
+  /** Whether all of a target's rows go to one file, whatever they hold. */
+  writesOneFile(target: NodeOf<'target'>): boolean {
+    return !target.partitionBy?.length && (layoutOf(target).sourceColumn || this.request.origin !== undefined);
+  }
+
+  private readsOnce(reader: JobNode): boolean {
+    return reader.kind === 'target' && reader.mode !== 'upsert' && this.writesOneFile(reader);
+  }
+
+  private async store(rows: Relation): Promise<string> {
+    const path = this.newPath();
+    const columns = [...rows.columns, ...HIDDEN_FIELDS];
+    this.noteCount(rows, await writeFile(this.connection, this.plan.rowsOf(rows), columns, SNAPPY_PARQUET, path));
+    return path;
+  }
+}

@@ -1,0 +1,63 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { unique } from '#core/collections.ts';
+import type { SourceNode } from '#core/graph/endpoints.ts';
+import type { SourceInput } from '#core/ports/graph-engine.ts';
+import { SOURCE_COLUMN } from '#core/schema/types.ts';
+import { partitionValue, tableSql } from '../../query/views.ts';
+import { ident, literal, sqlType } from '../../sql.ts';
+import type { Sql } from '../../values/expressions.ts';
+import { partitionCondition, partitionFields } from '../nodes/endpoints.ts';
+import { ORDER_COLUMN } from '../plan.ts';
+import type { Binder } from '../scope.ts';
+
+/** A row's place in its file takes the low bits of its order. */
+const ROW_BITS = 40;
+
+export interface StagedSource {
+  table: SourceInput;
+  select: Sql;
+  paths: string[];
+}
+
+/** Those of these partitions that the node's own predicate picks. */
+export async function pickedPartitions(binder: Binder, node: SourceNode, table: SourceInput, partitions: number[]) {
+  const condition = await partitionCondition(binder, node, table);
+  if (condition === undefined) return partitions;
+  const values = partitions.map((partition) => table.partitionKeys.map((key) => partitionValue(table, partition, key)));
+  const keys = partitionFields(table).map(
+    ({ name, type }, at) => `keys[${at + 1}]::${sqlType(type)} AS ${ident(name)}`,
+  );
+  const result = await binder.connection.runAndReadAll(
+    `SELECT ${condition} FROM (SELECT ${keys.join(', ') || '1'} FROM unnest(from_json($1::VARCHAR, '[["VARCHAR"]]')) AS partitions(keys))`,
+    [JSON.stringify(values)],
+  );
+  return partitions.filter((_, index) => result.value(0, index) === true);
+}
+
+export async function stageSource(
+  connection: DuckDBConnection,
+  table: SourceInput,
+  partitions: number[],
+): Promise<StagedSource> {
+  const { origins, arrivalOrder } = table;
+  const files = partitions.length > 0 && origins?.length !== 0 ? await table.stage(partitions) : [];
+  const paths = files.map(({ path }) => path);
+  const order = ident(ORDER_COLUMN);
+  if (files.length === 0)
+    return { table, paths, select: tableSql({ table, files }, true, [`NULL::BIGINT AS ${order}`]) };
+
+  let select = tableSql({ table, files }, true, [`(file_index::BIGINT << ${ROW_BITS}) + file_row_number AS ${order}`]);
+  if (origins) select = `SELECT * FROM (${select}) WHERE ${await placeOfOrigin(connection, origins)} IS NOT NULL`;
+  if (arrivalOrder?.length) {
+    const arrival = `coalesce(${await placeOfOrigin(connection, arrivalOrder)} + 1, 0)`;
+    select = `SELECT * REPLACE ((${arrival} << ${ROW_BITS}) + ${order} % ${2 ** ROW_BITS} AS ${order}) FROM (${select})`;
+  }
+  return { table, paths, select };
+}
+
+/** A cast to an enum is a hash lookup. A search of a list would be slow, and a join would lose the order of the rows. */
+async function placeOfOrigin(connection: DuckDBConnection, origins: string[]): Promise<Sql> {
+  const type = ident(`origins ${crypto.randomUUID()}`);
+  await connection.run(`CREATE TYPE ${type} AS ENUM (${unique(origins).map(literal).join(', ')})`);
+  return `enum_code(TRY_CAST(${SOURCE_COLUMN} AS ${type}))::BIGINT`;
+}

@@ -1,0 +1,97 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { MasticError } from '#core/errors.ts';
+import { upstreamOf } from '#core/graph/edges.ts';
+import type { JobNode } from '#core/graph/job-nodes.ts';
+import type { GraphAnswer } from '#core/ports/graph-engine.ts';
+import { withDuckDb } from '../../duckdb.ts';
+import { allowOnly, lockSettings } from '../../query/confinement.ts';
+import { literal } from '../../sql.ts';
+import { blame, explainFailure } from './failures.ts';
+import { unfilteredPartitions } from './prune.ts';
+import { Session, type SessionRequest } from './session.ts';
+import { pickedPartitions, stageSource } from './stage-source.ts';
+
+// This step takes time in the square of a row's width, which may be thousands of columns.
+const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
+const INTERRUPT_EVERY_MS = 20;
+
+/** A part of some sources to read in place of all. */
+export interface Sample {
+  sources: string[];
+  partitions: number;
+  rows: number;
+  /** Is told of each source that has more partitions. */
+  onCut(): void;
+}
+
+/** Stages the sources of these outputs, confines DuckDB to them, compiles their nodes, and then does `work`. */
+export async function withSession<Result>(
+  request: SessionRequest,
+  outputs: string[],
+  work: (session: Session) => Promise<Result>,
+  sample?: Sample,
+): Promise<GraphAnswer<Result>> {
+  const nodes = upstreamOf(request.nodes, outputs).map((name) => [name, request.nodes[name] as JobNode] as const);
+  const folder = await mkdtemp(join(request.workDir, 'stage-'));
+  async function answer(connection: DuckDBConnection): Promise<GraphAnswer<Result>> {
+    const session = new Session(connection, { ...request, nodes: Object.fromEntries(nodes) }, folder);
+    try {
+      await stageSources(session, outputs, sample);
+      await confine(session);
+      for (const [name, node] of nodes) await session.graph.add(name, node).catch(blame(name));
+      const result = await work(session);
+      request.signal?.throwIfAborted();
+      return { kind: 'done', ...result, log: session.log };
+    } catch (error) {
+      const failure = request.signal?.aborted
+        ? new MasticError('The job was stopped.')
+        : await explainFailure(session, error);
+      await rm(folder, { recursive: true, force: true });
+      if (!(failure instanceof MasticError)) throw failure;
+      return { kind: 'failed', message: failure.message, log: session.log };
+    }
+  }
+  return withDuckDb(request.workDir, (connection) => interruptible(connection, request.signal, answer), SETTINGS);
+}
+
+async function stageSources(session: Session, outputs: string[], sample: Sample | undefined): Promise<void> {
+  const { connection, request } = session;
+  const binder = { connection, arguments: request.arguments };
+  const unfiltered = await unfilteredPartitions(binder, request, outputs);
+  for (const [name, node] of Object.entries(request.nodes)) {
+    if (node.kind !== 'source') continue;
+    const table = request.inputs.get(name);
+    if (!table) throw new Error(`No input was given for the source ${name}.`);
+    const picked = await pickedPartitions(binder, node, table, unfiltered.get(name) ?? []).catch(blame(name));
+    const cut = sample?.sources.includes(name) ? sample : undefined;
+    if (cut && picked.length > cut.partitions) cut.onCut();
+    const staged = await stageSource(connection, table, picked.slice(0, cut?.partitions));
+    session.sources.set(name, cut ? { ...staged, select: `${staged.select} LIMIT ${cut.rows}` } : staged);
+  }
+}
+
+/** Users' SQL is one SELECT that names no file, so only Mastic's own statements can reach the folder. */
+async function confine({ connection, folder, sources }: Session): Promise<void> {
+  await connection.run(`SET allowed_directories = [${literal(folder)}]; SET allowed_configs = ['threads', 'memory_limit']`);
+  await allowOnly(
+    connection,
+    [...sources.values()].flatMap(({ paths }) => paths),
+  );
+  await lockSettings(connection);
+}
+
+/** DuckDB forgets an interrupt that comes between two statements, so it is repeated. */
+async function interruptible<T>(
+  connection: DuckDBConnection,
+  signal: AbortSignal | undefined,
+  work: (connection: DuckDBConnection) => Promise<T>,
+): Promise<T> {
+  const timer = signal && setInterval(() => signal.aborted && connection.interrupt(), INTERRUPT_EVERY_MS);
+  try {
+    return await work(connection);
+  } finally {
+    clearInterval(timer);
+  }
+}

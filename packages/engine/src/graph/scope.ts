@@ -1,0 +1,56 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
+import type { TableColumns } from '#core/ports/graph-engine.ts';
+import type { Field } from '#core/schema/types.ts';
+import type { Sql } from '../values/expressions.ts';
+import type { Relation, Select, Shape } from './plan.ts';
+
+/** What it takes to check users' SQL. */
+export interface Binder {
+  connection: DuckDBConnection;
+  arguments: Record<string, string>;
+}
+
+/** All that the compiler of one node may use. */
+export interface Scope extends Binder {
+  name: string;
+  input(output: string): Relation;
+  add(select: Select, shape: Shape): Relation;
+  /** Tells of a step that leaves out the rows with a value it would lose. */
+  rejects(step: RejectingStep): void;
+  data: DataAccess;
+}
+
+/** Gives the node's rows, or for several outputs, the rows of each by its full name. */
+export type Compiler<Kind extends JobNode['kind']> = (
+  node: NodeOf<Kind>,
+  scope: Scope,
+) => Promise<Relation | Map<string, Relation>>;
+
+/** A place where a value might not survive a change of type. */
+export interface Loss {
+  column: string;
+  value: Sql;
+  /** True or false, never null. */
+  isLost: Sql;
+  /** As the user wrote it. */
+  type: string;
+}
+
+export interface RejectingStep {
+  input: Relation;
+  output: Relation;
+  losses: Loss[];
+}
+
+/** What compiling needs to know of the data. A run reads it; a description only pretends to. */
+export interface DataAccess {
+  /** `select` gives the columns, the partition keys and the hidden columns. */
+  source(name: string): { table: TableColumns; select: Sql };
+  /** The first column of the answer, as text. */
+  values(select: Select): Promise<(string | null)[]>;
+  /** What a function node returns, with the hidden columns. */
+  callFunction(name: string, node: NodeOf<'function'>, input: Relation, columns: Field[]): Promise<Select>;
+  /** The same rows, worked out once however often they are read. */
+  settle(name: string, rows: Relation): Promise<Relation>;
+}

@@ -1,0 +1,65 @@
+import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
+import { ident } from '../sql.ts';
+import type { Sql } from '../values/expressions.ts';
+import { HIDDEN, ORDER_COLUMN, type Relation } from './plan.ts';
+import type { Loss, Scope } from './scope.ts';
+
+/** A column and the SQL that fills it. */
+export interface Output extends Field {
+  value: Sql;
+}
+
+export const unchanged = ({ name, type }: Field): Output => ({ name, type, value: ident(name) });
+
+export const fieldsOf = (outputs: Field[]): Field[] => outputs.map(({ name, type }) => ({ name, type }));
+
+export const CARRIED: Sql[] = HIDDEN.map(ident);
+export const UNTRACED: Sql[] = [`NULL::VARCHAR AS ${ident(SOURCE_COLUMN)}`, `NULL::BIGINT AS ${ident(ORDER_COLUMN)}`];
+
+export function selectList(outputs: Output[], hidden: Sql[] = CARRIED): Sql {
+  const own = outputs.map(({ name, value }) => (value === ident(name) ? value : `${value} AS ${ident(name)}`));
+  return [...own, ...hidden].join(', ');
+}
+
+/** Other columns for the same rows. A row with one of these losses is rejected. */
+export function project(scope: Scope, input: Relation, outputs: Output[], losses: Loss[] = []): Relation {
+  const sql = `SELECT ${selectList(outputs)} FROM ${input.step}`;
+  const shape = { columns: fieldsOf(outputs), isTraced: input.isTraced, isShuffled: input.isShuffled };
+  if (losses.length === 0) return scope.add({ sql, reads: [input] }, { ...shape, countedAt: input.countedAt });
+  const output = scope.add({ sql: `${sql} WHERE NOT ${anyLoss(losses)}`, reads: [input] }, shape);
+  scope.rejects({ input, output, losses });
+  return output;
+}
+
+export const anyLoss = (losses: Loss[]): Sql => `(${losses.map(({ isLost }) => `(${isLost})`).join(' OR ')})`;
+
+export function keepRows(scope: Scope, input: Relation, condition: Sql): Relation {
+  const { columns, isTraced, isShuffled } = input;
+  const sql = `SELECT * FROM ${input.step} WHERE ${condition}`;
+  return scope.add({ sql, reads: [input] }, { columns, isTraced, isShuffled, condition });
+}
+
+/** Any number of rows for each row: the values may hold `unnest`, and several of those run side by side. */
+export function multiplyRows(scope: Scope, input: Relation, outputs: Output[]): Relation {
+  const sql = `SELECT ${selectList(outputs)} FROM ${input.step}`;
+  const { isTraced, isShuffled } = input;
+  return scope.add({ sql, reads: [input] }, { columns: fieldsOf(outputs), isTraced, isShuffled });
+}
+
+/** One row for each value of `keys`. Sums of doubles, `first` and the like may differ between two evaluations. */
+export function groupRows(scope: Scope, input: Relation, keys: Field[], aggregates: Output[]): Promise<Relation> {
+  const outputs = [...keys.map(unchanged), ...aggregates];
+  const groups = keys.map((_, index) => index + 1).join(', ') || '()';
+  const sql = `SELECT ${selectList(outputs, UNTRACED)} FROM ${input.step} GROUP BY ${groups}`;
+  const shape = { columns: fieldsOf(outputs), isTraced: false, isShuffled: true };
+  return scope.data.settle(scope.name, scope.add({ sql, reads: [input] }, shape));
+}
+
+/** For each value of `key`, the row that is greatest by `ranks`. The other columns break ties, so runs agree. */
+export function keepOnePerKey(scope: Scope, input: Relation, key: Field[], ranks: string[]): Relation {
+  const others = input.columns.filter((column) => !key.includes(column)).map(({ name }) => name);
+  const order = [...new Set([...ranks, ...others, ORDER_COLUMN, SOURCE_COLUMN])];
+  const window = `PARTITION BY ${key.map(({ name }) => ident(name)).join(', ')} ORDER BY ${order.map((name) => `${ident(name)} DESC NULLS LAST`).join(', ')}`;
+  const sql = `SELECT * FROM ${input.step} QUALIFY row_number() OVER (${window}) = 1`;
+  return scope.add({ sql, reads: [input] }, { columns: input.columns, isTraced: input.isTraced, isShuffled: true });
+}

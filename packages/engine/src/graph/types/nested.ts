@@ -1,0 +1,40 @@
+import type { ColumnType, ScalarType } from '#core/schema/types.ts';
+import { literal } from '../../sql.ts';
+import { each, type Sql } from '../../values/expressions.ts';
+
+export const isScalar = (type: ColumnType): type is ScalarType => !['struct', 'array', 'map'].includes(type.kind);
+
+export const fieldAt = (struct: Sql, index: number): Sql => `struct_extract_at(${struct}, ${index + 1})`;
+
+/** A struct of these fields, which is null where `original` is. */
+export function rebuiltStruct(original: Sql, fields: { name: string; value: Sql }[]): Sql {
+  const entries = fields.map(({ name, value }) => `${literal(name)}: ${value}`);
+  return `CASE WHEN ${original} IS NOT NULL THEN {${entries.join(', ')}} END`;
+}
+
+/** In SQL about the items of a list. An inner one hides the outer only after its own list has been taken from it. */
+export const ITEM = '"list item"';
+export const [ENTRY_KEY, ENTRY_VALUE] = [fieldAt(ITEM, 0), fieldAt(ITEM, 1)];
+
+export const rebuiltList = (list: Sql, item: Sql): Sql => each(list, ITEM, item);
+
+export const rebuiltMap = (map: Sql, key: Sql, value: Sql): Sql =>
+  `map_from_entries(${rebuiltList(`map_entries(${map})`, `{key: ${key}, value: ${value}}`)})`;
+
+/** A value of the same shape, with `change` applied to each scalar in it. */
+export function mapScalars(value: Sql, type: ColumnType, change: (value: Sql, type: ScalarType) => Sql): Sql {
+  const inner = (part: Sql, partType: ColumnType) => mapScalars(part, partType, change);
+  switch (type.kind) {
+    case 'struct':
+      return rebuiltStruct(
+        value,
+        type.fields.map((field, index) => ({ ...field, value: inner(fieldAt(value, index), field.type) })),
+      );
+    case 'array':
+      return rebuiltList(value, inner(ITEM, type.item));
+    case 'map':
+      return rebuiltMap(value, inner(ENTRY_KEY, type.key), inner(ENTRY_VALUE, type.value));
+    default:
+      return change(value, type);
+  }
+}
