@@ -41,6 +41,7 @@ export function createAlarms(parent: Construct, { stage, alarmTopicArn }: Settin
     alarm('DeadEvents', depth(watched.deadEvents), `An event could not be handled. Run: ${sync}`),
     alarm('HeldFiles', own('FilesHeld'), `A file was held. Run: mastic held --stage ${stage}`),
     alarm('FailedRuns', own('RunsFailed'), `A run failed. Run: mastic runs --stage ${stage}`),
+    alarm('FailedCrawls', own('CrawlsFailed'), `A listing failed. Run: mastic crawlers --stage ${stage}`),
     // A run that fails after its commit stays open until it has published, so it is not counted as failed.
     alarm(
       'FailedExecutions',

@@ -24,11 +24,12 @@ function sizes(memorySize: number): Record<FunctionId, FunctionOptions> {
   const inChain = { recursiveLoop: RecursiveLoop.ALLOW };
   return {
     crawler: { memorySize: 1769, timeout: CRAWLER_TIMEOUT, ephemeralStorageSize },
-    trigger: { memorySize: 512, timeout: Duration.minutes(1), ...inChain },
+    trigger: { memorySize: 1024, timeout: longest, ...inChain },
     // The next minute's tick is the retry.
     tick: { memorySize: 1024, timeout: longest, retryAttempts: 0, maxEventAge: Duration.minutes(1) },
     plan: { memorySize, timeout: longest, ...inChain },
     transform: { memorySize, timeout: longest, ephemeralStorageSize, ...inChain },
+    script: { memorySize, timeout: longest, ephemeralStorageSize, ...inChain },
     commit: { memorySize, timeout: longest, ...inChain },
     fail: { memorySize: 512, timeout: Duration.minutes(5), ...inChain },
     query: { memorySize, timeout: longest, ephemeralStorageSize },

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import validateAsl from 'asl-validator';
 import { Aspects } from 'aws-cdk-lib';
-import { Annotations, Match, Template } from 'aws-cdk-lib/assertions';
+import { Annotations, Match } from 'aws-cdk-lib/assertions';
 import { AwsSolutionsChecks, NagSuppressions } from 'cdk-nag';
 import { describe, expect, it } from 'vitest';
 import { pythonEnv } from '../scripts/python-env.ts';
 import { hasPython } from '../test/aws/harness/python.ts';
-import { EXISTING_LAKE, newStack } from './testing/synthesise.ts';
+import { definitionOf, EXISTING_LAKE, newStack, templateOf } from './testing/synthesise.ts';
 
 /** Findings that are accepted, by the end of the resource's path. docs/aws-testing.md gives the same reasons. */
 const ACCEPTED = [
@@ -19,9 +19,12 @@ const ACCEPTED = [
     /Policy\/Resource$/,
     {
       id: 'AwsSolutions-IAM5',
-      reason: "A folder's objects, a state machine's executions and a function's versions have no other spelling.",
+      reason: "A folder's objects, a stage's executions and rules, and a function's versions have no other spelling.",
       appliesTo: [
-        { regex: '/^Resource::(arn:.*:s3:::[^/*]+\\/.*|arn:.*:execution:mastic-test:|<.*Function.*\\.Arn>:)\\*$/' },
+        {
+          regex:
+            '/^Resource::(arn:.*:s3:::[^/*]+\\/.*|arn:.*:execution:mastic-test:|arn:.*:rule\\/mastic-test\\.|<.*Function.*\\.Arn>:)\\*$/',
+        },
       ],
     },
   ],
@@ -41,7 +44,7 @@ describe.each([
     () => {
       const stack = newStack(props);
       const { templateFullPath } = stack.node.root.synth().getStackByName(stack.stackName);
-      const cfnLint = join(pythonEnv('cfn-lint', ['cfn-lint==1.64.0']), 'cfn-lint');
+      const cfnLint = join(pythonEnv('cfn-lint', ['--no-compile', 'cfn-lint==1.64.0']), 'cfn-lint');
       // W3005 is a DependsOn that a reference already implies, which the CDK writes for every function's role.
       const { status, stdout, stderr } = spawnSync(cfnLint, [templateFullPath, '--ignore-checks', 'W3005'], {
         encoding: 'utf8',
@@ -66,10 +69,7 @@ describe.each([
 });
 
 it('has a state machine that passes asl-validator', () => {
-  const [machine] = Object.values(Template.fromStack(newStack()).findResources('AWS::StepFunctions::StateMachine'));
-  const [, parts] = machine.Properties.DefinitionString['Fn::Join'];
-  const anyFunction = 'arn:aws:lambda:us-east-1:111122223333:function:step';
-  const definition = JSON.parse(parts.map((part) => (typeof part === 'string' ? part : anyFunction)).join(''));
+  const definition = definitionOf(templateOf(), (id) => `arn:aws:lambda:us-east-1:111122223333:function:${id}`);
   const { isValid, errors } = validateAsl(definition);
   expect({ isValid, errors }).toEqual({ isValid: true, errors: [] });
 });

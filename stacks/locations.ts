@@ -9,10 +9,11 @@ export interface Folder {
 }
 
 export interface Locations {
-  read: Folder[];
-  write: Folder[];
   /** Where S3 is to notify the crawler. None lies inside another, which S3 would refuse. */
   watched: Folder[];
+  /** The other folders to read. */
+  unwatched: Folder[];
+  write: Folder[];
 }
 
 export const inLake = (name: string): Folder => ({ prefix: `${name}/` });
@@ -29,7 +30,8 @@ export function resolveLocations(settings: Settings): Locations {
   const wanted = reads.filter(({ events }) => events !== false).map(({ location }) => parse(location));
   const watched = outermost(settings.landingEvents ? [inLake(LANDING), ...wanted] : wanted);
   refuseLoops([inLake(LANDING), ...watched], [...[CURATED, REJECTED, INTERNAL].map(inLake), ...write]);
-  return { read: reads.map(({ location }) => parse(location)), write, watched };
+  const unwatched = reads.filter(({ events }) => events === false).map(({ location }) => parse(location));
+  return { watched, unwatched, write };
 }
 
 function parseFolder(location: string, lakeBucket: string | undefined): Folder {

@@ -5,17 +5,15 @@ import { Key } from 'aws-cdk-lib/aws-kms';
 import { Bucket } from 'aws-cdk-lib/aws-s3';
 import { describe, expect, it } from 'vitest';
 import { Mastic } from './mastic.ts';
-import { EXISTING_LAKE, newStack } from './testing/synthesise.ts';
-
-const templateOf = (props) => Template.fromStack(newStack(props));
-const propertiesOf = (template, type) =>
-  Object.values(template.findResources(type)).map(({ Properties }) => Properties);
+import { EXISTING_LAKE, newStack, propertiesOf, templateOf } from './testing/synthesise.ts';
 
 /** The resources on which a function's role may take an action. */
-function granted(template, functionId, action) {
+function granted(template, functionId, action, effect = 'Allow') {
   const policies = Object.entries(template.findResources('AWS::IAM::Policy'));
   const [, { Properties }] = policies.find(([id]) => id.startsWith(`Mastic${functionId}Role`));
-  const statements = Properties.PolicyDocument.Statement.filter(({ Action }) => [Action].flat().includes(action));
+  const statements = Properties.PolicyDocument.Statement.filter(
+    ({ Action, Effect }) => Effect === effect && [Action].flat().includes(action),
+  );
   return statements
     .flatMap(({ Resource }) => Resource)
     .map((arn) => arn['Fn::Join']?.[1].at(-1).replace(':s3:::', '') ?? arn);
@@ -40,10 +38,10 @@ describe('by default', () => {
   it('fits a new account, with a role and an expiring log for each function', () => {
     const template = templateOf();
     const functions = propertiesOf(template, 'AWS::Lambda::Function');
-    expect(new Set(functions.map(({ Role }) => JSON.stringify(Role))).size).toBe(8);
+    expect(new Set(functions.map(({ Role }) => JSON.stringify(Role))).size).toBe(9);
     expect(Math.max(...functions.map(({ MemorySize }) => MemorySize))).toBe(3008);
     expect(functions.filter((each) => 'ReservedConcurrentExecutions' in each)).toEqual([]);
-    expect(propertiesOf(template, 'AWS::Logs::LogGroup')).toEqual(Array(9).fill({ RetentionInDays: 30 }));
+    expect(propertiesOf(template, 'AWS::Logs::LogGroup')).toEqual(Array(10).fill({ RetentionInDays: 30 }));
   });
 
   it('watches landing/ alone', () => {
@@ -60,9 +58,23 @@ describe('by default', () => {
 });
 
 describe('roles', () => {
+  const STAGING = ['acme-lake/_mastic/runs/*/output/*', 'acme-lake/_mastic/runs/*/results/*'];
+
+  it("keep users' scripts from the catalog, and every function from changing its input", () => {
+    const template = templateOf(EXISTING_LAKE);
+    expect(granted(template, 'script', 's3:PutObject')).toEqual(STAGING);
+    expect(granted(template, 'script', 's3:GetObject', 'Deny')).toContain('acme-lake/_mastic/records/*');
+    for (const action of ['dynamodb:GetItem', 'events:PutEvents', 'states:StartExecution', 's3:DeleteObject']) {
+      expect(granted(template, 'script', action)).toEqual([]);
+    }
+    expect(granted(template, 'commit', 's3:DeleteObject', 'Deny')).toEqual(
+      expect.arrayContaining(['acme-lake/landing/*', 'acme-lake/raw/*']),
+    );
+  });
+
   it('keep the functions that open files away from what is published', () => {
     const template = templateOf(EXISTING_LAKE);
-    expect(granted(template, 'transform', 's3:PutObject')).toEqual(['acme-lake/_mastic/runs/*']);
+    expect(granted(template, 'transform', 's3:PutObject')).toEqual(STAGING);
     expect(granted(template, 'query', 's3:PutObject')).toEqual(['acme-lake/_mastic/results/*']);
     expect(granted(template, 'crawler', 's3:PutObject')).toEqual(['acme-lake/_mastic/records/*']);
     expect(granted(template, 'transform', 'dynamodb:GetItem')).toEqual([]);
@@ -115,7 +127,7 @@ describe('properties', () => {
 
   it('send every alarm to the topic', () => {
     const alarms = propertiesOf(templateOf(EXISTING_LAKE), 'AWS::CloudWatch::Alarm');
-    expect(alarms.map(({ AlarmActions }) => AlarmActions)).toEqual(Array(6).fill([EXISTING_LAKE.alarmTopicArn]));
+    expect(alarms.map(({ AlarmActions }) => AlarmActions)).toEqual(Array(7).fill([EXISTING_LAKE.alarmTopicArn]));
   });
 
   it.each([

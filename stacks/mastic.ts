@@ -10,14 +10,16 @@ import { Construct } from 'constructs';
 import {
   CONFIG_VERSION,
   configParameterName,
+  type GrantedLocation,
   type StageConfig,
   stageResourceName,
 } from '../packages/aws/src/stage-config.ts';
-import { grantAccess, statesArn } from './access.ts';
 import { createAlarms } from './alarms.ts';
+import { statesArn } from './arns.ts';
 import { deadLetterQueue, FileEvents } from './file-events.ts';
 import { createFunctions } from './functions.ts';
 import { type Folder, type Locations, resolveLocations } from './locations.ts';
+import { grantAccess } from './policies.ts';
 import { type MasticProps, settingsFrom } from './properties.ts';
 import { runMachine } from './run-machine.ts';
 import { catalogTable, lakeBucket } from './storage.ts';
@@ -65,7 +67,13 @@ export class Mastic extends Construct {
 
     const stateMachine = runMachine(this, functions, settings);
     const deadEvents = deadLetterQueue(this, 'DeadEvents');
-    wireTriggers(this, functions, { queue: this.queue, bus: this.bus, stateMachine, deadLetters: deadEvents });
+    wireTriggers(this, functions, {
+      stage: settings.stage,
+      queue: this.queue,
+      bus: this.bus,
+      stateMachine,
+      deadLetters: deadEvents,
+    });
     this.alarms = createAlarms(this, settings, {
       deadFiles: files.deadLetters,
       deadEvents,
@@ -74,15 +82,11 @@ export class Mastic extends Construct {
     });
   }
 
-  private describeStage(stage: string, { read, write, watched }: Locations): string {
+  private describeStage(stage: string, { watched, unwatched, write }: Locations): string {
     const { bucketName } = this.bucket;
-    const granted =
-      (events: boolean) =>
-      ({ bucket = bucketName, prefix }: Folder) => ({ bucket, prefix, events });
-    const isWatched = (folder: Folder) =>
-      watched.some(({ bucket, prefix }) => bucket === folder.bucket && prefix === folder.prefix);
-    const unwatched = [...read, ...write].filter((folder) => !isWatched(folder));
-    const locations = [...watched.map(granted(true)), ...unwatched.map(granted(false))];
+    const granted = (folders: Folder[], use: GrantedLocation['use']) =>
+      folders.map(({ bucket = bucketName, prefix }) => ({ bucket, prefix, use }));
+    const locations = [...granted(watched, 'watch'), ...granted(unwatched, 'read'), ...granted(write, 'write')];
     if (Buffer.byteLength(JSON.stringify(locations)) > MAX_LOCATIONS_BYTES) {
       throw new Error(
         `Mastic's ${locations.length} locations do not fit in Lambda's environment. Grant their parent folders.`,

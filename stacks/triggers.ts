@@ -1,6 +1,7 @@
-import { Duration } from 'aws-cdk-lib';
+import { Duration, Stack } from 'aws-cdk-lib';
 import { type IEventBus, Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
+import { ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
 import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
@@ -8,9 +9,11 @@ import type { IQueue } from 'aws-cdk-lib/aws-sqs';
 import type { IStateMachine } from 'aws-cdk-lib/aws-stepfunctions';
 import type { Construct } from 'constructs';
 import { EVENT_SOURCE, type EventType } from '../packages/core/src/events/event.ts';
+import { triggerRulesArn } from './arns.ts';
 import type { Functions } from './functions.ts';
 
 interface Sources {
+  stage: string;
   queue: IQueue;
   bus: IEventBus;
   stateMachine: IStateMachine;
@@ -18,11 +21,11 @@ interface Sources {
   deadLetters: IQueue;
 }
 
-const STARTS_RUNS: EventType[] = ['Files Changed', 'Run Finished'];
+const STARTS_RUNS: EventType[] = ['Files Changed', 'Run Finished', 'Table Updated', 'Crawl Finished'];
 
 /** What invokes each function that no state does. */
 export function wireTriggers(scope: Construct, functions: Functions, sources: Sources): void {
-  const { queue, bus, stateMachine, deadLetters } = sources;
+  const { stage, queue, bus, stateMachine, deadLetters } = sources;
   const target = (handler: Lambda) => {
     handler.configureAsyncInvoke({ onFailure: new SqsDestination(deadLetters) });
     return new LambdaFunction(handler, { deadLetterQueue: deadLetters });
@@ -41,6 +44,10 @@ export function wireTriggers(scope: Construct, functions: Functions, sources: So
     eventBus: bus,
     eventPattern: { source: [EVENT_SOURCE], detailType: STARTS_RUNS },
     targets: [target(functions.trigger)],
+  });
+  functions.trigger.addPermission('TriggerRules', {
+    principal: new ServicePrincipal('events.amazonaws.com'),
+    sourceArn: triggerRulesArn(Stack.of(scope), stage),
   });
   new Rule(scope, 'ExecutionEnded', {
     eventPattern: {

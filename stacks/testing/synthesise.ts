@@ -2,6 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { App } from 'aws-cdk-lib';
+import { Template } from 'aws-cdk-lib/assertions';
 import { onTestFinished } from 'vitest';
 import { MasticStack } from '../mastic.ts';
 
@@ -24,5 +25,19 @@ export function newStack(props = {}, { bundle = false } = {}) {
     'Test',
     { stage: 'test', ...props },
     { env: { account: '111122223333', region: 'us-east-1' } },
+  );
+}
+
+export const templateOf = (props) => Template.fromStack(newStack(props));
+
+export const propertiesOf = (template, type) =>
+  Object.values(template.findResources(type)).map(({ Properties }) => Properties);
+
+/** The state machine's definition, with `arnOf(id)` in the place of each function. */
+export function definitionOf(template, arnOf) {
+  const [{ DefinitionString }] = propertiesOf(template, 'AWS::StepFunctions::StateMachine');
+  const idOf = (reference) => /^Mastic([a-z]+)Function/.exec(reference['Fn::GetAtt'][0])[1];
+  return JSON.parse(
+    DefinitionString['Fn::Join'][1].map((part) => (typeof part === 'string' ? part : arnOf(idOf(part)))).join(''),
   );
 }

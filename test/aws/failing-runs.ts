@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
+import { executionArnOf } from '#aws/step-functions-runner.ts';
 import { uniqueName } from '../support/user.ts';
 import { externalEndpoint } from './harness/emulator.ts';
 import { repairNow } from './harness/notifications.ts';
@@ -128,7 +129,7 @@ export function failingRuns(open) {
         await expect.poll(() => held, PATIENCE).toBe(true);
       });
       const { id } = await stage.lastRun(table);
-      const executionArn = `${stage.config.stateMachineArn.replace(':stateMachine:', ':execution:')}:${id}-1`;
+      const executionArn = executionArnOf(stage.config.stateMachineArn, { runId: id, attempt: 1 });
       await stage.sfn.stopExecution({ executionArn });
       await expectFailure(stage, table, 'aborted').finally(release);
       await expectRecovery(stage, table);

@@ -23,7 +23,7 @@ export function runtimeContract(open) {
   }
 
   describe('Runner', () => {
-    it('takes a run from unstarted to ended, and starts each attempt once', async () => {
+    it('takes a run from unstarted to ended, starts each attempt once, and stops only what runs', async () => {
       const { runner } = open();
       // It holds no lease, so its plan ends it.
       const run = { job: 'load:landing.nothing', runId: timeOrderedId(), attempt: 1 };
@@ -32,6 +32,7 @@ export function runtimeContract(open) {
       await Promise.all([runner.start(run), runner.start(run)]);
       await expect.poll(() => status(run), PATIENCE).toBe('ended');
       await runner.start(run);
+      await Promise.all([runner.stop(run), runner.stop({ ...run, attempt: 2 })]);
       expect([await status(run), await status({ ...run, attempt: 2 })]).toEqual(['ended', 'unstarted']);
     });
   });

@@ -13,6 +13,8 @@ export function describeLambdaFailure(what: string, errorType: string, message: 
   if (errorType === 'Runtime.OutOfMemory' || /signal: killed|heap out of memory/.test(message)) {
     return `${what} ran out of memory in Lambda. Raise the stack's memoryMb.`;
   }
+  if (errorType === 'Function.ResponseSizeTooLarge')
+    return `${what}'s answer is over Lambda's 6 MB. Ask for fewer rows.`;
   if (errorType.endsWith('TooManyRequestsException')) {
     return `${what} was throttled by Lambda. Lower the stack's transformConcurrency, or raise the account's quota.`;
   }

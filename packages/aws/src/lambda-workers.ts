@@ -1,7 +1,11 @@
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { chunks } from '#core/collections.ts';
 import { MasticError, UsageError } from '#core/errors.ts';
+import { randomId } from '#core/ids.ts';
+import { RESULTS_FOLDER } from '#core/layout.ts';
+import type { Objects } from '#core/ports/objects.ts';
 import type { Workers } from '#core/ports/workers.ts';
+import { writeDocument } from '#core/store/documents.ts';
 import { clientSettings, rethrowExplained } from './client.ts';
 import { describeLambdaFailure } from './failure-reasons.ts';
 import type { Answer } from './lambda/answer.ts';
@@ -10,7 +14,7 @@ import { type FunctionId, functionName } from './stage-config.ts';
 // Far inside Lambda's 6 MB payload, and few enough for the crawler's time limit.
 const HINTS_PER_CALL = 250;
 
-export function createLambdaWorkers(stage: string): Workers {
+export function createLambdaWorkers(stage: string, objects: Objects): Workers {
   // A function sends nothing until it is done.
   const client = new LambdaClient(clientSettings({ socketTimeout: 16 * 60_000 }));
 
@@ -30,6 +34,15 @@ export function createLambdaWorkers(stage: string): Workers {
       for (const chunk of chunks(hints, HINTS_PER_CALL)) await invoke('crawler', { hints: chunk });
     },
     query: (sql) => invoke('query', { sql }),
+    async preview(request) {
+      const previewKey = `${RESULTS_FOLDER}${randomId()}.json.gz`;
+      await writeDocument(objects, previewKey, request);
+      try {
+        return await invoke(request.graph.script ? 'script' : 'query', { previewKey });
+      } finally {
+        await objects.delete([previewKey]);
+      }
+    },
   };
 }
 

@@ -6,16 +6,19 @@ import { createLambdaWorkers } from './lambda-workers.ts';
 import { locate } from './locate.ts';
 import { CONFIG_VERSION, configParameterName, STAGE_NAME, STAGE_NAME_RULE, type StageConfig } from './stage-config.ts';
 import { createStagePorts } from './stage-ports.ts';
+import { createEventRules } from './triggers/event-rules.ts';
 
 /** A deployed stage, reached with the user's own credentials. */
 export async function openStage(stage: string): Promise<Runtime> {
   if (!STAGE_NAME.test(stage)) throw new UsageError(`"${stage}" cannot be a stage. ${STAGE_NAME_RULE}`);
   const config = await readConfig(stage);
+  const ports = createStagePorts(config, 'user');
   return {
-    ...createStagePorts(config, 'user'),
-    workers: createLambdaWorkers(stage),
+    ...ports,
+    workers: createLambdaWorkers(stage, ports.objects),
+    eventRules: createEventRules(config),
     pollMs: 400,
-    locate: (location, { events }) => locate(config, location, events),
+    locate: (location, needs) => locate(config, location, needs),
     // The clients' idle sockets do not keep a process alive.
     close: async () => {},
   };

@@ -3,8 +3,8 @@ export interface GrantedLocation {
   bucket: string;
   /** Empty, or ending in `/`. */
   prefix: string;
-  /** Whether changes there reach the crawler. */
-  events: boolean;
+  /** All may be read. Changes in a watched one reach the crawler. */
+  use: 'read' | 'watch' | 'write';
 }
 
 /** What the stack tells its functions (in an environment variable) and the CLI (in an SSM parameter). */
@@ -21,7 +21,17 @@ export interface StageConfig {
 export const CONFIG_VERSION = 1;
 export const CONFIG_VARIABLE = 'MASTIC_CONFIG';
 
-export const FUNCTIONS = ['crawler', 'trigger', 'tick', 'plan', 'transform', 'commit', 'fail', 'query'] as const;
+export const FUNCTIONS = [
+  'crawler',
+  'trigger',
+  'tick',
+  'plan',
+  'transform',
+  'script',
+  'commit',
+  'fail',
+  'query',
+] as const;
 export type FunctionId = (typeof FUNCTIONS)[number];
 
 /** Short enough for a function's name, and valid in a stack's. */
@@ -37,4 +47,4 @@ export const functionName = (stage: string, id: FunctionId): string => `mastic-$
 export const SCRATCH_MB = 10_240;
 
 export const METRICS_NAMESPACE = 'Mastic';
-export type MetricName = 'FilesSeen' | 'FilesHeld' | 'RowsAdded' | 'RunsSucceeded' | 'RunsFailed';
+export type MetricName = 'FilesSeen' | 'FilesHeld' | 'RowsAdded' | 'RunsSucceeded' | 'RunsFailed' | 'CrawlsFailed';

@@ -1,15 +1,33 @@
-import { DescribeExecutionCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import type { Runner, RunRef } from '#core/ports/runner.ts';
+import { DescribeExecutionCommand, SFNClient, StartExecutionCommand, StopExecutionCommand } from '@aws-sdk/client-sfn';
+import type { ExecutionStatus, Runner, RunRef } from '#core/ports/runner.ts';
 import { type Caller, clientSettings, explainAccess, nameOf } from './client.ts';
 import { describeEnding } from './failure-reasons.ts';
 
 /** Step Functions refuses a name it has seen, which is what makes a second start harmless. */
 const executionName = ({ runId, attempt }: RunRef): string => `${runId}-${attempt}`;
 
+export const executionArnOf = (stateMachineArn: string, run: RunRef): string =>
+  `${stateMachineArn.replace(':stateMachine:', ':execution:')}:${executionName(run)}`;
+
 export function createStepFunctionsRunner(stateMachineArn: string, caller: Caller): Runner {
   const client = new SFNClient(clientSettings());
+
+  async function status(run: RunRef): Promise<ExecutionStatus> {
+    try {
+      const found = await client.send(
+        new DescribeExecutionCommand({ executionArn: executionArnOf(stateMachineArn, run) }),
+      );
+      if (found.status === 'RUNNING') return { kind: 'running' };
+      return { kind: 'ended', reason: describeEnding(found.status, found.error) };
+    } catch (error) {
+      if (nameOf(error) === 'ExecutionDoesNotExist') return { kind: 'unstarted' };
+      throw explainAccess(error, caller);
+    }
+  }
+
   return {
     owner: () => 'step-functions',
+    status,
 
     async start({ job, runId, attempt }) {
       const run = { job, runId, attempt };
@@ -21,14 +39,11 @@ export function createStepFunctionsRunner(stateMachineArn: string, caller: Calle
       }
     },
 
-    async status(run) {
-      const executionArn = `${stateMachineArn.replace(':stateMachine:', ':execution:')}:${executionName(run)}`;
+    async stop(run) {
       try {
-        const { status, error } = await client.send(new DescribeExecutionCommand({ executionArn }));
-        return status === 'RUNNING' ? { kind: 'running' } : { kind: 'ended', reason: describeEnding(status, error) };
+        await client.send(new StopExecutionCommand({ executionArn: executionArnOf(stateMachineArn, run) }));
       } catch (error) {
-        if (nameOf(error) === 'ExecutionDoesNotExist') return { kind: 'unstarted' };
-        throw explainAccess(error, caller);
+        if ((await status(run)).kind === 'running') throw explainAccess(error, caller);
       }
     },
   };

@@ -1,6 +1,6 @@
 import { paginateListObjectsV2 } from '@aws-sdk/client-s3';
 import { expect } from 'vitest';
-import { configParameterName, functionName } from '#aws/stage-config.ts';
+import { configParameterName, FUNCTIONS, functionName } from '#aws/stage-config.ts';
 import { createStagePorts } from '#aws/stage-ports.ts';
 import { collect } from '#core/collections.ts';
 import { jobStates, loadJobOf, runs } from '#core/jobs/runs.ts';
@@ -17,6 +17,7 @@ export async function attachStage(aws, name, cliPolicyArn) {
   const { Parameter } = await aws.ssm.getParameter({ Name: configParameterName(name) });
   const config = JSON.parse(Parameter.Value);
   const Bucket = config.bucket;
+  await allowBatchedSends(aws, name);
   const lake = openLake(createStagePorts(config, 'user'));
   const driver = {
     flags: ['--stage', name],
@@ -53,6 +54,23 @@ export async function attachStage(aws, name, cliPolicyArn) {
       await expect.poll(async () => ((await job(table))?.lease ? 'running' : ids(table)), PATIENCE).toEqual(expected);
     },
   };
+}
+
+/** AWS authorises SendMessageBatch as sqs:SendMessage. MiniStack wants it granted under its own name. */
+async function allowBatchedSends({ iam, lambda }, stage) {
+  for (const id of FUNCTIONS) {
+    const { Role } = await lambda.getFunctionConfiguration({ FunctionName: functionName(stage, id) });
+    const RoleName = Role.split('/').at(-1);
+    for (const PolicyName of (await iam.listRolePolicies({ RoleName })).PolicyNames) {
+      const { PolicyDocument } = await iam.getRolePolicy({ RoleName, PolicyName });
+      const policy = JSON.parse(decodeURIComponent(PolicyDocument));
+      for (const statement of policy.Statement) {
+        const actions = [statement.Action].flat();
+        if (actions.includes('sqs:SendMessage')) statement.Action = [...actions, 'sqs:SendMessageBatch'];
+      }
+      await iam.putRolePolicy({ RoleName, PolicyName, PolicyDocument: JSON.stringify(policy) });
+    }
+  }
 }
 
 /** The CLI runs as a user who has the stack's policy and nothing else. */

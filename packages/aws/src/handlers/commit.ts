@@ -1,7 +1,8 @@
 import { commitRun } from '#core/jobs/commit-run.ts';
 import type { RunRef } from '#core/ports/runner.ts';
-import { defineStep } from '../lambda/run-step.ts';
+import { defineHandler } from '../lambda/define-handler.ts';
+import { runStep } from '../lambda/run-step.ts';
 
-export const handler = defineStep(({ run, round }: { run: RunRef; round: string }, { lake }) =>
-  commitRun(lake, run, round),
+export const handler = defineHandler(({ run, round }: { run: RunRef; round: string }, invocation) =>
+  runStep(run, invocation, (lake) => commitRun(lake, run, round)),
 );

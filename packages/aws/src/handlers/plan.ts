@@ -1,5 +1,8 @@
 import { planRun } from '#core/jobs/plan-run.ts';
 import type { RunRef } from '#core/ports/runner.ts';
-import { defineStep } from '../lambda/run-step.ts';
+import { defineHandler } from '../lambda/define-handler.ts';
+import { runStep } from '../lambda/run-step.ts';
 
-export const handler = defineStep(({ run }: { run: RunRef }, { lake }) => planRun(lake, run));
+export const handler = defineHandler(({ run }: { run: RunRef }, invocation) =>
+  runStep(run, invocation, (lake) => planRun(lake, run)),
+);

@@ -1,10 +1,4 @@
-import { transformShard } from '#core/jobs/transform-shard.ts';
-import type { ShardRef } from '#core/ports/runner.ts';
-import { createEngine } from '#engine/engine.ts';
-import { defineStep } from '../lambda/run-step.ts';
+import { transform } from '../lambda/data-work.ts';
+import { defineHandler } from '../lambda/define-handler.ts';
 
-const engine = createEngine();
-
-export const handler = defineStep((shard: ShardRef, { lake, timeLeftMs }) =>
-  transformShard(lake, engine, shard, timeLeftMs),
-);
+export const handler = defineHandler(transform);

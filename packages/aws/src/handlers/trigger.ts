@@ -1,9 +1,9 @@
-import type { EventBridgeEvent } from 'aws-lambda';
-import type { EventType, MasticEvent } from '#core/events/event.ts';
-import { handleEvent } from '#core/triggers/handle-event.ts';
+import { handleBusEvent } from '#core/triggers/handle-event.ts';
+import type { OutsideEvent } from '#core/triggers/receive-event.ts';
 import { defineHandler } from '../lambda/define-handler.ts';
+import { sendHints } from '../lambda/hint-queue.ts';
 
-export const handler = defineHandler(async (event: EventBridgeEvent<EventType, MasticEvent['detail']>, { lake }) => {
-  await handleEvent(lake, { type: event['detail-type'], detail: event.detail } as MasticEvent);
+export const handler = defineHandler(async (event: OutsideEvent, { lake, config }) => {
+  await handleBusEvent(lake, event, (hints) => sendHints(config.queueUrl, hints));
   await lake.store.flushEvents();
 });

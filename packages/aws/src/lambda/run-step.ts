@@ -1,10 +1,11 @@
 import { messageOf } from '#core/errors.ts';
 import { randomId } from '#core/ids.ts';
-import { runFolder } from '#core/layout.ts';
+import type { Lake } from '#core/lake.ts';
+import { stagedKey } from '#core/layout.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { RunRef } from '#core/ports/runner.ts';
 import { describeLambdaFailure } from '../failure-reasons.ts';
-import { defineHandler, type Invocation, ReportableError } from './define-handler.ts';
+import { type Invocation, ReportableError } from './define-handler.ts';
 import { safeMessage } from './telemetry.ts';
 
 /** What a state's Catch hands on. */
@@ -13,34 +14,34 @@ export interface CaughtError {
   Cause?: string;
 }
 
-const failurePrefix = (run: RunRef): string => `${runFolder(run.runId)}failure-`;
+// Among the staged output, where every step may write.
+const failurePrefix = (run: RunRef): string => stagedKey(run.runId, 'failure-');
 
 /**
  * A step of a run. A failure's message can quote a value, so it goes to the run's folder in the lake, and the
  * execution's history gets only its key.
  */
-export function defineStep<Event extends { run: RunRef }, Result>(
-  step: (event: Event, invocation: Invocation) => Promise<Result>,
-) {
-  return defineHandler(async (event: Event, invocation) => {
-    const { lake, telemetry } = invocation;
-    try {
-      const result = await step(event, invocation);
-      telemetry.note('Step done', { ...event.run });
-      return result;
-    } catch (error) {
-      telemetry.failure('Step failed', error, { ...event.run });
-      const key = failurePrefix(event.run) + randomId();
-      const stored = lake.objects.put(key, Buffer.from(messageOf(error)));
-      throw new ReportableError(
-        error,
-        await stored.then(
-          () => key,
-          () => safeMessage(error),
-        ),
-      );
-    }
-  });
+export async function runStep<Result>(
+  run: RunRef,
+  { lake, telemetry }: Invocation,
+  step: (lake: Lake) => Promise<Result>,
+): Promise<Result> {
+  try {
+    const result = await step(lake);
+    telemetry.note('Step done', { ...run });
+    return result;
+  } catch (error) {
+    telemetry.failure('Step failed', error, { ...run });
+    const key = failurePrefix(run) + randomId();
+    const stored = lake.objects.put(key, Buffer.from(messageOf(error)));
+    throw new ReportableError(
+      error,
+      await stored.then(
+        () => key,
+        () => safeMessage(error),
+      ),
+    );
+  }
 }
 
 /** The reason to record for a step that failed for good. */

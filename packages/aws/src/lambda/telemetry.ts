@@ -29,7 +29,10 @@ export function openTelemetry(stage: string, requestId: string): Telemetry {
       logger.info(event.type, { detail: event.detail });
       if (event.type === 'File Held') count('FilesHeld', 1);
       if (event.type === 'Table Updated') count('RowsAdded', event.detail.rowsAdded);
-      if (event.type === 'Run Finished') count(event.detail.state === 'FAILED' ? 'RunsFailed' : 'RunsSucceeded', 1);
+      if (event.type === 'Crawl Finished' && event.detail.state === 'FAILED') count('CrawlsFailed', 1);
+      if (event.type === 'Run Finished' && event.detail.state !== 'STOPPED') {
+        count(event.detail.state === 'SUCCEEDED' ? 'RunsSucceeded' : 'RunsFailed', 1);
+      }
     },
     flush() {
       if (metrics.hasStoredMetrics()) metrics.publishStoredMetrics();

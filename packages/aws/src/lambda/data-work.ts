@@ -1,0 +1,32 @@
+import { type PreviewRequest, runPreview } from '#core/jobs/graph/run-preview.ts';
+import { transformShard } from '#core/jobs/transform-shard.ts';
+import type { ShardRef } from '#core/ports/runner.ts';
+import { runQuery } from '#core/query/run-query.ts';
+import { readDocument } from '#core/store/documents.ts';
+import { createEngine } from '#engine/engine.ts';
+import { SCRATCH_MB } from '../stage-config.ts';
+import { answer } from './answer.ts';
+import type { Invocation } from './define-handler.ts';
+import { runStep } from './run-step.ts';
+
+// The rest of /tmp is for DuckDB's spill files and its output.
+const maxBytes = 0.6 * SCRATCH_MB * 1024 * 1024;
+
+const engine = createEngine();
+
+/** A preview's request lists a table's files, which can outgrow a payload, so it waits in the lake. */
+export interface PreviewCall {
+  previewKey: string;
+}
+
+export const transform = (shard: ShardRef, invocation: Invocation) =>
+  runStep(shard.run, invocation, (lake) => transformShard(lake, engine, shard, invocation.timeLeftMs, { maxBytes }));
+
+export const query = (sql: string, { lake, telemetry }: Invocation) =>
+  answer(() => runQuery(lake, engine, sql, maxBytes), telemetry);
+
+export const preview = ({ previewKey }: PreviewCall, { lake: { objects }, telemetry }: Invocation) =>
+  answer(
+    async () => runPreview(objects, engine, await readDocument<PreviewRequest>(objects, previewKey), maxBytes),
+    telemetry,
+  );

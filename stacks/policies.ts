@@ -1,0 +1,80 @@
+import { Stack } from 'aws-cdk-lib';
+import { Effect, ManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Construct } from 'constructs';
+import { FUNCTIONS } from '../packages/aws/src/stage-config.ts';
+import { unique } from '../packages/core/src/collections.ts';
+import { type Access, accessTable } from './access.ts';
+import { configArn, statesArn, triggerRulesArn } from './arns.ts';
+import type { Functions } from './functions.ts';
+import type { Folder, Locations } from './locations.ts';
+import type { Settings } from './properties.ts';
+
+export interface Resources {
+  settings: Settings;
+  locations: Locations;
+  bucketName: string;
+  tableArn: string;
+  busArn: string;
+  queueArn: string;
+  functions: Functions;
+}
+
+const allow = (actions: string[], resources: string[], conditions?: Record<string, unknown>): PolicyStatement =>
+  new PolicyStatement({ actions, resources: unique(resources), conditions });
+
+const deny = (actions: string[], resources: string[]): PolicyStatement =>
+  new PolicyStatement({ effect: Effect.DENY, actions, resources: unique(resources) });
+
+/** Gives each function what it needs, and returns the policy for the people and scripts that use the CLI. */
+export function grantAccess(scope: Construct, resources: Resources): ManagedPolicy {
+  const { functions, settings } = resources;
+  const stack = Stack.of(scope);
+  const table = accessTable(resources.locations);
+  for (const id of FUNCTIONS) {
+    for (const statement of statementsFor(stack, table[id], resources)) functions[id].addToRolePolicy(statement);
+  }
+  const rules = [triggerRulesArn(stack, settings.stage)];
+  return new ManagedPolicy(scope, 'CliPolicy', {
+    description: `Use the mastic command on stage ${settings.stage}`,
+    statements: [
+      ...statementsFor(stack, table.cli, resources),
+      allow(['ssm:GetParameter'], [configArn(stack, settings.stage)]),
+      allow(
+        ['lambda:InvokeFunction'],
+        [functions.crawler, functions.query, functions.script].map((each) => each.functionArn),
+      ),
+      allow(['events:PutRule', 'events:DeleteRule', 'events:RemoveTargets'], rules),
+      // A rule on the default bus sees the whole account's events, so it may send them nowhere else.
+      allow(['events:PutTargets'], rules, {
+        'ForAllValues:ArnEquals': { 'events:TargetArn': [functions.trigger.functionArn] },
+      }),
+    ],
+  });
+}
+
+function statementsFor(stack: Stack, access: Access, resources: Resources): PolicyStatement[] {
+  const { settings, tableArn, busArn, queueArn } = resources;
+  const bucketArn = ({ bucket = resources.bucketName }: Folder) => `arn:${stack.partition}:s3:::${bucket}`;
+  const objects = (folders: Folder[] = []) => folders.map((folder) => `${bucketArn(folder)}/${folder.prefix}*`);
+  const only = (condition: unknown, arn: string) => (condition ? [arn] : []);
+  const writesRecords = access.records === 'write';
+  const executions = `${statesArn(stack, 'execution', settings.stage)}:*`;
+  return [
+    allow(['s3:GetObject'], objects(access.read)),
+    // With no prefix condition: S3 answers 403 in place of 404 to a caller that may not list the bucket.
+    allow(['s3:ListBucket'], access.read.map(bucketArn)),
+    allow(['s3:PutObject', 's3:AbortMultipartUpload'], objects(access.write)),
+    allow(['s3:DeleteObject'], objects(access.delete)),
+    deny(['s3:GetObject'], objects(access.neverRead)),
+    deny(['s3:PutObject', 's3:DeleteObject'], objects(access.neverChange)),
+    allow(['kms:Decrypt', 'kms:GenerateDataKey'], settings.kmsKeys, {
+      StringLike: { 'kms:ViaService': 's3.*.amazonaws.com' },
+    }),
+    allow(['dynamodb:GetItem', 'dynamodb:BatchGetItem', 'dynamodb:Query'], only(access.records, tableArn)),
+    allow(['dynamodb:PutItem', 'dynamodb:DeleteItem', 'dynamodb:ConditionCheckItem'], only(writesRecords, tableArn)),
+    allow(['events:PutEvents'], only(writesRecords, busArn)),
+    allow(['sqs:SendMessage'], only(access.hints, queueArn)),
+    allow(['states:StartExecution'], only(access.runs, statesArn(stack, 'stateMachine', settings.stage))),
+    allow(['states:DescribeExecution', 'states:StopExecution'], only(access.runs, executions)),
+  ].filter(({ hasResource }) => hasResource);
+}

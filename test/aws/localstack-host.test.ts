@@ -1,0 +1,173 @@
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { createEventBridgeBus } from '#aws/event-bridge-bus.ts';
+import { hintsIn } from '#aws/lambda/hint-queue.ts';
+import { createStepFunctionsRunner } from '#aws/step-functions-runner.ts';
+import { newEvent } from '#core/events/new-event.ts';
+import { RUN_LIMITS } from '#core/ports/runner.ts';
+import { definitionOf, propertiesOf, templateOf } from '../../stacks/testing/synthesise.ts';
+import { clientsFor, resourceName } from './harness/emulator.ts';
+import { python313, startLocalStackOnHost } from './harness/localstack-host.ts';
+import { PATIENCE } from './harness/stage.ts';
+
+const ACCOUNT = 'us-east-1:000000000000';
+
+// A second opinion on the synthesised definition, rules and notifications. Activities stand in for the functions.
+describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.13)', () => {
+  let localstack;
+  let aws;
+
+  beforeAll(async () => {
+    localstack = await startLocalStackOnHost();
+    aws = clientsFor(localstack.endpoint);
+    process.env.AWS_ENDPOINT_URL = localstack.endpoint;
+  }, 600_000);
+
+  afterAll(() => localstack?.stop());
+
+  async function startRun(changes = {}) {
+    const name = resourceName('runs');
+    const arnOf = (id) => `arn:aws:states:${ACCOUNT}:activity:${name}-${id}`;
+    for (const id of ['plan', 'transform', 'commit', 'fail']) await aws.sfn.createActivity({ name: `${name}-${id}` });
+    const definition = JSON.stringify({ ...definitionOf(templateOf(), arnOf), ...changes });
+    const { stateMachineArn } = await aws.sfn.createStateMachine({
+      name,
+      definition,
+      roleArn: 'arn:aws:iam::000000000000:role/runs',
+    });
+    const runner = createStepFunctionsRunner(stateMachineArn, 'stack');
+    const run = { job: 'load:landing.orders', runId: 'run-1', attempt: 1 };
+    await runner.start(run);
+    const executionArn = `arn:aws:states:${ACCOUNT}:execution:${name}:run-1-1`;
+    return {
+      run,
+      runner,
+      executionArn,
+      /** Answers the step's next task with a value or an error, and returns its input. */
+      async answer(id, result = null) {
+        const { taskToken, input } = await aws.sfn.getActivityTask({ activityArn: arnOf(id) });
+        await (result instanceof Error
+          ? aws.sfn.sendTaskFailure({ taskToken, error: result.name, cause: result.message })
+          : aws.sfn.sendTaskSuccess({ taskToken, output: JSON.stringify(result) }));
+        return JSON.parse(input);
+      },
+      ends: (reason) =>
+        expect
+          .poll(() => runner.status(run), PATIENCE)
+          .toEqual({ kind: 'ended', reason: expect.stringContaining(reason) }),
+    };
+  }
+
+  const errorNamed = (name) => Object.assign(new Error('why'), { name });
+
+  async function openQueue() {
+    const QueueName = resourceName('queue');
+    const { QueueUrl } = await aws.sqs.createQueue({ QueueName });
+    const bodies = [];
+    async function received() {
+      const { Messages = [] } = await aws.sqs.receiveMessage({
+        QueueUrl,
+        MaxNumberOfMessages: 10,
+        VisibilityTimeout: 600,
+      });
+      bodies.push(...Messages.map(({ Body }) => Body));
+      return bodies;
+    }
+    return { Arn: `arn:aws:sqs:${ACCOUNT}:${QueueName}`, received };
+  }
+
+  const patternFrom = (source) =>
+    propertiesOf(templateOf(), 'AWS::Events::Rule').find(({ EventPattern }) => EventPattern?.source[0] === source)
+      .EventPattern;
+
+  it('loops through rounds of shards, within the history that the most rounds may fill', async () => {
+    const { run, runner, executionArn, answer, ends } = await startRun();
+    await runner.start(run);
+    const round = (name, count) => ({ kind: 'transform', run, round: name, shards: [...Array(count).keys()] });
+    expect(await answer('plan', round('first', RUN_LIMITS.shards))).toEqual({ run });
+    const shards = [];
+    while (shards.length < RUN_LIMITS.shards) shards.push(await answer('transform'));
+    expect(shards.sort((a, b) => a.shard - b.shard)).toEqual(
+      shards.map((_, shard) => ({ run, round: 'first', shard })),
+    );
+    expect(await answer('commit', round('second', 1))).toMatchObject({ run, round: 'first' });
+    expect(await answer('transform')).toEqual({ run, round: 'second', shard: 0 });
+    await answer('commit', { kind: 'done' });
+    await ends('SUCCEEDED');
+    const { events } = await aws.sfn.getExecutionHistory({ executionArn, maxResults: 1000 });
+    expect(events.length * RUN_LIMITS.rounds).toBeLessThan(25_000);
+  });
+
+  it('retries a fault, and records a MasticError at once', async () => {
+    const { run, answer, ends } = await startRun();
+    await answer('plan', errorNamed('Lambda.TooManyRequestsException'));
+    await answer('plan', { kind: 'transform', run, round: 'r', shards: [0] });
+    await answer('transform', errorNamed('Sandbox.Timedout'));
+    await answer('transform', errorNamed('MasticError'));
+    expect(await answer('fail')).toMatchObject({ run, error: { Error: 'MasticError', Cause: 'why' } });
+    await ends('FAILED');
+  });
+
+  it('tells an execution that timed out from one that was aborted', async () => {
+    await (await startRun({ TimeoutSeconds: 1 })).ends('timed out');
+    const { executionArn, ends } = await startRun();
+    await aws.sfn.stopExecution({ executionArn });
+    await ends('aborted');
+  });
+
+  // LocalStack sends no status events, so the rule is given them by hand.
+  it("has a rule for this machine's executions that end badly", async () => {
+    const pattern = patternFrom('aws.states');
+    const EventPattern = JSON.stringify({ ...pattern, detail: { ...pattern.detail, stateMachineArn: ['ours'] } });
+    async function matches(status, stateMachineArn = 'ours') {
+      const envelope = {
+        id: '1',
+        account: '000000000000',
+        region: 'us-east-1',
+        time: '2026-01-01T00:00:00Z',
+        resources: [],
+      };
+      const event = {
+        ...envelope,
+        source: 'aws.states',
+        'detail-type': 'Step Functions Execution Status Change',
+        detail: { status, stateMachineArn },
+      };
+      return (await aws.events.testEventPattern({ EventPattern, Event: JSON.stringify(event) })).Result;
+    }
+    const statuses = ['RUNNING', 'SUCCEEDED', 'FAILED', 'TIMED_OUT', 'ABORTED'];
+    expect(await Promise.all(statuses.map((status) => matches(status)))).toEqual([false, false, true, true, true]);
+    expect(await matches('FAILED', 'theirs')).toBe(false);
+  });
+
+  it('has a rule that passes on the events that start runs, and no others', async () => {
+    const [{ Arn, received }, EventBusName] = [await openQueue(), resourceName('bus')];
+    await aws.events.createEventBus({ Name: EventBusName });
+    await aws.events.putRule({ EventBusName, Name: 'start', EventPattern: JSON.stringify(patternFrom('mastic')) });
+    await aws.events.putTargets({ EventBusName, Rule: 'start', Targets: [{ Id: 'queue', Arn }] });
+    const events = ['Table Updated', 'File Held', 'Files Changed', 'Run Finished'].map((type) =>
+      newEvent(type, { table: 't' }),
+    );
+    await createEventBridgeBus(EventBusName, 'stack').publish(events);
+    const delivered = async () =>
+      (await received()).map(JSON.parse).map((event) => ({ type: event['detail-type'], detail: event.detail }));
+    await expect.poll(delivered, PATIENCE).toEqual(events.slice(2));
+  });
+
+  it("turns the bucket's notifications into hints with the keys as they were written", async () => {
+    const [{ Arn, received }, Bucket] = [await openQueue(), resourceName('lake')];
+    const [{ NotificationConfiguration }] = propertiesOf(templateOf(), 'AWS::S3::Bucket');
+    const QueueConfigurations = NotificationConfiguration.QueueConfigurations.map(({ Event, Filter }) => ({
+      QueueArn: Arn,
+      Events: [Event],
+      Filter: { Key: { FilterRules: Filter.S3Key.Rules } },
+    }));
+    await aws.s3.createBucket({ Bucket });
+    await aws.s3.putBucketNotificationConfiguration({ Bucket, NotificationConfiguration: { QueueConfigurations } });
+    const key = 'landing/t/k=a b+c/100% 東京.csv';
+    for (const Key of ['curated/t/a.parquet', 'landing/t/', key]) await aws.s3.putObject({ Bucket, Key, Body: 'x' });
+    await aws.s3.deleteObject({ Bucket, Key: key });
+    const hints = async () => (await received()).flatMap((body) => hintsIn({ bucket: Bucket }, body));
+    await expect.poll(hints, PATIENCE).toEqual([{ key }, { key }]);
+    expect((await received()).join()).toContain('s3:TestEvent');
+  });
+});
