@@ -33,7 +33,8 @@ export function absorbFiles(
   leeway: Leeway,
   cells: CellSettings,
 ): { columns: Column[]; withheld: string[] } {
-  const first = table.map((entry) => absorb(entry, { leeway, settle: (leaf) => leaf, withheld: new Map() }));
+  const withheld = new Map<string, string>();
+  const first = table.map((entry) => absorb(entry, { leeway, settle: (leaf) => leaf, withheld }));
   const order =
     dateOrderOf(cells.dateFormat) ??
     sharedOrder(table.map(({ stored }) => stored ?? {})) ??
@@ -44,14 +45,13 @@ export function absorbFiles(
     return withTraits(leaf, cells.decimalMark === ',' ? 'comma' : 'point');
   };
   // What did not fit at first may fit now that every file has shown its date order and decimal mark.
-  const rules = { leeway, settle, withheld: new Map<string, string>() };
   const columns = first.map((entry) => {
-    const { column, stored } = absorb(entry, rules);
+    const { column, stored } = absorb(entry, { leeway, settle, withheld });
     const settled = mapLeaves(column.profile, settle);
     const profile = stored ? restrain(stored, column.profile, settled, leeway) : settled;
     return { ...column, profile, type: column.pinned ? column.type : inferType(profile) };
   });
-  return { columns, withheld: [...rules.withheld.values()] };
+  return { columns, withheld: [...withheld.values()] };
 }
 
 const sharedOrder = (profiles: Profile[]) =>
@@ -90,6 +90,7 @@ function allowedPart(
   if (pinned) return restrain(before, before, merged, 'sameFamily');
   if (!stored || file.accepted) return merged;
   const allowed = restrain(stored, before, merged, leeway);
+  if (leeway === 'widen') return allowed;
   const [kept, wanted] = [inferType(allowed), inferType(restrain(stored, before, merged, 'widen'))];
   if (!sameType(kept, wanted) && !withheld.has(name)) {
     withheld.set(name, `Column ${name} stays ${typeName(kept)}, though ${file.key} would make it ${typeName(wanted)}.`);

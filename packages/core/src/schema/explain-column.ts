@@ -24,6 +24,7 @@ interface Advice {
 }
 
 const SHORT_YEAR = /^\s*\d\d?([-/.])(\d\d?|[a-z]{3})\1\d\d(\s|$)/i;
+const AMOUNT = /^\s*-?(\p{Sc} ?-?\d[\d., ]*|\d[\d., ]*[\p{Sc}%])\s*$/u;
 
 function adviceOn(column: Column): Advice | undefined {
   if (column.pinned) return undefined;
@@ -53,6 +54,10 @@ function adviceOnText(leaf: Profile): Advice | undefined {
   if (SHORT_YEAR.test(text)) {
     const remedy = 'If they are dates, set dateFormat, for example to dd/MM/yy.';
     return { finding: 'Text: values that may be dates have two-digit years', example: like(text), remedy };
+  }
+  if (AMOUNT.test(text)) {
+    const remedy = 'Export them as plain numbers, or take the sign off in a query.';
+    return { finding: 'Text: the amounts have a currency or percent sign', example: like(text), remedy };
   }
   const others = withoutTraits(leaf, 'text');
   const isTypedOtherwise = isProvisional(others) || inferType(others).kind !== 'string';

@@ -22,8 +22,7 @@ function spellingsOf(written: string[]): string[] {
 /** How a file wrote the name that this spelling records. */
 export const asWritten = (spelling: string): string => spelling.replace(REPEAT, '');
 
-const naturalName = (spelling: string, position: number): string =>
-  plainName(asWritten(spelling)) ? plainName(spelling) : `col${position}`;
+const naturalName = (spelling: string, position: number): string => plainName(asWritten(spelling)) || `col${position}`;
 
 const looseKey = (spelling: string): string => (plainName(asWritten(spelling)) ? matchKey(spelling) : spelling);
 

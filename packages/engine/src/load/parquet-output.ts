@@ -1,20 +1,22 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import type { RewriteRequest } from '#core/ports/engine.ts';
 import { makeRoomFor } from '../duckdb.ts';
 import { literal } from '../sql.ts';
 
 const ROW_GROUP = { cells: 4_000_000, bytes: 32 * 1024 * 1024, fewestRows: 2048, mostRows: 122_880 };
 
-/** Writes Snappy Parquet of format version 1, which every reader opens, and gives the number of rows. */
+/** Writes Parquet of format version 1, which every reader opens, and gives the number of rows. */
 export async function writeParquet(
   connection: DuckDBConnection,
   select: string,
   path: string,
   row: { columns: number; bytes: number },
+  compression: RewriteRequest['compression'] = 'snappy',
 ): Promise<number> {
   await makeRoomFor(connection, row.columns);
   const fitting = Math.min(ROW_GROUP.cells / row.columns, ROW_GROUP.bytes / row.bytes, ROW_GROUP.mostRows);
   const rows = Math.max(Math.floor(fitting), ROW_GROUP.fewestRows);
-  const options = `FORMAT parquet, COMPRESSION snappy, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`;
+  const options = `FORMAT parquet, COMPRESSION ${literal(compression === 'none' ? 'uncompressed' : compression)}, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`;
   const result = await connection.run(`COPY (${select}) TO ${literal(path)} (${options})`);
   return result.rowsChanged;
 }

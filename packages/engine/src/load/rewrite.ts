@@ -17,7 +17,8 @@ import { SHOWN_LENGTH } from './find-misfits.ts';
 import { misfitCause } from './misfit-hold.ts';
 import { parquetAt, writeParquet } from './parquet-output.ts';
 
-export function rewrite({ path, origins, migrate, workDir }: RewriteRequest): Promise<{ path: string; rows: number }> {
+export function rewrite(request: RewriteRequest): Promise<{ path: string; rows: number }> {
+  const { path, origins, migrate, compression, workDir } = request;
   return withDuckDb(workDir, async (connection) => {
     const stored = parquetAt(path);
     const names = (await connection.run(`FROM ${stored} LIMIT 0`)).columnNames();
@@ -27,10 +28,8 @@ export function rewrite({ path, origins, migrate, workDir }: RewriteRequest): Pr
     const select = migrate ? await migrated(connection, kept, names, migrate) : `FROM ${kept}`;
     const output = join(workDir, `rewritten-${crypto.randomUUID()}.parquet`);
     const columns = Math.max(names.length, migrate?.to.columns.length ?? 0);
-    return {
-      path: output,
-      rows: await writeParquet(connection, select, output, { columns, bytes: await rowBytes(connection, path) }),
-    };
+    const row = { columns, bytes: await rowBytes(connection, path) };
+    return { path: output, rows: await writeParquet(connection, select, output, row, compression) };
   });
 }
 

@@ -53,7 +53,7 @@ export async function vetLines({ path, scan }: OpenedFile, columns: (Vetting | u
   const { separator = ',', header = false } = scan.lines ?? {};
   const anything = `[^"${separator}\\r\\n]*|"[^"]*(?:""[^"]*)*"`;
   const cells = columns.map((column) => (column ? `${column.pattern}||"(?:${column.pattern})"|NULL|\\\\N` : anything));
-  const line = new RegExp(`${cells.map((cell) => `(?:${cell})`).join(`[${separator}]`)}\\r?\\n`, 'y');
+  const line = new RegExp(`(?:${cells.map((cell) => `(?:${cell})`).join(`[${separator}]`)})?\\r?\\n`, 'y');
   let isHeader = header;
   for await (const text of wholeLines(path)) {
     line.lastIndex = isHeader ? text.indexOf('\n') + 1 : 0;

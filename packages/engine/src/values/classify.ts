@@ -14,11 +14,6 @@ export const traitsIn = (mask: bigint): Trait[] => TRAITS.filter((_, bit) => (ma
 
 const when = (condition: Sql, ...traits: Trait[]): Sql => `CASE WHEN ${condition} THEN ${maskOf(...traits)} ELSE 0 END`;
 
-/** Any 15 digits survive in a double. */
-export const SAFE_DIGITS = 15;
-export const SAFE_INTEGER = 2 ** 53;
-
-const SHORT_INTEGER = `-?(?:0|[1-9]\\d{0,${SAFE_DIGITS - 1}})`;
 const TIDY_FRACTION = '-?(?:0|[1-9]\\d*)?\\.\\d+';
 
 /** The traits of a cell that is not null. The commonest spellings come first, and each costs one match. */
@@ -28,9 +23,9 @@ export function traitsOfCell(text: Sql, dateFormat: string | undefined): Sql {
   const dateTraits = traitsOfDate(text, reading);
   const others = firstOf(
     [
-      [matches(text, SHORT_INTEGER), maskOf('integer')],
+      [matches(text, numbers.SHORT_INTEGER), maskOf('integer')],
       [
-        `strlen(${text}) <= ${SAFE_DIGITS + 1} AND ${matches(text, TIDY_FRACTION)}`,
+        `strlen(${text}) <= ${numbers.SAFE_DIGITS + 1} AND ${matches(text, TIDY_FRACTION)}`,
         firstOf([[matches(text, numbers.lone('\\.')), maskOf('loneDot')]], maskOf('fraction', 'point')),
       ],
       [matches(text, TIDY_TIMESTAMP), maskOf('timestamp')],
@@ -62,7 +57,10 @@ function traitsOfNumber(text: Sql): Sql {
         matches('number', numbers.INTEGER),
         firstOf(
           [
-            [`TRY_CAST(number AS BIGINT) BETWEEN -${SAFE_INTEGER} AND ${SAFE_INTEGER}`, maskOf('integer')],
+            [
+              `TRY_CAST(number AS BIGINT) BETWEEN -${numbers.SAFE_INTEGER} AND ${numbers.SAFE_INTEGER}`,
+              maskOf('integer'),
+            ],
             ['TRY_CAST(number AS BIGINT) IS NOT NULL', maskOf('long')],
           ],
           maskOf('huge'),

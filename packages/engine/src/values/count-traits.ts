@@ -1,10 +1,11 @@
 import type { DuckDBConnection, DuckDBListValue } from '@duckdb/node-api';
 import type { Digits, Trait } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
-import { digitsOfCell, maskOf, SAFE_INTEGER, traitsIn, traitsOfCell } from './classify.ts';
+import { digitsOfCell, maskOf, traitsIn, traitsOfCell } from './classify.ts';
 import { isFar, TIDY_TIMESTAMP } from './dates.ts';
 import { firstOf, matches, type Sql } from './expressions.ts';
 import type { Leaf, RawScalar } from './leaves.ts';
+import { SAFE_INTEGER } from './numbers.ts';
 import { isEmptyList, isEmptyObject, isJsonString, isNullValue, jsonContent } from './words.ts';
 
 /** Cells of one leaf of one file that have the same traits. */

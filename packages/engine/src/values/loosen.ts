@@ -2,8 +2,8 @@ import { holdsScalars, inferType } from '#core/schema/infer-type.ts';
 import { mergeDigits } from '#core/schema/merge-profiles.ts';
 import { type Digits, has, type Profile, type Trait, withTraits } from '#core/schema/profile.ts';
 import { type ColumnType, typeName } from '#core/schema/types.ts';
-import { SAFE_DIGITS } from './classify.ts';
 import type { RawScalar } from './leaves.ts';
+import { SAFE_DIGITS } from './numbers.ts';
 
 /** The most places that a double prints without an exponent. */
 const LONGEST_SCALE = 20;

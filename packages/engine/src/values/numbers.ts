@@ -1,6 +1,7 @@
 import type { DecimalMark } from '#core/schema/profile.ts';
 import type { ScalarType } from '#core/schema/types.ts';
 import { sqlType } from '../sql.ts';
+import { castText } from './cast-text.ts';
 import { bare, bind, captured, firstOf, matches, replaced, type Sql } from './expressions.ts';
 
 const PLAIN = '0|[1-9]\\d*';
@@ -20,6 +21,10 @@ const SPELLINGS: Record<DecimalMark, string> = {
 
 export const NUMBER = `${SPELLINGS.point}|${SPELLINGS.comma}`;
 export const INTEGER = `-?(?:${PLAIN})`;
+/** Any 15 digits survive in a double. */
+export const SAFE_DIGITS = 15;
+export const SAFE_INTEGER = 2 ** 53;
+export const SHORT_INTEGER = `-?(?:0|[1-9]\\d{0,${SAFE_DIGITS - 1}})`;
 export const CODE = '-?0\\d+|\\+\\d+';
 export const INFINITY = '[-+]?inf(?:inity)?';
 const OCTET = '(?:25[0-5]|2[0-4]\\d|[01]?\\d?\\d)';
@@ -89,8 +94,8 @@ export function readNumber(text: Sql, type: ScalarType, { mark, pinned }: Number
     mark !== 'point' && [isSpelledWith('t', 'comma'), respelled('t', 'comma')],
   ]);
   // DuckDB reads an exponent for a BIGINT by way of a double.
-  const source = type.kind === 'bigint' ? 'TRY_CAST(number AS DECIMAL(38,0))' : 'number';
-  const cast = `TRY_CAST(${source} AS ${sqlType(type)})`;
+  const source = type.kind === 'bigint' ? castText('number', { kind: 'decimal', precision: 38, scale: 0 }) : 'number';
+  const cast = castText(source, type);
   const exact = firstOf([
     [printsSameDigits('number', cast), cast],
     type.kind === 'double' && [printsSameDigitsInFull('number'), cast],
@@ -99,5 +104,6 @@ export function readNumber(text: Sql, type: ScalarType, { mark, pinned }: Number
     [isFloating && [matches('t', `${INFINITY}|-?nan`), `CAST(t AS ${sqlType(type)})`]],
     bind('number', number, exact),
   );
-  return bind('t', pinned ? replaced(bare(text), '^(?:\\+|(-))?0*(\\d)', '\\1\\2') : bare(text), value);
+  const general = bind('t', pinned ? replaced(bare(text), '^(?:\\+|(-))?0*(\\d)', '\\1\\2') : bare(text), value);
+  return firstOf([type.kind !== 'float' && [matches(text, SHORT_INTEGER), castText(text, type)]], general);
 }

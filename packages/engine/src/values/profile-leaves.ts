@@ -31,8 +31,11 @@ function markFor(
   elsewhere: DecimalMark | undefined,
 ): DecimalMark | undefined {
   const isDotsAlone = !has(draft, 'loneComma');
-  // A spreadsheet stores its numbers with a point, however it shows them.
-  if (format === 'xlsx' && isDotsAlone) return 'point';
+  if (format === 'xlsx' && isDotsAlone) {
+    // A sheet's own numbers come with a point, but where it has decimal commas the cells may be typed text.
+    if (elsewhere !== 'comma') return 'point';
+    if (!decimalMark) return undefined;
+  }
   if (decimalMark) return decimalMark === ',' ? 'comma' : 'point';
   // Between commas, "1,2" is as likely a list as a number, so it cannot speak for dots in other columns.
   if (separator === ',') return elsewhere === 'comma' && !has(draft, 'loneDot') ? 'comma' : 'point';

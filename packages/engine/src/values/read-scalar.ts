@@ -12,7 +12,7 @@ import {
 } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { type ScalarType, sameType } from '#core/schema/types.ts';
-import { sqlType } from '../sql.ts';
+import { castText } from './cast-text.ts';
 import { type DateReading, readDate, readTime } from './dates.ts';
 import { bare, firstOf, type Sql } from './expressions.ts';
 import type { RawScalar } from './leaves.ts';
@@ -51,6 +51,9 @@ export function readScalar(
   if (type.kind === 'string') return { value: text, reading };
   if (source.type.kind === 'typed' && sameType(source.type.type, type)) return { value: present.value, reading };
   const isSure = rules.isProfiled && surelyFits(source.profile, type, reading);
+  if (source.type.kind === 'typed' && isSameFamily(source.type.type, type)) {
+    return { ...retyped(present.value, source.type.type, type, isSure), reading };
+  }
   const shortcut = isSure ? castDirectly(present, type, reading) : undefined;
   if (shortcut) return { value: shortcut, reading };
   const isString = isDeclaredString(present);
@@ -59,12 +62,25 @@ export function readScalar(
   // A format's own numbers have a decimal point, whatever mark its strings have.
   const isRemarked = reading.mark === 'comma' && source.type.kind !== 'text' && NUMERIC.includes(type.kind);
   const spelled = firstOf([isRemarked && [`NOT ${isString}`, `replace(${text}, '.', ',')`]], text);
-  const value = firstOf([[isAbsent, 'NULL'], mustStayText && [isString, 'NULL']], readText(spelled, type, reading));
+  const value = firstOf(
+    [[`${text} IS NULL OR (${isAbsent})`, 'NULL'], mustStayText && [isString, 'NULL']],
+    readText(spelled, type, reading),
+  );
   return {
     value,
     reading,
     ...(!isSure && { misfit: `CASE WHEN NOT (${isAbsent}) AND (${value}) IS NULL THEN ${text} END` }),
   };
+}
+
+const isSameFamily = (a: ScalarType, b: ScalarType) =>
+  [NUMERIC, TEMPORAL].some((family) => family.includes(a.kind) && family.includes(b.kind));
+
+/** By way of text, so that the float 1.1 becomes the double 1.1. A value fits if it survives the way back. */
+function retyped(value: Sql, from: ScalarType, to: ScalarType, isSure: boolean): { value: Sql; misfit?: Sql } {
+  const cast = (sql: Sql, type: ScalarType) => castText(`${sql}::VARCHAR`, type);
+  const misfit = `CASE WHEN ${cast(cast(value, to), from)} IS DISTINCT FROM ${value} THEN ${value}::VARCHAR END`;
+  return { value: cast(value, to), ...(!isSure && { misfit }) };
 }
 
 function readingOf({ profile }: ScalarSource, column: Profile, { cells, pinned }: Rules): Reading {
@@ -105,11 +121,9 @@ function surelyFits(profile: Profile, type: ScalarType, { mark, order }: Reading
 /** For values that are sure to fit. Words for no value fail the cast, and so become null. */
 function castDirectly(source: ScalarSource, type: ScalarType, { mark }: Reading): Sql | undefined {
   const { profile } = source;
-  const cast = (value: Sql) => `TRY_CAST(${value} AS ${sqlType(type)})`;
-  if (source.type.kind === 'typed' && TEMPORAL.includes(type.kind)) return `CAST(${source.value} AS ${sqlType(type)})`;
-  if (!has(profile, 'untidy', 'loneDot')) return cast(textOf(source));
+  if (!has(profile, 'untidy', 'loneDot')) return castText(textOf(source), type);
   const isRespelled = source.type.kind === 'text' && (type.kind === 'double' || type.kind === 'bigint');
-  return isRespelled && mark && !has(profile, 'double') ? cast(respelled(source.value, mark)) : undefined;
+  return isRespelled && mark && !has(profile, 'double') ? castText(respelled(source.value, mark), type) : undefined;
 }
 
 function readText(text: Sql, type: ScalarType, reading: Reading): Sql {

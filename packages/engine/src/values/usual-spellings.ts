@@ -1,6 +1,6 @@
 import { type DecimalMark, has, markOf, type Profile } from '#core/schema/profile.ts';
-import { SAFE_DIGITS } from './classify.ts';
 import { TIDY_DATE, TIDY_TIMESTAMP } from './dates.ts';
+import { SAFE_DIGITS } from './numbers.ts';
 
 export const markIn = (bound: Profile): DecimalMark | undefined => (has(bound, 'native') ? 'point' : markOf(bound));
 

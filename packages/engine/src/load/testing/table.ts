@@ -7,7 +7,12 @@ import { connection, inputFile, workDir } from '../../formats/testing/open-bytes
 import { literal, literalList } from '../../sql.ts';
 
 export const engine = createEngine();
-export const sql = async (text) => (await connection.runAndReadAll(text)).getRowObjectsJson();
+
+export async function sql(text) {
+  const result = await connection.runAndReadAll(text);
+  const names = result.columnNames();
+  return result.getRowsJson().map((row) => Object.fromEntries(row.map((value, at) => [names[at], value])));
+}
 
 /** A table that loads files as the core does, keeping its Parquet files in the work folder. */
 export class Table {
