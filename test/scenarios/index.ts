@@ -1,6 +1,9 @@
 import { describe } from 'vitest';
 import { userOf } from '../support/user.ts';
 import { catalogScenarios } from './catalog.ts';
+import { exampleScenarios } from './examples.ts';
+import { fileScenarios } from './files.ts';
+import { jobScenarios } from './jobs.ts';
 import { loadingScenarios } from './loading.ts';
 import { scriptScenarios } from './scripts.ts';
 import { triggerScenarios } from './triggers.ts';
@@ -9,6 +12,9 @@ import { triggerScenarios } from './triggers.ts';
 export function scenarios(open) {
   const openUser = async () => userOf(await open());
   describe('loading', () => loadingScenarios(openUser));
+  describe('awkward files', () => fileScenarios(openUser));
+  describe('jobs', () => jobScenarios(openUser));
+  describe('the examples', () => exampleScenarios(openUser));
   describe('the catalog', () => catalogScenarios(openUser));
   describe('scripts', () => scriptScenarios(openUser));
   describe('triggers', () => triggerScenarios(openUser));

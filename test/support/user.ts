@@ -3,9 +3,9 @@ import { expect } from 'vitest';
 import { scratchFolder, startCli } from './cli.ts';
 
 /** What a user does with the CLI, against whichever lake the driver stands for. */
-export function userOf(driver) {
+export function userOf(driver, execute = (args) => startCli(args, { env: driver.env }).done) {
   const start = (...args) => startCli([...args, ...driver.flags], { env: driver.env });
-  const run = (...args) => start(...args).done;
+  const run = (...args) => execute([...args, ...driver.flags]);
   const ok = async (...args) => {
     const result = await run(...args);
     expect(result.code, `mastic ${args.join(' ')}\n${result.stdout}${result.stderr}`).toBe(0);
@@ -26,6 +26,14 @@ export function userOf(driver) {
     /** Ingests a folder with these files as a table. */
     ingest: (table, files, ...flags) => run('ingest', scratchFolder(files), '--table', table, ...flags),
     apply: (yaml, files = {}) => run('apply', join(scratchFolder({ ...files, 'mastic.yaml': yaml }), 'mastic.yaml')),
+    /** Applies definitions that must be sound. */
+    async define(yaml, files) {
+      const result = await this.apply(yaml, files);
+      expect(result.code, result.stderr).toBe(0);
+      return result;
+    },
+    /** The first column, as a list. */
+    column: async (sql) => (await json('query', sql)).map((row) => Object.values(row)[0]),
     heldIn: async (table) => (await json('held')).filter((file) => file.table === table),
     runsOf: async (job) => (await json('runs', '--limit', '1000')).filter((run) => run.job === job),
   };

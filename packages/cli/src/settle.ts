@@ -46,7 +46,8 @@ export async function settle(
     };
   });
 
-  const ended = (await follower.newlyEnded()).filter(({ job }) => !isLoadJob(job) || tables.includes(tableOfJob(job)));
+  const concerned = new Set([...tables, ...triggered.tables]);
+  const ended = (await follower.newlyEnded()).filter(({ job }) => !isLoadJob(job) || concerned.has(tableOfJob(job)));
   const held = new Set<string>();
   for (const run of ended) for (const key of await reportRun(session, run)) held.add(key);
   await reportTriggered(session, triggered);

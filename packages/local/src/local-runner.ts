@@ -50,7 +50,11 @@ export class LocalRunner implements Runner {
   async status(run: RunRef, owner: string): Promise<ExecutionStatus> {
     if (owner === this.owner()) return this.statuses.get(nameOf(run)) ?? { kind: 'unstarted' };
     if (this.options.isProcessAlive(owner)) return { kind: 'running' };
-    return { kind: 'ended', reason: 'The process that ran it was stopped before it published anything.' };
+    return {
+      kind: 'ended',
+      reason: 'The process that ran it was killed before it published anything.',
+      interrupted: true,
+    };
   }
 
   async stop(run: RunRef): Promise<void> {

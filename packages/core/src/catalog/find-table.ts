@@ -17,7 +17,7 @@ export async function findTable(lake: Lake, typed: string): Promise<Table> {
   const landing = qualify(LANDING, splitName(name).name);
   if (splitName(name).database === CURATED && all.includes(landing)) {
     const why = isCurated(await readSource(lake, landing))
-      ? 'none of its files has been loaded. See `mastic held`, or run `mastic sync`'
+      ? 'its files are empty, held (see `mastic held`) or not loaded yet (run `mastic sync`)'
       : `its built-in job is off. Use ${landing}`;
     throw new MasticError(`There is no table ${name}: ${why}.`);
   }

@@ -36,11 +36,8 @@ export async function findChanges(lake: Lake, crawler: Crawler): Promise<Changes
     }
   }
   const changed = [...unmatched].map(([key, { table }]) => ({ key, table, crawler: crawler.name }));
-  return { listed, changed: changed.sort(byKey), gone };
+  return { listed, changed, gone };
 }
-
-/** Numbers in order, so that of `a.csv`, `a (2).csv` and `a (10).csv` the same one always comes first. */
-const byKey = (a: FileHint, b: FileHint): number => a.key.length - b.key.length || (a.key < b.key ? -1 : 1);
 
 async function* listPath(objects: Objects, path: CrawlPath): AsyncIterable<ObjectInfo> {
   let empty = true;

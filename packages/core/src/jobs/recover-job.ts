@@ -4,7 +4,10 @@ import { jobIfLeased } from './held-lease.ts';
 import { underLease } from './lease.ts';
 import type { JobState } from './runs.ts';
 
-/** Deals with a lease whose execution is not running: starts it, finishes what it committed, or fails it. */
+/** A run may be what kills its process, by taking all the memory. */
+const MOST_INTERRUPTIONS = 3;
+
+/** Deals with a lease whose execution is not running: starts it, takes it over, or fails it. */
 export async function recoverJob(lake: Lake, { job, lease }: JobState): Promise<void> {
   if (!lease) return;
   const ref = { job, runId: lease.runId, attempt: lease.attempt };
@@ -12,11 +15,13 @@ export async function recoverJob(lake: Lake, { job, lease }: JobState): Promise<
   const status = await lake.runner.status(ref, lease.owner);
   if (status.kind === 'running') return;
   if (status.kind === 'unstarted') return lake.runner.start(ref);
-  if (!lease.committed) return failRun(lake, ref, status.reason);
+  const goesOn = lease.committed || (status.interrupted && lease.attempt < MOST_INTERRUPTIONS);
+  if (!goesOn) return failRun(lake, ref, status.reason);
 
   const attempt = lease.attempt + 1;
-  const takenOver = await underLease(lake, ref, () => ({
-    job: { lease: { ...lease, attempt, owner: lake.runner.owner() } },
+  const takenOver = await underLease(lake, ref, (latest) => ({
+    job: { lease: { ...latest.lease, attempt, owner: lake.runner.owner() } },
+    run: { attempts: attempt },
   }));
   if (takenOver) await lake.runner.start({ ...ref, attempt });
 }

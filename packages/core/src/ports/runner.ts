@@ -21,7 +21,11 @@ export type NextStep =
 /** With 7 history events a shard, these keep a run inside Step Functions' inline Map and its 25,000 events. */
 export const RUN_LIMITS = { shards: 40, rounds: 60 } as const;
 
-export type ExecutionStatus = { kind: 'running' } | { kind: 'unstarted' } | { kind: 'ended'; reason: string };
+export type ExecutionStatus =
+  | { kind: 'running' }
+  | { kind: 'unstarted' }
+  /** `interrupted`: through no fault of the run's, as when its process was killed. */
+  | { kind: 'ended'; reason: string; interrupted?: boolean };
 
 /**
  * Drives a run: `planRun`, then `transformShard` for each shard and `commitRun`, until one returns `done`.

@@ -23,7 +23,9 @@ export async function readSourceContents(lake: Lake, table: string, notes: strin
   if (standingOf(source, present) === 'deleted')
     throw new MasticError(`There is no table ${table}: all its files are gone.`);
   if (!version)
-    throw new MasticError(`${table} has no columns: none of its files has been loaded. See \`mastic held\`.`);
+    throw new MasticError(
+      `${table} has no columns: its files are empty, held (see \`mastic held\`) or not loaded yet.`,
+    );
 
   const unchecked = files.filter((file) => file.object && !isChecked(source, file));
   const leaveOut = (

@@ -28,21 +28,16 @@ export async function parseAssignments(assignments: string[]): Promise<TableSett
     const [name, text] = splitAssignment(assignment, 'encoding=windows-1252');
     const [setting, entry] = splitSettingName(name);
     const wrap = (value: unknown) => ({ [setting]: entry === undefined ? value : { [entry]: value } });
-    const fitting = (await readingsOf(text)).map(wrap).find((candidate) => TableSettings.safeParse(candidate).success);
-    settings = mergeSettings(settings, checkSettings(fitting ?? wrap((await readFlow(text)) ?? text)));
+    const flow = /^[[{]/.test(text) ? (await import('./read-flow.ts')).readFlow(text) : undefined;
+    const fitting = [...(flow ? [flow] : []), ...readingsOf(text)]
+      .map(wrap)
+      .find((candidate) => TableSettings.safeParse(candidate).success);
+    settings = mergeSettings(settings, checkSettings(fitting ?? wrap(flow ?? text)));
   }
   return settings;
 }
 
-async function readingsOf(text: string): Promise<unknown[]> {
-  const flow = await readFlow(text);
+function readingsOf(text: string): unknown[] {
   const scalar = /^(true|false|\d+)$/.test(text) ? [JSON.parse(text)] : [];
-  return [...(flow ? [flow] : []), text.split(',').map((item) => item.trim()), text, ...scalar];
-}
-
-/** `[a, b]` or `{a: b}`, with every value kept as the text it is. */
-async function readFlow(text: string): Promise<unknown> {
-  if (!/^[[{]/.test(text)) return undefined;
-  const document = (await import('yaml')).parseDocument(text, { schema: 'failsafe' });
-  return document.errors.length > 0 ? undefined : document.toJS();
+  return [text.split(',').map((item) => item.trim()), text, ...scalar];
 }

@@ -41,7 +41,9 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
     ? basis
     : { ...basis, definition: before.basis?.definition ?? '', arguments: before.basis?.arguments ?? '' };
   if (!rereads) noteOutdatedRows(planner, basis);
-  if (!rereads && changed.size === 0 && purged.length === 0) return undefined;
+  // A new definition may give the targets other types, which only a task can tell.
+  const redefined = before.basis?.definition !== basis.definition;
+  if (!rereads && !redefined && changed.size === 0 && purged.length === 0) return undefined;
 
   // A bookmark that was moved on, even before the first run, keeps what it passed over out of the targets.
   const firstAfterSkip = !before.basis && before.skipped && !planner.full;

@@ -95,6 +95,8 @@ async function takeUp(lake: Lake, state: LoadState, records: FileRecord[]): Prom
   state.decided = state.decided.filter(({ key }) => !keys.has(key));
   state.pieces = state.pieces.filter((piece) => !piece.keys.some((key) => keys.has(key)));
 
+  // Shortest first, so that of `a.csv` and `a (2).csv` the copy is the one that is held.
+  records.sort((a, b) => a.key.length - b.key.length || (a.key < b.key ? -1 : 1));
   const inspections = await lake.store.getMany(records.map(({ key }) => inspectionSlot(table.name, key)));
   for (const [n, record] of records.entries()) {
     const { key, object, forget, verdict } = record;

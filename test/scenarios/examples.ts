@@ -1,0 +1,56 @@
+import { readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, it } from 'vitest';
+
+/** Runs the commands on an example's page, and gives the rows of its queries. */
+async function followPage(user, name) {
+  const folder = resolve(import.meta.dirname, '../../examples', name);
+  const commands = readFileSync(join(folder, 'README.md'), 'utf8').match(/^mastic .*$/gm);
+  const answers = [];
+  for (const command of commands) {
+    const [, verb, ...words] = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
+    if (verb === 'query') answers.push(await user.json(verb, ...words));
+    else if (verb === 'apply' || verb === 'ingest') await user.ok(verb, join(folder, words[0] ?? 'mastic.yaml'));
+    else await user.ok(verb, ...words);
+  }
+  return answers;
+}
+
+export function exampleScenarios(open) {
+  it('hourly-customers', async () => {
+    const user = await open();
+    const [customers] = await followPage(user, 'hourly-customers');
+    expect(customers).toHaveLength(8);
+    expect(customers[7]).toEqual({ customer_id: 8, name: 'Customer 8', city: 'Kyiv', load_date: '2031-05-02' });
+    expect(JSON.stringify(await user.json('triggers'))).toMatch(/T\d\d:00:00/);
+  });
+
+  it('closed-orders', async () => {
+    const [closed, counts, countsInSql] = await followPage(await open(), 'closed-orders');
+    expect(closed.map(({ id, channel }) => [id, channel])).toEqual([
+      [2, null],
+      [4, null],
+      [6, null],
+      [8, null],
+      [10, 'web'],
+      [12, 'shop'],
+    ]);
+    expect(counts.map(Object.values)).toEqual([
+      ['CLOSED', 6],
+      ['OPEN', 3],
+      ['PENDING', 3],
+    ]);
+    expect(countsInSql).toEqual(counts);
+  });
+
+  it('school-years', async () => {
+    const user = await open();
+    const [students] = await followPage(user, 'school-years');
+    expect(students.map(Object.values)).toEqual([
+      ['2028_29', 1000],
+      ['2029_30', 1400],
+      ['2030_31', 1800],
+    ]);
+    expect((await user.runsOf('admissions')).map(({ nodes }) => nodes[0].rowsOut)).toEqual([4, 8]);
+  });
+}
