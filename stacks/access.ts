@@ -16,6 +16,8 @@ export interface Access {
   runs?: true;
   /** Sends hints to the crawler's queue. */
   hints?: true;
+  /** Reads the secrets that the stack was given. Never for a role that runs users' code. */
+  secrets?: true;
 }
 
 const internal = (name: string): Folder => inLake(`${INTERNAL}/${name}`);
@@ -46,11 +48,11 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
     trigger: scheduler,
     tick: scheduler,
     plan: committer,
-    transform: worker,
+    transform: { ...worker, secrets: true },
     script: { ...worker, neverRead: [spills, internal('manifests')] },
     commit: committer,
     fail: { ...recorder, read: [spills, runs], delete: [spills, runs], runs: true },
-    query: { records: 'read', read, write: [results] },
+    query: { records: 'read', read, write: [results], secrets: true },
     cli: {
       ...recorder,
       write: [spills, results, scripts, inLake(LANDING)],

@@ -4,7 +4,7 @@ import type { Construct } from 'constructs';
 import { FUNCTIONS } from '../packages/aws/src/stage-config.ts';
 import { unique } from '../packages/core/src/collections.ts';
 import { type Access, accessTable } from './access.ts';
-import { configArn, statesArn, triggerRulesArn } from './arns.ts';
+import { configArn, secretArns, statesArn, triggerRulesArn } from './arns.ts';
 import type { Functions } from './functions.ts';
 import type { Folder, Locations } from './locations.ts';
 import type { Settings } from './properties.ts';
@@ -69,6 +69,10 @@ function statementsFor(stack: Stack, access: Access, resources: Resources): Poli
     deny(['s3:PutObject', 's3:DeleteObject'], objects(access.neverChange)),
     allow(['kms:Decrypt', 'kms:GenerateDataKey'], settings.kmsKeys, {
       StringLike: { 'kms:ViaService': 's3.*.amazonaws.com' },
+    }),
+    allow(['secretsmanager:GetSecretValue'], access.secrets ? secretArns(stack, settings.secrets) : []),
+    allow(['kms:Decrypt'], access.secrets && settings.secrets.length > 0 ? settings.kmsKeys : [], {
+      StringLike: { 'kms:ViaService': 'secretsmanager.*.amazonaws.com' },
     }),
     allow(['dynamodb:GetItem', 'dynamodb:BatchGetItem', 'dynamodb:Query'], only(access.records, tableArn)),
     allow(['dynamodb:PutItem', 'dynamodb:DeleteItem', 'dynamodb:ConditionCheckItem'], only(writesRecords, tableArn)),

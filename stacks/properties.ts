@@ -24,6 +24,8 @@ export interface MasticProps {
   writeLocations?: string[];
   /** The ARNs of the KMS keys that encrypt objects in any of these places. */
   kmsKeys?: string[];
+  /** The names or ARNs of the Secrets Manager secrets that connections and hashing keys use. */
+  secrets?: string[];
   /** Default `arm64`. */
   architecture?: 'arm64' | 'x86_64';
   /** For transforms and queries. Default 3008, the most that a new account allows. */
@@ -64,6 +66,7 @@ const Properties = z
       .default([]),
     writeLocations: z.array(folder).default([]),
     kmsKeys: z.array(arn).default([]),
+    secrets: z.array(z.string().regex(/^[^*?]+$/, "Give a secret's name or ARN")).default([]),
     architecture: z.enum(['arm64', 'x86_64']).default('arm64'),
     memoryMb: z.int().min(1024).max(10_240).default(3008),
     transformConcurrency: z.int().min(1).max(40).default(4),

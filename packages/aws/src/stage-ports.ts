@@ -3,6 +3,7 @@ import type { Caller } from './client.ts';
 import { createDynamoRecords } from './dynamo-records.ts';
 import { createEventBridgeBus } from './event-bridge-bus.ts';
 import { createS3Objects } from './s3-objects.ts';
+import { secretsManager } from './secrets-manager.ts';
 import { type StageConfig, stageResourceName } from './stage-config.ts';
 import { createStepFunctionsRunner } from './step-functions-runner.ts';
 
@@ -12,5 +13,6 @@ export function createStagePorts(config: StageConfig, caller: Caller, workDir?: 
     records: createDynamoRecords(config.table, caller),
     events: createEventBridgeBus(stageResourceName(config.stage), caller),
     runner: createStepFunctionsRunner(config.stateMachineArn, caller),
+    secrets: caller === 'stack' ? secretsManager : undefined,
   };
 }

@@ -1,6 +1,7 @@
 import type { Objects } from './ports/objects.ts';
 import type { Runner } from './ports/runner.ts';
 import type { Ports } from './ports/runtime.ts';
+import { NO_SECRETS, type Secrets } from './ports/secrets.ts';
 import { Store } from './store/store.ts';
 import { matchingTriggers } from './triggers/receive-event.ts';
 
@@ -9,9 +10,10 @@ export interface Lake {
   objects: Objects;
   store: Store;
   runner: Runner;
+  secrets: Secrets;
 }
 
 export function openLake(ports: Ports): Lake {
   const store: Store = new Store({ ...ports, events: matchingTriggers(() => store, ports.events) });
-  return { objects: ports.objects, store, runner: ports.runner };
+  return { objects: ports.objects, store, runner: ports.runner, secrets: ports.secrets ?? NO_SECRETS };
 }

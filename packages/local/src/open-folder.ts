@@ -10,6 +10,7 @@ import type { Objects } from '#core/ports/objects.ts';
 import type { Ports, Runtime } from '#core/ports/runtime.ts';
 import { runQuery } from '#core/query/run-query.ts';
 import { handleEvent } from '#core/triggers/handle-event.ts';
+import { environmentSecrets } from './environment-secrets.ts';
 import { createFolderObjects } from './folder-objects.ts';
 import { LocalRunner } from './local-runner.ts';
 import { deleteDeadProcesses, isProcessAlive, takeProcessLock } from './process-lock.ts';
@@ -46,6 +47,7 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
     objects: withOutsideObjects(createFolderObjects(root, lock.dir), openS3),
     records,
     runner,
+    secrets: environmentSecrets,
     // The queue is the outbox in SQLite: an event leaves it only after it has been handled here.
     events: {
       async publish(events) {

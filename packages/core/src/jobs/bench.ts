@@ -4,6 +4,7 @@ import { randomId } from '../ids.ts';
 import { stagedKey } from '../layout.ts';
 import type { Engine } from '../ports/engine.ts';
 import type { Objects, Workspace } from '../ports/objects.ts';
+import type { Secrets } from '../ports/secrets.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
 import type { RoundContext } from './tasks.ts';
 
@@ -11,6 +12,8 @@ import type { RoundContext } from './tasks.ts';
 export interface Worker {
   objects: Objects;
   engine: Engine;
+  /** It refuses every name in a round that runs users' functions. */
+  secrets: Secrets;
   runId: string;
   context: RoundContext;
   /** What fits on its disk. */

@@ -1,6 +1,7 @@
 import type { Lake } from '../lake.ts';
 import type { Engine } from '../ports/engine.ts';
 import type { ShardRef } from '../ports/runner.ts';
+import { NO_SECRETS } from '../ports/secrets.ts';
 import { readShard, storeResults } from './rounds.ts';
 import { runTask } from './run-task.ts';
 import type { TaskResult } from './tasks.ts';
@@ -18,14 +19,14 @@ export async function transformShard(
 ): Promise<void> {
   const began = performance.now();
   const { context, tasks } = await readShard(lake.objects, ref);
+  const secrets = context.graph?.script ? NO_SECRETS : lake.secrets;
+  const worker = { objects: lake.objects, engine, secrets, runId: ref.run.runId, context, signal, maxBytes };
   const results: TaskResult[] = [];
   let longest = 0;
   for (const task of tasks) {
     signal?.throwIfAborted();
     const started = performance.now();
-    results.push(
-      await runTask({ objects: lake.objects, engine, runId: ref.run.runId, context, signal, maxBytes }, task),
-    );
+    results.push(await runTask(worker, task));
     longest = Math.max(longest, performance.now() - started);
     if (timeLeftMs() < Math.max(SPARE_MS, 2 * longest)) break;
   }

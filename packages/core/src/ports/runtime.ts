@@ -3,6 +3,7 @@ import type { EventBus } from './events.ts';
 import type { Objects } from './objects.ts';
 import type { Records } from './records.ts';
 import type { Runner } from './runner.ts';
+import type { Secrets } from './secrets.ts';
 import type { Workers } from './workers.ts';
 
 export interface Ports {
@@ -10,6 +11,8 @@ export interface Ports {
   records: Records;
   events: EventBus;
   runner: Runner;
+  /** On a stage only its functions have these: a command's own process reads no secret. */
+  secrets?: Secrets;
 }
 
 /** A lake folder or a deployed stage, as a command sees it. */

@@ -1,0 +1,16 @@
+import { MasticError } from '../errors.ts';
+
+/** Definitions hold only a secret's name. Its value is read where it is used, and is never stored or shown. */
+export interface Secrets {
+  /** Throws a `MasticError` that says how to set the secret, if it is missing, empty or not granted. */
+  read(name: string): Promise<string>;
+}
+
+/** For work that runs users' functions. */
+export const NO_SECRETS: Secrets = {
+  async read(name) {
+    throw new MasticError(
+      `The secret ${name} cannot be used in the same step as a script's functions. Split the job in two.`,
+    );
+  },
+};
