@@ -16,7 +16,7 @@ export class Inspector {
 
   /** The value is boxed, so that a promise stays one. */
   async evaluate(expression: string): Promise<{ value: unknown }> {
-    const options = { expression, replMode: true, awaitPromise: true };
+    const options = { expression, replMode: true, awaitPromise: true } as Runtime.EvaluateParameterType;
     const { result, exceptionDetails } = await this.#session.post('Runtime.evaluate', options);
     const boxed = await this.#valueOf(exceptionDetails?.exception ?? result);
     if (exceptionDetails) throw boxed.value;

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { inspect } from 'node:util';
+import { stop as stopEsbuild } from 'esbuild';
 import { MasticError } from '#core/errors.ts';
 import { job, source, sql } from '#script/index.ts';
 import { Job } from '#script/job.ts';
@@ -100,7 +101,11 @@ export class Interpreter {
 
 /** The first Ctrl-C ends only the process that runs the user's functions. A second ends the shell too. */
 async function survivingCtrlC<T>(work: () => Promise<T>): Promise<T> {
-  const warn = () => note('', 'Press Ctrl-C again to leave the shell.');
+  const warn = () => {
+    note('', 'Press Ctrl-C again to leave the shell.');
+    // The signal ends esbuild's process too, and esbuild starts another only if it is told.
+    void stopEsbuild();
+  };
   process.once('SIGINT', warn);
   return work().finally(() => process.off('SIGINT', warn));
 }

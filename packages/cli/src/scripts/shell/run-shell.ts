@@ -55,6 +55,7 @@ export async function runShell(session: Session, jobArguments: Record<string, st
     prompt();
   }
   input.close();
-  await take().catch(report);
+  if (terminal) note('');
+  else await take().catch(report);
   return succeeded;
 }

@@ -50,6 +50,7 @@ export function timeText(value: unknown, type: TimeType): string {
 }
 
 function isDay(year: number, month: number, day: number): boolean {
+  if (day <= 28) return day >= 1 && month >= 1 && month <= 12;
   // The calendar repeats every 400 years, and a Date does not reach every year.
   const date = new Date(Date.UTC(2000 + (year % 400), month - 1, day));
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
