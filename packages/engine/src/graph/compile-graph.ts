@@ -1,7 +1,10 @@
 import type { JobNode } from '#core/graph/job-nodes.ts';
+import type { ColumnType } from '#core/schema/types.ts';
+import type { Sql } from '../values/expressions.ts';
 import { compileNode } from './nodes/compile-node.ts';
 import type { Plan, Relation } from './plan.ts';
 import type { Binder, DataAccess, RejectingStep } from './scope.ts';
+import { textReaders } from './types/read-text.ts';
 
 export interface CompiledNode {
   /** A target's rows are its one output. */
@@ -14,6 +17,9 @@ export class CompiledGraph {
   readonly nodes = new Map<string, CompiledNode>();
   /** By the names that nodes read them by. */
   readonly outputs = new Map<string, Relation>();
+
+  /** The statements that defined what the plan calls. */
+  readonly definitions = new Set<Sql>();
 
   constructor(
     private readonly plan: Plan,
@@ -30,7 +36,9 @@ export class CompiledGraph {
       input: (output) => this.output(output),
       add: (select, shape) => this.plan.add(name, select, shape),
       rejects: (step) => rejecting.push(step),
+      prepareCasts: (type) => this.prepareCasts(type),
     });
+    for (const { type } of rejecting.flatMap(({ losses }) => losses)) await this.prepareCasts(type);
     const outputs = result instanceof Map ? result : new Map([[name, result]]);
     for (const [output, rows] of outputs) this.outputs.set(output, rows);
     this.nodes.set(name, { outputs: [...outputs.values()], rejecting });
@@ -40,5 +48,12 @@ export class CompiledGraph {
     const rows = this.outputs.get(name);
     if (!rows) throw new Error(`${name} was read before it was compiled.`);
     return rows;
+  }
+
+  private async prepareCasts(type: ColumnType): Promise<void> {
+    for (const definition of textReaders(type)) {
+      if (!this.definitions.has(definition)) await this.binder.connection.run(definition);
+      this.definitions.add(definition);
+    }
   }
 }

@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
-import type { Field } from '#core/schema/types.ts';
+import type { ColumnType, Field } from '#core/schema/types.ts';
 import type { Sql } from '../values/expressions.ts';
 import type { Relation, Select, Shape } from './plan.ts';
 
@@ -18,6 +18,8 @@ export interface Scope extends Binder {
   add(select: Select, shape: Shape): Relation;
   /** Tells of a step that leaves out the rows with a value it would lose. */
   rejects(step: RejectingStep): void;
+  /** Readies DuckDB for conversions to this type. Those of a rejecting step need no call. */
+  prepareCasts(type: ColumnType): Promise<void>;
   data: DataAccess;
 }
 
@@ -33,8 +35,9 @@ export interface Loss {
   value: Sql;
   /** True or false, never null. */
   isLost: Sql;
-  /** As the user wrote it. */
-  type: string;
+  type: ColumnType;
+  /** If the user asked for a narrower type than is stored, such as `int`. */
+  typeAsked?: string;
 }
 
 export interface RejectingStep {

@@ -81,7 +81,9 @@ async function failingPartitions(connection: DuckDBConnection, { condition, tabl
   const values = [PADDING, ...table.partitions.keys()].map((partition) =>
     table.partitionKeys.map((key) => partitionValue(table, partition, key)),
   );
-  const keys = table.partitionKeys.map((key, index) => `keys[${index + 1}]::${sqlType(partitionType(table, key))} AS key_${index}`);
+  const keys = table.partitionKeys.map(
+    (key, index) => `keys[${index + 1}]::${sqlType(partitionType(table, key))} AS key_${index}`,
+  );
   const result = await connection.runAndReadAll(
     `SELECT position::INTEGER - 1 + ${PADDING}
      FROM (SELECT position, ${keys.join(', ')}

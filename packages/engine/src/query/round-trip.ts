@@ -6,12 +6,13 @@ const one = { type: { id: 'INTEGER', type_info: null }, is_null: false, value: {
 /** An equal query without the forms that DuckDB's printer gets wrong. */
 export function forPrinting(original: Query): Query {
   const query = structuredClone(original);
-  // It prints `1e3` as `1000.0`, which is a decimal.
+  // It prints `1e3` as `1000.0`, which is a decimal, and the constant in `IS TRUE` as a word that parses as a cast.
   for (const constant of expressionsIn(query, 'CONSTANT')) {
     const { type, value } = constant.value;
-    if (type.id !== 'DOUBLE') continue;
-    Object.assign(constant.value, { type: { ...type, id: 'VARCHAR' }, value: (value as { digits: string }).digits });
-    castInPlace(constant, 'DOUBLE');
+    if (type.id !== 'DOUBLE' && type.id !== 'BOOLEAN') continue;
+    const text = type.id === 'DOUBLE' ? (value as { digits: string }).digits : String(value);
+    Object.assign(constant.value, { type: { ...type, id: 'VARCHAR' }, value: text });
+    castInPlace(constant, type.id);
   }
   // It prints CROSS JOIN as a comma, which binds less tightly.
   for (const join of clausesIn(query, 'JOIN')) {

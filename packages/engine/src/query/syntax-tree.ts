@@ -124,7 +124,7 @@ export const foldCase = (name: string): string => name.replace(/[A-Z]+/g, (lette
 export const sameName = (a: string, b: string): boolean => foldCase(a) === foldCase(b);
 
 /** Turns an expression into a cast of itself, in place. */
-export function castInPlace(expression: Expression, type: 'DOUBLE' | 'HUGEINT'): void {
+export function castInPlace(expression: Expression, type: 'BOOLEAN' | 'DOUBLE' | 'HUGEINT'): void {
   const child = { ...expression, alias: '' };
   const { alias } = expression;
   for (const key of Object.keys(expression)) Reflect.deleteProperty(expression, key);

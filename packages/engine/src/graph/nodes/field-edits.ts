@@ -79,5 +79,8 @@ function cast(field: Output, to: NonNullable<Edit['cast']>): Edited {
   if (bits === undefined) return converted;
   const limit = 2 ** (bits - 1);
   const isLost = `${field.value} IS NOT NULL AND (${converted.output.value} BETWEEN ${-limit} AND ${limit - 1}) IS NOT TRUE`;
-  return { ...converted, losses: [{ column: field.name, value: field.value, isLost, type: to.name }] };
+  return {
+    ...converted,
+    losses: [{ column: field.name, value: field.value, isLost, type: to.type, typeAsked: to.name }],
+  };
 }

@@ -29,6 +29,7 @@ export const join: Compiler<'join'> = async (node, scope) => {
   const [left, right] = [scope.input(node.left), scope.input(node.right)];
   const type = node.type ?? 'inner';
   const keys = keysOf(node, left, right);
+  for (const key of keys) if (!key.isExact) await scope.prepareCasts(key.type);
   const merged = Array.isArray(node.on) ? keys : [];
   const outputs = left.columns.map((column) => {
     const key = merged.find((key) => key.left === column);

@@ -31,6 +31,7 @@ export async function constantOf(scope: Scope, value: string | number | boolean,
   if (Number.isInteger(value) && !Number.isSafeInteger(value)) {
     throw new NodeProblem(path, 'This number is too long to be read exactly. Put it in quotes.');
   }
+  await scope.prepareCasts(column.type);
   const conversion = convert(literal(String(value)), { kind: 'string' }, column.type);
   const result = conversion && (await scope.connection.runAndReadAll(`SELECT (${conversion.value})::VARCHAR`));
   const text = result?.value(0, 0);

@@ -9,12 +9,16 @@ beforeAll(async () => {
     `FROM (VALUES (1, 10, 'tea', 5), (2, 10, 'jam', 7)) t(id, person, name, amount)`,
     `FROM (VALUES (3, 30, 'tea', 1), (4, NULL, 'tea', NULL)) t(id, person, name, amount)`,
   );
-  people = await table({ select: `FROM (VALUES (10, 'Ann'), (20, 'Bo'), (NULL, 'Cy')) t(person, name)`, origin: 'p.csv' });
+  people = await table({
+    select: `FROM (VALUES (10, 'Ann'), (20, 'Bo'), (NULL, 'Cy')) t(person, name)`,
+    origin: 'p.csv',
+  });
 });
 const lines = ({ rows }) => sorted(rows.map(String)).join(' ');
 
 describe('join', () => {
-  const joined = (more) => run({ orders, people }, { j: { kind: 'join', left: 'orders', right: 'people', on: 'person', ...more } });
+  const joined = (more) =>
+    run({ orders, people }, { j: { kind: 'join', left: 'orders', right: 'people', on: 'person', ...more } });
   const pairs = '1,10,tea,5,Ann 2,10,jam,7,Ann';
 
   it.each([
@@ -74,7 +78,11 @@ describe('union', () => {
 
 describe('aggregate', () => {
   it('sums up groups', async () => {
-    const aggregates = { n: 'count(*)', 'Big Total': 'sum(amount) FILTER (amount > 1)', files: 'count(DISTINCT _source_file)' };
+    const aggregates = {
+      n: 'count(*)',
+      'Big Total': 'sum(amount) FILTER (amount > 1)',
+      files: 'count(DISTINCT _source_file)',
+    };
     const result = await run({ orders }, { sums: { kind: 'aggregate', groupBy: 'name', aggregates } });
     expect(lines(result)).toBe('jam,1,7,1 tea,3,5,2');
     expect(result.books.sums).toEqual([4, 2]);
@@ -89,7 +97,10 @@ describe('aggregate', () => {
 });
 
 describe('dropDuplicates', () => {
-  const versions = [`FROM (VALUES (1, 'b', 1), (1, 'a', 2), (2, NULL, 1)) t(k, v, seen)`, `FROM (VALUES (1, 'a', 2), (2, NULL::text, 1)) t(k, v, seen)`];
+  const versions = [
+    `FROM (VALUES (1, 'b', 1), (1, 'a', 2), (2, NULL, 1)) t(k, v, seen)`,
+    `FROM (VALUES (1, 'a', 2), (2, NULL::text, 1)) t(k, v, seen)`,
+  ];
 
   it.each([
     [{}, '1,a,2 1,b,1 2,,1'],
@@ -97,7 +108,9 @@ describe('dropDuplicates', () => {
     [{ key: 'k', newest: 'seen' }, '1,a,2 2,,1'],
   ])('with %o keeps the same rows in any order of files', async (options, expected) => {
     for (const files of [versions, versions.toReversed()]) {
-      expect(lines(await run({ t: await table(...files) }, { once: { kind: 'dropDuplicates', ...options } }))).toBe(expected);
+      expect(lines(await run({ t: await table(...files) }, { once: { kind: 'dropDuplicates', ...options } }))).toBe(
+        expected,
+      );
     }
   });
 });
@@ -123,7 +136,8 @@ describe('pivot', () => {
 });
 
 describe('sql', () => {
-  const query = (query, inputs = ['orders', 'people']) => run({ orders, people }, { q: { kind: 'sql', inputs, query } });
+  const query = (query, inputs = ['orders', 'people']) =>
+    run({ orders, people }, { q: { kind: 'sql', inputs, query } });
 
   it('reads several inputs, keeps its order, and gives plain, distinct names', async () => {
     const { schema, rows, books } = await query(

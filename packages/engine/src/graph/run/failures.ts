@@ -25,7 +25,8 @@ export async function explainFailure(session: Session, raised: unknown): Promise
   const [node, error] = raised instanceof RaisedAt ? [raised.node, raised.cause] : [undefined, raised];
   if (error instanceof NodeProblem && error.path.length > 0) return named(`${node} (${error.path.join('.')})`, error);
   if (error instanceof MasticError) return named(node, error);
-  if (!FROM_DUCKDB.test(messageOf(error))) return error;
+  // Users' SQL names no file, so it is never the one to be denied access.
+  if (!FROM_DUCKDB.test(messageOf(error)) || messageOf(error).startsWith('Permission Error')) return error;
   const paths = [...session.sources.values()].flatMap((source) => source.paths);
   const explained = (cause: unknown) => queryError(cause, '', [...paths, session.request.workDir]);
   if (!(explained(error) instanceof MasticError)) return explained(error);
@@ -34,11 +35,13 @@ export async function explainFailure(session: Session, raised: unknown): Promise
 }
 
 const named = (node: string | undefined, cause: Error): MasticError =>
-  new MasticError(node ? `Node ${node}: ${cause.message.replace(FROM_DUCKDB, '')}` : cause.message, { cause });
+  new MasticError(`${node ? `Node ${node}: ` : ''}${cause.message.replace(FROM_DUCKDB, '')}`, { cause });
 
 /** A pipeline does not say which of its nodes failed, so each is now run by itself until one fails in the same way. */
 async function firstFailingNode(session: Session, error: unknown): Promise<string | undefined> {
   const kindOf = (failure: unknown) => FROM_DUCKDB.exec(messageOf(failure))?.[0];
+  // The error has spoiled the transaction, and with it what was defined there.
+  await session.connection.run(['ROLLBACK', ...session.graph.definitions].join('; '));
   for (const [name, { outputs }] of session.graph.nodes) {
     for (const rows of outputs) {
       const sql = `SELECT max(hash(*COLUMNS(*))) FROM ${rows.step}`;

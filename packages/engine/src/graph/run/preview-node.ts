@@ -25,7 +25,9 @@ export async function previewNode(asked: PreviewRequest): Promise<GraphAnswer<Pr
   const refusal = refuseName(asked);
   if (refusal) return { kind: 'failed', message: refusal, log: [] };
   const inputs = new Map([...asked.inputs].map(([name, input]) => [name, stagingOnce(input)]));
-  const request = { ...asked, inputs };
+  const shown = asked.nodes[asked.node];
+  const node = shown?.kind === 'target' && shown.mode !== 'upsert' ? shown.input : asked.node;
+  const request = { ...asked, inputs, firstRows: { node, limit: asked.limit } };
   const { sources, lookups, because } = flowInto(request.nodes, nodeOfOutput(request.node));
   const maySample = !because && !sources.some((source) => lookups.includes(source));
   for (const size of maySample ? SAMPLES : []) {
@@ -38,13 +40,13 @@ export async function previewNode(asked: PreviewRequest): Promise<GraphAnswer<Pr
         const read = sources.map((source) => session.graph.output(source));
         const countOf = await session.count(read);
         isCut ||= read.some((rows) => countOf(rows) === size.rows);
-        return firstRows(session, request);
+        return readRows(session, request);
       },
       sample,
     );
     if (answer.kind === 'failed' || !isCut || answer.rows.length === request.limit) return answer;
   }
-  return withSession(request, [request.node], (session) => firstRows(session, request));
+  return withSession(request, [request.node], (session) => readRows(session, request));
 }
 
 function refuseName({ nodes, node: output }: PreviewRequest): string | undefined {
@@ -68,7 +70,7 @@ function stagingOnce(input: SourceInput): SourceInput {
   return { ...input, stage };
 }
 
-async function firstRows(session: Session, { node, limit }: PreviewRequest): Promise<Preview> {
+async function readRows(session: Session, { node, limit }: PreviewRequest): Promise<Preview> {
   const { connection, plan } = session;
   const rows = session.graph.output(node);
   await makeRoomFor(connection, rows.columns.length);

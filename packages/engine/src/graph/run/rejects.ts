@@ -1,6 +1,6 @@
 import { sum } from '#core/collections.ts';
 import type { WrittenFile } from '#core/ports/graph-engine.ts';
-import { REJECT_COLUMNS, SOURCE_COLUMN } from '#core/schema/types.ts';
+import { REJECT_COLUMNS, SOURCE_COLUMN, typeName } from '#core/schema/types.ts';
 import { ident, literal } from '../../sql.ts';
 import { firstOf, type Sql } from '../../values/expressions.ts';
 import { jsonRow } from '../files/json.ts';
@@ -76,5 +76,5 @@ const rejectedRows = ({ input, losses }: RejectingStep): Sql => `FROM ${input.st
 const byLoss = ({ losses }: RejectingStep, describe: (loss: Loss) => Sql): Sql =>
   firstOf(losses.map((loss) => [loss.isLost, describe(loss)]));
 
-const causeOf = ({ column, value, type }: Loss): Sql =>
-  `concat(${literal(`column ${column} holds `)}, to_json(left((${value})::VARCHAR, ${SHOWN_LENGTH})), ${literal(`, which ${type} cannot hold exactly`)})`;
+const causeOf = ({ column, value, type, typeAsked = typeName(type) }: Loss): Sql =>
+  `concat(${literal(`column ${column} holds `)}, to_json(left((${value})::VARCHAR, ${SHOWN_LENGTH})), ${literal(`, which ${typeAsked} cannot hold exactly`)})`;

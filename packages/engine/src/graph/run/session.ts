@@ -17,6 +17,8 @@ import type { StagedSource } from './stage-source.ts';
 export interface SessionRequest extends GraphRun {
   /** The `_source_file` of every row that is written, if rows do not keep their own. */
   origin?: string;
+  /** For a preview: no more than this many rows of this node will be read. */
+  firstRows?: { node: string; limit: number };
 }
 
 /** Its message is complete, and names the node. */
@@ -80,7 +82,7 @@ export class Session implements DataAccess {
   }
 
   async callFunction(name: string, node: NodeOf<'function'>, input: Relation, outputColumns: Field[]): Promise<Select> {
-    const { scriptPath, signal } = this.request;
+    const { scriptPath, signal, firstRows } = this.request;
     if (!scriptPath)
       throw new MasticError('It calls a function, but the job has no script. Define the job by a script.');
     const { runFunction } = await import('../../functions/run-function.ts');
@@ -93,6 +95,7 @@ export class Session implements DataAccess {
       carried: HIDDEN,
       outputColumns,
       arguments: this.request.arguments,
+      limit: firstRows?.node === name ? firstRows.limit : undefined,
       workDir: this.folder,
       signal,
     });

@@ -1,4 +1,3 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
 import { unique } from '#core/collections.ts';
 import type { SourceNode } from '#core/graph/endpoints.ts';
 import type { SourceInput } from '#core/ports/graph-engine.ts';
@@ -34,11 +33,7 @@ export async function pickedPartitions(binder: Binder, node: SourceNode, table: 
   return partitions.filter((_, index) => result.value(0, index) === true);
 }
 
-export async function stageSource(
-  connection: DuckDBConnection,
-  table: SourceInput,
-  partitions: number[],
-): Promise<StagedSource> {
+export async function stageSource(table: SourceInput, partitions: number[]): Promise<StagedSource> {
   const { origins, arrivalOrder } = table;
   const files = partitions.length > 0 && origins?.length !== 0 ? await table.stage(partitions) : [];
   const paths = files.map(({ path }) => path);
@@ -47,17 +42,14 @@ export async function stageSource(
     return { table, paths, select: tableSql({ table, files }, true, [`NULL::BIGINT AS ${order}`]) };
 
   let select = tableSql({ table, files }, true, [`(file_index::BIGINT << ${ROW_BITS}) + file_row_number AS ${order}`]);
-  if (origins) select = `SELECT * FROM (${select}) WHERE ${await placeOfOrigin(connection, origins)} IS NOT NULL`;
+  if (origins) select = `SELECT * FROM (${select}) WHERE ${placeOfOrigin(origins)} IS NOT NULL`;
   if (arrivalOrder?.length) {
-    const arrival = `coalesce(${await placeOfOrigin(connection, arrivalOrder)} + 1, 0)`;
+    const arrival = `coalesce(${placeOfOrigin(arrivalOrder)} + 1, 0)`;
     select = `SELECT * REPLACE ((${arrival} << ${ROW_BITS}) + ${order} % ${2 ** ROW_BITS} AS ${order}) FROM (${select})`;
   }
   return { table, paths, select };
 }
 
 /** A cast to an enum is a hash lookup. A search of a list would be slow, and a join would lose the order of the rows. */
-async function placeOfOrigin(connection: DuckDBConnection, origins: string[]): Promise<Sql> {
-  const type = ident(`origins ${crypto.randomUUID()}`);
-  await connection.run(`CREATE TYPE ${type} AS ENUM (${unique(origins).map(literal).join(', ')})`);
-  return `enum_code(TRY_CAST(${SOURCE_COLUMN} AS ${type}))::BIGINT`;
-}
+const placeOfOrigin = (origins: string[]): Sql =>
+  `enum_code(TRY_CAST(${SOURCE_COLUMN} AS ENUM(${unique(origins).map(literal).join(', ')})))::BIGINT`;

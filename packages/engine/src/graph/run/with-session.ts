@@ -67,14 +67,16 @@ async function stageSources(session: Session, outputs: string[], sample: Sample 
     const picked = await pickedPartitions(binder, node, table, unfiltered.get(name) ?? []).catch(blame(name));
     const cut = sample?.sources.includes(name) ? sample : undefined;
     if (cut && picked.length > cut.partitions) cut.onCut();
-    const staged = await stageSource(connection, table, picked.slice(0, cut?.partitions));
+    const staged = await stageSource(table, picked.slice(0, cut?.partitions));
     session.sources.set(name, cut ? { ...staged, select: `${staged.select} LIMIT ${cut.rows}` } : staged);
   }
 }
 
 /** Users' SQL is one SELECT that names no file, so only Mastic's own statements can reach the folder. */
 async function confine({ connection, folder, sources }: Session): Promise<void> {
-  await connection.run(`SET allowed_directories = [${literal(folder)}]; SET allowed_configs = ['threads', 'memory_limit']`);
+  await connection.run(
+    `SET allowed_directories = [${literal(folder)}]; SET allowed_configs = ['threads', 'memory_limit']`,
+  );
   await allowOnly(
     connection,
     [...sources.values()].flatMap(({ paths }) => paths),

@@ -11,7 +11,7 @@ import { ENTRY_KEY, ENTRY_VALUE, fieldAt, ITEM, isScalar, rebuiltList, rebuiltMa
 /** A column as another type, and the check that its values need, if any. */
 export function convertColumn(column: Output, type: ColumnType, path: Path): { output: Output; losses: Loss[] } {
   const { value, isLost } = convertOrRefuse(column, type, path);
-  const losses = isLost ? [{ column: column.name, value: column.value, isLost, type: typeName(type) }] : [];
+  const losses = isLost ? [{ column: column.name, value: column.value, isLost, type }] : [];
   return { output: { name: column.name, type, value }, losses };
 }
 

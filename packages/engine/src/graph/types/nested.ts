@@ -4,6 +4,12 @@ import { each, type Sql } from '../../values/expressions.ts';
 
 export const isScalar = (type: ColumnType): type is ScalarType => !['struct', 'array', 'map'].includes(type.kind);
 
+export function scalarsIn(type: ColumnType): ScalarType[] {
+  if (type.kind === 'struct') return type.fields.flatMap((field) => scalarsIn(field.type));
+  if (type.kind === 'map') return [type.key, ...scalarsIn(type.value)];
+  return type.kind === 'array' ? scalarsIn(type.item) : [type];
+}
+
 export const fieldAt = (struct: Sql, index: number): Sql => `struct_extract_at(${struct}, ${index + 1})`;
 
 /** A struct of these fields, which is null where `original` is. */
