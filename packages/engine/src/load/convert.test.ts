@@ -29,6 +29,7 @@ describe('a large file', () => {
     ['true', 'f', 'string', ['f', 'true']],
     ['2031-05-04', '2031-02-30', 'string', ['2031-02-30', '2031-05-04']],
     ['2031-05-04', '2031-05-04 10:00:00', 'timestamp', ['2031-05-04 00:00:00', '2031-05-04 10:00:00']],
+    ['25/05/2031', '31/04/2031', 'string', ['25/05/2031', '31/04/2031']],
     ['04/05/2031', '25/05/2031', 'date', ['2031-05-04', '2031-05-25']],
   ])('of %j that ends with %s is profiled again', async (usual, late, type, values) => {
     const table = await load({ 'a.csv': large(usual, late) });
@@ -146,7 +147,7 @@ describe('convert', () => {
     // It cannot decode microsecond timestamps, whoever wrote them.
     const first = await reader.getCursor(['a', 'b', 'c', 'd', 'f', '_source_file']).next();
     await reader.close();
-    expect({ ...first, a: Number(first.a) }).toMatchObject({
+    expect({ ...first, a: Number(first.a), b: Number(first.b) }).toMatchObject({
       a: 1,
       b: 2.5,
       c: true,

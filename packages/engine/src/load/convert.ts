@@ -40,8 +40,9 @@ class Batch {
     const plans = this.planned();
     const rejects = plans.map((plan) => ({ file: plan.file, rejects: this.rejectsOf(plan) }));
     const rejectsPath = await writeRejects(this.session, rejects);
-    for (const plan of plans)
+    for (const plan of plans) {
       this.answer(plan.file, { kind: 'converted', shape: plan.shape, counts: this.countsOf(plan) });
+    }
     return {
       files: files.map((file) => this.answers.get(file) as Conversion),
       ...(write && plans.some((plan) => this.countsOf(plan).rows > 0) && { rowsPath: path }),

@@ -17,7 +17,7 @@ export interface FilePlan extends ConvertInput {
   /** Whole. If the plan has a guard, it is true only once the guard has passed every row. */
   shape: FileShape;
   /** The table's columns, from the scan's. */
-  columns: Sql;
+  columns: Sql[];
   /** Null for a row that fits, or else `{check, text}`. A plan has none if the shape shows that every row fits. */
   misfit: Sql | undefined;
   checks: Check[];
@@ -47,26 +47,14 @@ export function planFile(input: ConvertInput, shape: FileShape, schema: TableSch
     const raw = input.opened.columns[at];
     if (!raw) return `NULL::${sqlType(type)} AS ${ident(name)}`;
     const source = { value: `c${at}`, type: raw.type, profile: shape.columns[at]?.profile ?? {} };
-    const read = readValue(
-      source,
-      { path: name, type, profile },
-      { cells: input.cells, pinned, isProfiled: true, checks },
-    );
+    const rules = { cells: input.cells, pinned, isProfiled: true, checks };
+    const read = readValue(source, { path: name, type, profile }, rules);
     misfits.push(...read.misfits);
     return `${read.value} AS ${ident(name)}`;
   });
   const misfit = misfits.length > 0 ? `coalesce(${misfits.join(', ')})` : undefined;
   const { file, opened, cells, basis } = input;
-  return {
-    file,
-    opened,
-    cells,
-    basis,
-    shape,
-    columns: columns.map((column) => `${column}, `).join(''),
-    misfit,
-    checks,
-  };
+  return { file, opened, cells, basis, shape, columns, misfit, checks };
 }
 
 /** With more leaves than this, a sample is sure to have missed something, and the guard is slow to compile. */
@@ -88,14 +76,8 @@ export function planSampledFile(input: ConvertInput, schema: TableSchema, mayVet
     mayVet && canVet(input) ? leaves.map(({ sample, bound }, at) => vettingOf(sample, bound, targets[at]?.type)) : [];
   const guards = leaves.flatMap(({ leaf, bound }, at) => (vetted[at] ? [] : (guardOf(leaf, bound, cells) ?? [])));
   if (guards.length > MAX_GUARDED_LEAVES) return undefined;
-  const plan = planFile(
-    input,
-    shapeOf(
-      input,
-      leaves.map(({ bound }) => bound),
-    ),
-    schema,
-  );
+  const bounds = leaves.map(({ bound }) => bound);
+  const plan = planFile(input, shapeOf(input, bounds), schema);
   if (plan.misfit) return undefined;
   return { ...plan, guard: guards.join(' AND ') || undefined, ...(vetted.some(Boolean) && { vetted }) };
 }

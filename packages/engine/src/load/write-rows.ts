@@ -24,7 +24,7 @@ function selectRows(plans: FilePlan[]): string {
     const [paths, types] = [group.map((plan) => plan.opened.path), typesOf(group[0])];
     const scan = (types && opened.scan.lines?.select(paths, types)) ?? scanOf(group);
     const where = filters.length > 0 ? `WHERE ${filters.join(' AND ')}` : '';
-    return `SELECT ${columns}${origin} AS ${SOURCE_COLUMN} FROM (${scan}) ${where}`;
+    return `SELECT ${[...columns, `${origin} AS ${SOURCE_COLUMN}`].join(', ')} FROM (${scan}) ${where}`;
   });
   return selects.join('\nUNION ALL\n');
 }

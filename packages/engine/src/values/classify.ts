@@ -1,7 +1,17 @@
 import { dateOrderOf } from '#core/schema/date-format.ts';
 import { NUMBERS } from '#core/schema/infer-type.ts';
 import { TRAITS, type Trait } from '#core/schema/profile.ts';
-import { byOrder, datePattern, isFar, momentOf, readTime, TIDY_DATE, TIDY_TIMESTAMP, TIME } from './dates.ts';
+import {
+  byOrder,
+  type DateReading,
+  datePattern,
+  isFar,
+  momentOf,
+  readTime,
+  TIDY_DATE,
+  TIDY_TIMESTAMP,
+  TIME,
+} from './dates.ts';
 import { bare, bind, firstOf, matches, padded, replaced, type Sql } from './expressions.ts';
 import * as numbers from './numbers.ts';
 import { isBoolean, isMissing, isTidyBoolean, isTidyMissing } from './words.ts';
@@ -21,6 +31,7 @@ export function traitsOfCell(text: Sql, dateFormat: string | undefined): Sql {
   const reading = { dateFormat, order: dateOrderOf(dateFormat) };
   const isDate = matches(text, padded(datePattern(reading)));
   const dateTraits = traitsOfDate(text, reading);
+  const numberUntidiness = when(`NOT ${matches(text, `${numbers.INTEGER}|${TIDY_FRACTION}`)}`, 'untidy');
   const others = firstOf(
     [
       [matches(text, numbers.SHORT_INTEGER), maskOf('integer')],
@@ -34,10 +45,7 @@ export function traitsOfCell(text: Sql, dateFormat: string | undefined): Sql {
       [isBoolean(text), `${maskOf('boolean')} | ${when(`NOT ${isTidyBoolean(text)}`, 'untidy')}`],
       [matches(text, padded(numbers.CODE)), maskOf('code')],
       [matches(text, padded(numbers.ADDRESS)), maskOf('text')],
-      [
-        matches(text, padded(numbers.NUMBER)),
-        `${bind('t', bare(text), traitsOfNumber('t'))} | ${when(`NOT ${matches(text, `${numbers.INTEGER}|${TIDY_FRACTION}`)}`, 'untidy')}`,
-      ],
+      [matches(text, padded(numbers.NUMBER)), `${bind('t', bare(text), traitsOfNumber('t'))} | ${numberUntidiness}`],
       [matches(text, padded(numbers.INFINITY)), maskOf('double', 'untidy')],
       !dateFormat && [isDate, dateTraits],
       [matches(text, padded(TIME)), `CASE WHEN ${readTime(text)} IS NOT NULL THEN ${maskOf('time', 'untidy')} END`],
@@ -51,37 +59,33 @@ export function traitsOfCell(text: Sql, dateFormat: string | undefined): Sql {
 
 function traitsOfNumber(text: Sql): Sql {
   const [isPoint, isComma] = [numbers.isSpelledWith(text, 'point'), numbers.isSpelledWith(text, 'comma')];
-  const size = firstOf(
-    [
-      [
-        matches('number', numbers.INTEGER),
-        firstOf(
-          [
-            [
-              `TRY_CAST(number AS BIGINT) BETWEEN -${numbers.SAFE_INTEGER} AND ${numbers.SAFE_INTEGER}`,
-              maskOf('integer'),
-            ],
-            ['TRY_CAST(number AS BIGINT) IS NOT NULL', maskOf('long')],
-          ],
-          maskOf('huge'),
-        ),
-      ],
-      [numbers.printsSameDigits('number', 'TRY_CAST(number AS DOUBLE)'), maskOf('fraction')],
-      [numbers.printsSameDigitsInFull('number'), maskOf('lengthy')],
-    ],
-    maskOf('precise'),
-  );
+  const marks = `${when(`NOT ${isComma}`, 'point')} | ${when(`NOT ${isPoint}`, 'comma')}`;
   return firstOf(
     [
       [matches(text, numbers.lone('\\.')), maskOf('loneDot')],
       [matches(text, numbers.lone(',')), maskOf('loneComma')],
     ],
-    `${bind('number', numbers.respelledEither(text), size)} | ${when(`NOT ${isComma}`, 'point')} | ${when(`NOT ${isPoint}`, 'comma')}`,
+    `${bind('number', numbers.respelledEither(text), sizeOf('number'))} | ${marks}`,
+  );
+}
+
+/** What it takes to keep a number that is spelled as DuckDB spells it. */
+function sizeOf(number: Sql): Sql {
+  const integer = `TRY_CAST(${number} AS BIGINT)`;
+  const isInteger = matches(number, numbers.INTEGER);
+  return firstOf(
+    [
+      [`${isInteger} AND ${integer} BETWEEN -${numbers.SAFE_INTEGER} AND ${numbers.SAFE_INTEGER}`, maskOf('integer')],
+      [isInteger, firstOf([[`${integer} IS NULL`, maskOf('huge')]], maskOf('long'))],
+      [numbers.printsSameDigits(number, `TRY_CAST(${number} AS DOUBLE)`), maskOf('fraction')],
+      [numbers.printsSameDigitsInFull(number), maskOf('lengthy')],
+    ],
+    maskOf('precise'),
   );
 }
 
 /** Null if there is no such date. */
-function traitsOfDate(text: Sql, reading: Parameters<typeof momentOf>[1]): Sql {
+function traitsOfDate(text: Sql, reading: DateReading): Sql {
   const kind = firstOf(
     [
       [matches(text, padded('[1-9]\\d{5}|[1-9]\\d{7}')), maskOf('compactDate')],
@@ -99,7 +103,8 @@ function traitsOfDate(text: Sql, reading: Parameters<typeof momentOf>[1]): Sql {
 /** A cell's `Digits` as a list, given its traits; null unless it is a number. A lone mark counts as the decimal mark. */
 export function digitsOfCell(text: Sql, traits: Sql): Sql {
   const point = `strpos(${text} || '.', '.')`;
-  const whole = `${point} - 1 - starts_with(${text}, '-')::INTEGER - (starts_with(${text}, '0') OR starts_with(${text}, '-0'))::INTEGER`;
+  const lead = `starts_with(${text}, '-')::INTEGER + (starts_with(${text}, '0') OR starts_with(${text}, '-0'))::INTEGER`;
+  const whole = `${point} - 1 - (${lead})`;
   const after = (number: Sql) => `greatest(strlen(${number}) - ${point}, 0)`;
   const places = firstOf(
     [[`ends_with(${text}, '0') AND contains(${text}, '.')`, after(replaced(text, '0+$', ''))]],

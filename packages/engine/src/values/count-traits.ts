@@ -65,7 +65,8 @@ function unpivoted(scan: Sql, leaves: Leaf[]): Sql | undefined {
 /** Finding repeats costs a thirtieth of what the rules do. Timestamps seldom repeat, so one tidy one stands for all. */
 function distinct(cells: Sql): Sql {
   const key = firstOf([[`strlen(cell) >= 19 AND ${matches('cell', TIDY_TIMESTAMP)}`, 'NULL']], 'cell');
-  return `SELECT file_index, leaf, min(cell) AS cell
+  // Keys can spill to disk and a minimum cannot, so only the timestamps have one.
+  return `SELECT file_index, leaf, coalesce(kind, min(CASE WHEN kind IS NULL THEN cell END)) AS cell
     FROM (SELECT *, ${key} AS kind FROM (${cells}) WHERE cell IS NOT NULL) GROUP BY file_index, leaf, kind`;
 }
 

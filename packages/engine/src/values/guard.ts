@@ -1,9 +1,11 @@
+import { dateOrderOf } from '#core/schema/date-format.ts';
 import { DATES, NUMBERS } from '#core/schema/infer-type.ts';
-import { has, type Profile, traitsOf } from '#core/schema/profile.ts';
+import { has, orderOf, type Profile, traitsOf } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { digitsOfCell, maskOf, traitsOfCell } from './classify.ts';
 import { isOutlier } from './count-traits.ts';
 import { bind, firstOf, matches, type Sql } from './expressions.ts';
+import { habitualDate } from './habitual-date.ts';
 import type { Leaf, RawScalar } from './leaves.ts';
 import { markIn, overridesUsual, usualSpellings } from './usual-spellings.ts';
 import { isEmptyList, isEmptyObject, isJsonString, isNullValue, isTidyMissing, jsonContent } from './words.ts';
@@ -11,8 +13,8 @@ import { isEmptyList, isEmptyObject, isJsonString, isNullValue, isTidyMissing, j
 /** True if all of a row's values at this leaf are within `bound`. It may be false of some that are. */
 export function guardOf(leaf: Leaf, bound: Profile, cells: CellSettings): Sql | undefined {
   const { type } = leaf;
-  if (has(bound, 'text') || (type.kind === 'typed' && (!isOutlier('', type) || has(bound, 'long', 'far'))))
-    return undefined;
+  if (has(bound, 'text')) return undefined;
+  if (type.kind === 'typed' && (!isOutlier('', type) || has(bound, 'long', 'far'))) return undefined;
   const guards = leaf.select((value) => {
     const tests = type.kind === 'typed' ? [`NOT ${isOutlier(value, type)}`] : cellTests(value, type, bound, cells);
     return firstOf([[`${value} IS NULL`, 'true'], ...tests.map((test): [Sql, Sql] => [test, 'true'])], 'false');
@@ -27,7 +29,9 @@ function cellTests(value: Sql, type: RawScalar, bound: Profile, { dateFormat, nu
   const [whole = 0, scale = 0] = bound.digits ?? [];
   const usual = usualSpellings(bound);
   const isCustom = overridesUsual(dateFormat);
+  const habit = habitualDate(bound, dateOrderOf(dateFormat) ?? orderOf(bound));
   const tests = [
+    habit && matches(content, habit.pattern),
     !isCustom && usual && matches(has(bound, ...DATES) ? content : value, usual),
     // A double that prints as it was written.
     has(bound, 'lengthy') &&

@@ -12,9 +12,11 @@ import {
 } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { type ScalarType, sameType } from '#core/schema/types.ts';
+import { literal, sqlType } from '../sql.ts';
 import { castText } from './cast-text.ts';
 import { type DateReading, readDate, readTime } from './dates.ts';
-import { bare, firstOf, type Sql } from './expressions.ts';
+import { bare, firstOf, matches, type Sql } from './expressions.ts';
+import { habitualDate } from './habitual-date.ts';
 import type { RawScalar } from './leaves.ts';
 import { type NumberReading, readNumber, respelled } from './numbers.ts';
 import { isBoolean, isJsonString, isMissing, isNullValue, jsonContent } from './words.ts';
@@ -35,20 +37,25 @@ export interface ScalarSource {
 
 export interface Reading extends NumberReading, DateReading {}
 
+interface Cast {
+  value: Sql;
+  /** The text of a value that does not fit. Left out if every value is sure to. */
+  misfit?: Sql;
+}
+
 const NUMERIC = ['bigint', 'float', 'double', 'decimal'];
 const TEMPORAL = ['date', 'timestamp', 'timestamp_ns'];
 
-/** The value as `type`, and, unless every value is sure to fit, the text of one that does not. */
+/** SQL for the value as `type`, in a column with this profile. */
 export function readScalar(
   source: ScalarSource,
   type: ScalarType,
   column: Profile,
   rules: Rules,
-): { value: Sql; misfit?: Sql; reading: Reading } {
+): Cast & { reading: Reading } {
   const reading = readingOf(source, column, rules);
   const present = { ...source, value: withoutNullValues(source, rules.cells.nullValues) };
-  const text = textOf(present);
-  if (type.kind === 'string') return { value: text, reading };
+  if (type.kind === 'string') return { value: textOf(present), reading };
   if (source.type.kind === 'typed' && sameType(source.type.type, type)) return { value: present.value, reading };
   const isSure = rules.isProfiled && surelyFits(source.profile, type, reading);
   if (source.type.kind === 'typed' && isSameFamily(source.type.type, type)) {
@@ -56,28 +63,36 @@ export function readScalar(
   }
   const shortcut = isSure ? castDirectly(present, type, reading) : undefined;
   if (shortcut) return { value: shortcut, reading };
-  const isString = isDeclaredString(present);
+  return { ...parsed(present, type, reading, isSure), reading };
+}
+
+/** By the full rules. */
+function parsed(source: ScalarSource, type: ScalarType, reading: Reading, isSure: boolean): Cast {
+  const text = textOf(source);
+  const isString = isDeclaredString(source);
   const isAbsent = source.type.kind === 'text' ? isMissing(text) : `${isString} AND ${isMissing(text)}`;
-  const mustStayText = !rules.pinned && !TEMPORAL.includes(type.kind) && source.type.kind !== 'text';
+  const mustStayText = !reading.pinned && !TEMPORAL.includes(type.kind) && source.type.kind !== 'text';
   // A format's own numbers have a decimal point, whatever mark its strings have.
   const isRemarked = reading.mark === 'comma' && source.type.kind !== 'text' && NUMERIC.includes(type.kind);
   const spelled = firstOf([isRemarked && [`NOT ${isString}`, `replace(${text}, '.', ',')`]], text);
+  const habit = TEMPORAL.includes(type.kind) && isSure ? habitualDate(source.profile, reading.order) : undefined;
   const value = firstOf(
-    [[`${text} IS NULL OR (${isAbsent})`, 'NULL'], mustStayText && [isString, 'NULL']],
+    [
+      habit && [matches(text, habit.pattern), `strptime(${text}, ${literal(habit.format)})::${sqlType(type)}`],
+      [`${text} IS NULL OR (${isAbsent})`, 'NULL'],
+      mustStayText && [isString, 'NULL'],
+    ],
     readText(spelled, type, reading),
   );
-  return {
-    value,
-    reading,
-    ...(!isSure && { misfit: `CASE WHEN NOT (${isAbsent}) AND (${value}) IS NULL THEN ${text} END` }),
-  };
+  const misfit = `CASE WHEN NOT (${isAbsent}) AND (${value}) IS NULL THEN ${text} END`;
+  return { value, ...(!isSure && { misfit }) };
 }
 
 const isSameFamily = (a: ScalarType, b: ScalarType) =>
   [NUMERIC, TEMPORAL].some((family) => family.includes(a.kind) && family.includes(b.kind));
 
 /** By way of text, so that the float 1.1 becomes the double 1.1. A value fits if it survives the way back. */
-function retyped(value: Sql, from: ScalarType, to: ScalarType, isSure: boolean): { value: Sql; misfit?: Sql } {
+function retyped(value: Sql, from: ScalarType, to: ScalarType, isSure: boolean): Cast {
   const cast = (sql: Sql, type: ScalarType) => castText(`${sql}::VARCHAR`, type);
   const misfit = `CASE WHEN ${cast(cast(value, to), from)} IS DISTINCT FROM ${value} THEN ${value}::VARCHAR END`;
   return { value: cast(value, to), ...(!isSure && { misfit }) };
@@ -123,7 +138,12 @@ function castDirectly(source: ScalarSource, type: ScalarType, { mark }: Reading)
   const { profile } = source;
   if (!has(profile, 'untidy', 'loneDot')) return castText(textOf(source), type);
   const isRespelled = source.type.kind === 'text' && (type.kind === 'double' || type.kind === 'bigint');
-  return isRespelled && mark && !has(profile, 'double') ? castText(respelled(source.value, mark), type) : undefined;
+  if (!isRespelled || !mark || has(profile, 'double')) return undefined;
+  // Respelling would make 0 of `#DIV/0!`.
+  return firstOf(
+    [has(profile, 'missing') && [isMissing(source.value), 'NULL']],
+    castText(respelled(source.value, mark), type),
+  );
 }
 
 function readText(text: Sql, type: ScalarType, reading: Reading): Sql {
