@@ -32,6 +32,9 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
   const read = [lake, ...[...watched, ...unwatched, ...write].filter(({ bucket }) => bucket)];
   const inputs = [inLake(LANDING), ...watched.filter(({ bucket }) => !bucket)];
 
+  // A ruleset's results lie in FOLDER/ruleset=NAME/, wherever that folder is.
+  const qualityResults = [lake, ...write].map((folder) => ({ ...folder, prefix: `${folder.prefix}*ruleset=*/` }));
+
   const recorder: Access = { records: 'write', read, write: [spills], delete: [spills] };
   const scheduler: Access = { ...recorder, delete: [spills, runs, results], runs: true, hints: true };
   // A plan with nothing to transform commits at once, and a second attempt publishes.
@@ -55,7 +58,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
     query: { records: 'read', read, write: [results], secrets: true },
     cli: {
       ...recorder,
-      write: [spills, results, scripts, inLake(LANDING)],
+      write: [spills, results, scripts, inLake(LANDING), ...qualityResults],
       delete: [spills, results, scripts, runs],
       runs: true,
     },

@@ -5,6 +5,7 @@ import { exampleScenarios } from './examples.ts';
 import { fileScenarios } from './files.ts';
 import { jobScenarios } from './jobs.ts';
 import { loadingScenarios } from './loading.ts';
+import { qualityScenarios } from './quality.ts';
 import { scriptScenarios } from './scripts.ts';
 import { triggerScenarios } from './triggers.ts';
 
@@ -16,6 +17,7 @@ export function scenarios(open) {
   describe('jobs', () => jobScenarios(openUser));
   describe('the examples', () => exampleScenarios(openUser));
   describe('the catalog', () => catalogScenarios(openUser));
+  describe('data quality', () => qualityScenarios(openUser));
   describe('scripts', () => scriptScenarios(openUser));
   describe('triggers', () => triggerScenarios(openUser));
 }

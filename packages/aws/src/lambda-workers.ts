@@ -34,6 +34,8 @@ export function createLambdaWorkers(stage: string, objects: Objects): Workers {
       for (const chunk of chunks(hints, HINTS_PER_CALL)) await invoke('crawler', { hints: chunk });
     },
     query: (sql) => invoke('query', { sql }),
+    evaluate: (evaluate) => invoke('query', { evaluate }),
+    recommend: (recommend) => invoke('query', { recommend }),
     async preview(request) {
       const previewKey = `${RESULTS_FOLDER}${randomId()}.json.gz`;
       await writeDocument(objects, previewKey, request);

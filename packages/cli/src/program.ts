@@ -12,6 +12,7 @@ import { addExplain, addJobs } from './commands/jobs.ts';
 import { addLogs } from './commands/logs.ts';
 import { addAccept, addForget, addRestore } from './commands/overrule.ts';
 import { addPreview } from './commands/preview.ts';
+import { addQuality } from './commands/quality.ts';
 import { addQuery } from './commands/query.ts';
 import { addRun, addStop } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
@@ -26,7 +27,7 @@ import { examples } from './options.ts';
 
 const GROUPS = {
   'Load:': [addIngest, addSync, addDev],
-  'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers],
+  'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers, addQuality],
   'Put right:': [addAccept, addForget, addRestore, addAlter],
   'Define:': [addApply, addCreate, addSchema],
   'Pipelines:': [addRun, addCrawl, addJobs, addPreview, addExplain, addScript, addLogs, addStop, addBookmark],

@@ -8,6 +8,8 @@ export function createEngine(): Engine {
     inspect: async (request) => (await import('./load/inspect.ts')).inspect(request),
     convert: async (request) => (await import('./load/convert.ts')).convert(request),
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
+    checkRows: async (request) => (await import('./quality/check-rows.ts')).checkRows(request),
+    columnStatistics: async (request) => (await import('./quality/column-statistics.ts')).columnStatistics(request),
     query: async (request) => (await import('./query/run-query.ts')).runQuery(request),
   };
 }

@@ -8,6 +8,7 @@ import { INTERNAL, LANDING } from '#core/layout.ts';
 import type { Engine } from '#core/ports/engine.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { Ports, Runtime } from '#core/ports/runtime.ts';
+import { runEvaluation, runRecommendation } from '#core/quality/table-work.ts';
 import { runQuery } from '#core/query/run-query.ts';
 import { handleEvent } from '#core/triggers/handle-event.ts';
 import { environmentSecrets } from './environment-secrets.ts';
@@ -65,6 +66,8 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
         await lake.store.flushEvents();
       },
       query: (sql) => runQuery(lake, engine, sql),
+      evaluate: (request) => runEvaluation(lake, engine, request),
+      recommend: (request) => runRecommendation(lake, engine, request),
       preview: (request) => runPreview(lake.objects, engine, request),
     },
     locate(location, { buckets }) {

@@ -58,6 +58,13 @@ export interface PivotOptions<Name extends string> {
   aggregate: string;
 }
 
+/** Give `rules`, in DQDL, or the name of a `ruleset`. */
+export interface QualityOptions {
+  rules?: string;
+  ruleset?: string;
+  composite?: 'column' | 'row';
+}
+
 /** The second parameter of every function. */
 export interface Context {
   /** The run's arguments. */

@@ -93,6 +93,12 @@ function callFor(node: JobNode, reference: (output: string) => Code): Call {
       const aliases = Object.entries(node.inputs).map(([alias, output]) => [alias, reference(output)]);
       return ['sql', node.query, Object.fromEntries(aliases)];
     }
+    case 'quality': {
+      const others = Object.entries(node.references ?? {}).map(([alias, output]) => [alias, reference(output)]);
+      // A stored node has a copy of its ruleset's rules.
+      const options = optionsOf(node, 'references', ...(node.ruleset ? ['rules'] : []));
+      return [method(node.input, node.kind), ...options, ...(others.length > 0 ? [Object.fromEntries(others)] : [])];
+    }
     case 'function':
       throw new MasticError(`The code of ${node.function} is in the job's own script, and not in its graph.`);
   }

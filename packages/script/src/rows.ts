@@ -7,6 +7,7 @@ import type {
   JoinType,
   OneOrMore,
   PivotOptions,
+  QualityOptions,
   Scalar,
   SourceOptions,
   TargetOptions,
@@ -147,6 +148,25 @@ export class Rows<Row = AnyRow> extends Part {
     options?: { otherwise?: Rest; match?: 'all' | 'first' },
   ): Routes<Row, Route | Rest> {
     return new Routes(this.#next('route', { routes, ...options }).output);
+  }
+
+  /** Checks the rows against data quality rules. With `route`, go on from `.get('passed')` and `.get('failed')`. */
+  quality(
+    options: QualityOptions & { onFailure: 'route' },
+    references?: Record<string, Part>,
+  ): Routes<Row, 'passed' | 'failed'>;
+  quality(options: QualityOptions & { onFailure?: 'stop' | 'continue' }, references?: Record<string, Part>): Rows<Row>;
+  quality(options: QualityOptions & { onFailure?: string }, references: Record<string, Part> = {}): unknown {
+    const [copy, aliases] = [structuredClone(options), Object.keys(references)];
+    const checked = combine([this, ...Object.values(references)], ([input, ...others]) => ({
+      kind: 'quality',
+      input,
+      ...copy,
+      ...(others.length > 0 && {
+        references: Object.fromEntries(aliases.map((alias, index) => [alias, others[index]])),
+      }),
+    }));
+    return copy?.onFailure === 'route' ? new Routes(checked.output) : checked;
   }
 
   /** A right column whose name is taken gets `right_` before it. */

@@ -1,6 +1,12 @@
 import { type PreviewRequest, runPreview } from '#core/jobs/graph/run-preview.ts';
 import { transformShard } from '#core/jobs/transform-shard.ts';
 import type { ShardRef } from '#core/ports/runner.ts';
+import {
+  type EvaluateRequest,
+  type RecommendRequest,
+  runEvaluation,
+  runRecommendation,
+} from '#core/quality/table-work.ts';
 import { runQuery } from '#core/query/run-query.ts';
 import { readDocument } from '#core/store/documents.ts';
 import { createEngine } from '#engine/engine.ts';
@@ -24,6 +30,12 @@ export const transform = (shard: ShardRef, invocation: Invocation) =>
 
 export const query = (sql: string, { lake, telemetry }: Invocation) =>
   answer(() => runQuery(lake, engine, sql, maxBytes), telemetry);
+
+export const evaluate = (request: EvaluateRequest, { lake, telemetry }: Invocation) =>
+  answer(() => runEvaluation(lake, engine, request, maxBytes), telemetry);
+
+export const recommend = (request: RecommendRequest, { lake, telemetry }: Invocation) =>
+  answer(() => runRecommendation(lake, engine, request, maxBytes), telemetry);
 
 export const preview = ({ previewKey }: PreviewCall, { lake: { objects }, telemetry }: Invocation) =>
   answer(

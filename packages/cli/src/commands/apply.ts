@@ -1,11 +1,10 @@
-import { readFile } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Command } from 'commander';
 import { sourceTables } from '#core/catalog/tables.ts';
 import type { Definitions } from '#core/definitions/definitions.ts';
 import type { LoadedScript } from '#core/definitions/resolve-jobs.ts';
-import { MasticError, UsageError } from '#core/errors.ts';
 import { examples } from '../options.ts';
+import { readText } from '../read-text.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { note, say } from '../terminal.ts';
@@ -27,8 +26,9 @@ async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Co
   const file = parseDefinitions(path, await readText(path));
   const { planDefinitions } = await import('#core/definitions/apply-definitions.ts');
   const scripts = await loadScripts(path, file.definitions);
+  const ruleFiles = await readRuleFiles(path, file.definitions);
   await withSession(command, 'writes', async (session) => {
-    const steps = await planDefinitions({ ...session, scripts }, file);
+    const steps = await planDefinitions({ ...session, scripts, ruleFiles }, file);
     say(
       ...steps.flatMap(({ action, what, notes = [] }) => [
         `${SIGNS[action]} ${what}`,
@@ -56,13 +56,10 @@ async function loadScripts(path: string, { jobs }: Definitions): Promise<Map<str
   return scripts;
 }
 
-async function readText(path: string): Promise<string> {
-  const bytes = await readFile(path).catch((error) => {
-    throw error.code === 'ENOENT' ? new UsageError(`There is no file ${path}. Write one, or give its path.`) : error;
-  });
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch (error) {
-    throw new MasticError(`${path} is not UTF-8 text. Save it as UTF-8.`, { cause: error });
+async function readRuleFiles(path: string, { rulesets }: Definitions): Promise<Map<string, string>> {
+  const texts = new Map<string, string>();
+  for (const { file } of Object.values(rulesets)) {
+    if (file !== undefined) texts.set(file, await readText(isAbsolute(file) ? file : join(dirname(path), file)));
   }
+  return texts;
 }

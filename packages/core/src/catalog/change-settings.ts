@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MasticError } from '../errors.ts';
 import type { Lake } from '../lake.ts';
+import { findRuleset } from '../quality/rulesets.ts';
 import { findColumn, parseTypeName, pinProblem } from '../schema/declared.ts';
 import { grokProblem } from '../settings/grok.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
@@ -13,6 +14,7 @@ import {
 import { update } from '../store/changes.ts';
 import { untilCommitted } from '../store/until-committed.ts';
 import { appendToLog } from './change-log.ts';
+import { isLandingTable } from './table-names.ts';
 import { currentVersions, tableSettings, tables } from './tables.ts';
 
 export const noSettings = (table: string): SettingLayers => ({ table, declared: {}, edited: {} });
@@ -32,6 +34,7 @@ export function changeSettings(
     const [before, after] = [effectiveSettings(read?.value), effectiveSettings(layers)];
     const problem = await settingsProblem(lake, table, before, after);
     if (problem) throw new MasticError(problem);
+    if (after.ruleset !== undefined && after.ruleset !== before.ruleset) await findRuleset(lake, after.ruleset);
 
     const write = update(tableSettings.at(table), read, layers);
     if (isDeepStrictEqual(withoutComments(before), withoutComments(after))) return lake.store.transact([write]);
@@ -48,6 +51,8 @@ export async function settingsProblem(
   before: TableSettings,
   after: TableSettings,
 ): Promise<string | undefined> {
+  if (after.ruleset !== undefined && (!isLandingTable(table) || after.curate === false))
+    return `A ruleset guards a built-in job, and ${table} has none. Check it with \`mastic quality run\`, or in a job.`;
   for (const { grok, grokPatterns } of [
     after,
     ...Object.values(after.files ?? {}).map((own) => mergeSettings<ReadSettings>(after, own)),

@@ -28,7 +28,7 @@ export const isCurated = ({ table, settings }: Source): boolean =>
   isLandingTable(table.name) && settings.curate !== false;
 
 export function tableReadSettings(settings: TableSettings): ReadSettings {
-  const { curate, onOverwrite, onDelete, description, comments, files, ...reading } = settings;
+  const { curate, onOverwrite, onDelete, ruleset, description, comments, files, ...reading } = settings;
   return reading;
 }
 

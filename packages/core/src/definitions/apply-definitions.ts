@@ -1,6 +1,7 @@
 import type { Lake } from '../lake.ts';
 import type { GraphEngine } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
+import { resolveRulesets, rulesetSteps, withRules } from '../quality/plan-rulesets.ts';
 import { overwrite } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
@@ -22,23 +23,27 @@ export interface Planning {
   engine: GraphEngine;
   /** By job. */
   scripts: Map<string, LoadedScript>;
+  /** The content of each file that a ruleset names. */
+  ruleFiles: Map<string, string>;
 }
 
 /** Checks the whole file, and changes nothing. What the file no longer has is removed; tables and rows stay. */
 export async function planDefinitions(
-  { lake, runtime, engine, scripts }: Planning,
+  { lake, runtime, engine, scripts, ruleFiles }: Planning,
   file: DefinitionFile,
 ): Promise<Step[]> {
   const crawlers = resolveCrawlers(file, runtime.locate);
+  const rulesets = resolveRulesets(file, ruleFiles, runtime.locate);
   const checked = await checkJobs(
     lake,
     engine,
-    resolveJobs(file, scripts, runtime.locate, await allTargetFolders(lake)),
+    resolveJobs(file, scripts, runtime.locate, await allTargetFolders(lake)).map((job) => withRules(job, rulesets)),
   );
   const paths = checked.flatMap((job) => job.paths);
   const jobs = checked.map(({ job }) => job);
   return [
     ...(await bucketSteps(lake, file)),
+    ...(await rulesetSteps(lake, rulesets)),
     ...(await settingSteps(lake, file, new Map(paths.map(({ crawler, settings }) => [crawler.table, settings])))),
     // Jobs come before crawlers, so that no crawler takes a job's folder for users' files.
     ...(await jobSteps(lake, checked)),

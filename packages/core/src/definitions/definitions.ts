@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { RulesetDefinition } from '../quality/definitions.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
 import { TableSettings } from '../settings/table-settings.ts';
 import { triggerDefinitions, workflowDefinitions } from '../triggers/definitions.ts';
@@ -59,6 +60,7 @@ export const Definitions = z.strictObject({
   ),
   classifiers: section(DefinitionName, ClassifierDefinition),
   crawlers: section(DefinitionName, CrawlerDefinition),
+  rulesets: section(DefinitionName, RulesetDefinition),
   jobs: section(DefinitionName, JobDefinition),
   triggers: triggerDefinitions,
   workflows: workflowDefinitions,

@@ -15,6 +15,18 @@ export interface EventDetails {
     rows: number;
     held: number;
   };
+  'Quality Checked': {
+    resultId: string;
+    ruleset?: string;
+    table?: string;
+    job?: string;
+    node?: string;
+    runId?: string;
+    state: 'PASSED' | 'FAILED';
+    passed: number;
+    total: number;
+    score: number;
+  };
   'Crawl Finished': { crawler: string; crawlId: string; state: 'SUCCEEDED' | 'FAILED'; changed: number; gone: number };
 }
 

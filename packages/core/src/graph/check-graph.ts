@@ -2,7 +2,7 @@ import { didYouMean } from '../catalog/nearest-name.ts';
 import { DefinitionName } from '../definitions/fields.ts';
 import type { GraphProblem } from '../ports/graph-engine.ts';
 import { checkNode } from './check-node.ts';
-import { type Edge, edgesOf, nodeOfOutput, outputsOf } from './edges.ts';
+import { type Edge, edgesOf, nodeOfOutput, outputsOf, upstreamOf } from './edges.ts';
 import { type JobNodes, nodeNamed } from './job-nodes.ts';
 
 /** What can be told without knowing any table's columns. A problem of the whole graph has an empty path. */
@@ -14,7 +14,19 @@ export function checkGraph(nodes: JobNodes): GraphProblem[] {
   if (!Object.values(nodes).some((node) => node.kind === 'target')) {
     problems.push({ path: [], message: 'The job writes nothing. Add a node of kind target.' });
   }
-  return [...problems, ...findCycles(nodes)];
+  return [...problems, ...findCycles(nodes), ...findIdleChecks(nodes)];
+}
+
+/** Only what a target reads is run, and a check that never runs would seem to pass. */
+function findIdleChecks(nodes: JobNodes): GraphProblem[] {
+  const named = (kind: string) => Object.keys(nodes).filter((name) => nodes[name]?.kind === kind);
+  const running = upstreamOf(nodes, named('target'));
+  return named('quality')
+    .filter((name) => !running.includes(name))
+    .map((name) => ({
+      path: [name],
+      message: `No target reads ${name}, so it would check nothing. Put it on the way to one.`,
+    }));
 }
 
 const checkName = (name: string): GraphProblem[] =>
@@ -31,7 +43,7 @@ function checkEdge(nodes: JobNodes, { output, path }: Edge): GraphProblem[] {
     return problem(`${name} is a target, which no node can read. Read ${node.input} instead.`);
   const outputs = outputsOf(name, node);
   if (outputs.includes(output)) return [];
-  if (node.kind === 'route') return problem(`"${output}" is not a route. Read one of ${outputs.join(', ')}.`);
+  if (!outputs.includes(name)) return problem(`"${output}" is not a route. Read one of ${outputs.join(', ')}.`);
   return problem(`${name} has only one output. Write ${name}.`);
 }
 

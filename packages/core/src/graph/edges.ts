@@ -1,4 +1,5 @@
 import { unique } from '../collections.ts';
+import { routesByQuality } from '../quality/definitions.ts';
 import { type JobNode, type JobNodes, nodeNamed } from './job-nodes.ts';
 
 /** One place where a node names an input. */
@@ -10,7 +11,11 @@ export interface Edge {
 }
 
 export function edgesOf(node: JobNode): Edge[] {
-  if ('input' in node) return [{ output: node.input, path: ['input'] }];
+  if ('input' in node) {
+    const references = Object.entries((node.kind === 'quality' && node.references) || {});
+    const others = references.map(([name, output]) => ({ output, path: ['references', name] }));
+    return [{ output: node.input, path: ['input'] }, ...others];
+  }
   if ('left' in node) return (['left', 'right'] as const).map((side) => ({ output: node[side], path: [side] }));
   if (!('inputs' in node)) return [];
   const entries = Array.isArray(node.inputs) ? [...node.inputs.entries()] : Object.entries(node.inputs);
@@ -26,6 +31,7 @@ export const inputsOf = (node: JobNode): string[] => unique(edgesOf(node).map(({
 /** The names by which other nodes can read this one. */
 export function outputsOf(name: string, node: JobNode): string[] {
   if (node.kind === 'target') return [];
+  if (routesByQuality(node)) return [`${name}.passed`, `${name}.failed`];
   if (node.kind !== 'route') return [name];
   return [...Object.keys(node.routes), ...(node.otherwise ? [node.otherwise] : [])].map((route) => `${name}.${route}`);
 }

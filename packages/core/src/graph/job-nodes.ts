@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { QualityNode } from '../quality/definitions.ts';
 import {
   ChangeSchemaNode,
   DeriveNode,
@@ -34,6 +35,7 @@ export const JobNode = z.discriminatedUnion('kind', [
   DropDuplicatesNode,
   PivotNode,
   SqlNode,
+  QualityNode,
   TargetNode,
 ]);
 export type JobNode = z.infer<typeof JobNode>;

@@ -21,6 +21,8 @@ interface Flow {
   target: string;
   sources: string[];
   lookups: string[];
+  /** The quality nodes on the way. */
+  checks: string[];
   because?: string;
 }
 
@@ -32,6 +34,14 @@ export function planStages(nodes: JobNodes): Stage[] {
   for (const flow of flows) {
     const both = flow.sources.find((source) => lookedUp.has(source));
     if (both) flow.because ??= `${both} is also read as a lookup`;
+  }
+  // A check has one verdict in a run, so it cannot be part of both stages.
+  for (let spread = true; spread; ) {
+    const checkedWhole = flows.flatMap((flow) => (flow.because ? flow.checks : []));
+    const sharing = flows.find((flow) => !flow.because && flow.checks.some((check) => checkedWhole.includes(check)));
+    if (sharing)
+      sharing.because = `${sharing.checks.find((check) => checkedWhole.includes(check))} also checks all rows`;
+    spread = sharing !== undefined;
   }
   const incremental = flows.filter((flow) => !flow.because);
   const whole = flows.filter((flow) => flow.because);
@@ -54,7 +64,7 @@ function stageOf(nodes: JobNodes, flows: Flow[]): Stage {
 }
 
 export function flowInto(nodes: JobNodes, target: string): Flow {
-  const flow: Flow = { target, sources: [], lookups: [] };
+  const flow: Flow = { target, sources: [], lookups: [], checks: [] };
   // A set's iterator also visits what is added on the way.
   const driving = new Set([target]);
   for (const name of driving) {
@@ -66,6 +76,10 @@ export function flowInto(nodes: JobNodes, target: string): Flow {
     if (node.kind === 'join' && node.lookup !== undefined) {
       flow.lookups.push(...ofKind(nodes, upstreamOf(nodes, [node.lookup]), 'source'));
       driving.add(nodeOfOutput(node.lookup === node.left ? node.right : node.left));
+    } else if (node.kind === 'quality') {
+      flow.checks.push(name);
+      flow.lookups.push(...ofKind(nodes, upstreamOf(nodes, Object.values(node.references ?? {})), 'source'));
+      driving.add(nodeOfOutput(node.input));
     } else {
       for (const input of inputsOf(node)) driving.add(input);
     }
@@ -103,6 +117,7 @@ function needForAllRows(node: JobNode): string | false {
     case 'unpivot':
     case 'function':
     case 'union':
+    case 'quality':
       return false;
   }
 }

@@ -3,7 +3,8 @@ import { sum } from '../collections.ts';
 import type { FileToRead } from '../crawler/input-files.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
-import type { Graph, GraphAnswer, TableColumns } from '../ports/graph-engine.ts';
+import type { Graph, GraphAnswer, GraphRun, TableColumns } from '../ports/graph-engine.ts';
+import type { GuardAnswer, GuardTask } from '../quality/guard-task.ts';
 import type { TableContents, TableFile } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
@@ -49,12 +50,13 @@ export interface StageTask {
   inputs: [node: string, { files: TableFile[]; origins?: string[]; arrivalOrder?: string[] }][];
 }
 
-export type Task = InspectTask | ConvertTask | RewriteTask | StageTask;
+export type Task = InspectTask | ConvertTask | RewriteTask | StageTask | GuardTask;
 
 export interface GraphContext extends Graph {
   maxRejectedRows: number;
   /** The key of the job's bundled functions. */
   script?: string;
+  histories?: GraphRun['histories'];
   /** By source node. Only lookups come with their files. */
   sources: [node: string, contents: TableContents][];
 }
@@ -75,6 +77,7 @@ export interface RoundContext {
 }
 
 export type TaskAnswer =
+  | GuardAnswer
   | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
   | { kind: 'changed'; keys: string[] }
   | { kind: 'inspected'; files: [key: string, inspection: Inspection][] }
@@ -88,6 +91,7 @@ const MOST_BYTES = 256 * 1024 * 1024;
 
 function sizesOf(task: Task): number[] {
   if (task.kind === 'rewrite') return [task.bytes];
+  if (task.kind === 'guard') return task.contents.files.map(({ bytes }) => bytes);
   if (task.kind === 'stage') return task.inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes));
   return task.files.map(({ object }) => object.size);
 }

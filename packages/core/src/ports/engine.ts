@@ -5,6 +5,7 @@ import type { ColumnType, Field } from '../schema/types.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
 import type { GraphEngine } from './graph-engine.ts';
 import type { ByteRange } from './objects.ts';
+import type { QualityEngine } from './quality-engine.ts';
 
 /** One version of a user's file. Both methods may throw `ObjectChangedError`, which the engine lets through. */
 export interface InputFile {
@@ -109,7 +110,7 @@ export interface QueryResult {
 }
 
 /** A fault in a user's file is an answer, never an exception. Paths in results lie in the request's `workDir`. */
-export interface Engine extends GraphEngine {
+export interface Engine extends GraphEngine, QualityEngine {
   /** Answers in the order of the request. */
   inspect(request: InspectRequest): Promise<Inspection[]>;
   convert(request: ConvertRequest): Promise<ConvertResult>;

@@ -2,6 +2,7 @@ import type { Partition } from '../catalog/partitions.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { JobNodes } from '../graph/job-nodes.ts';
 import type { NodeBooks } from '../jobs/runs.ts';
+import type { Evaluation, History } from '../quality/evaluation.ts';
 import type { Field } from '../schema/types.ts';
 import type { OriginRows } from '../targets/outputs.ts';
 import type { QueryTable } from './engine.ts';
@@ -45,6 +46,8 @@ export interface GraphRun extends Graph {
   maxRejectedRows: number;
   /** The job's bundled script, if it has function nodes. */
   scriptPath?: string;
+  /** For each quality node. Without it, as in a preview, the node judges nothing. */
+  histories?: [node: string, History][];
   workDir: string;
   /** Ends the work at once, users' functions included. */
   signal?: AbortSignal;
@@ -63,9 +66,22 @@ export interface WrittenFile {
   origins: OriginRows[];
 }
 
+export interface NodeEvaluation {
+  node: string;
+  ruleset?: string;
+  evaluation: Evaluation;
+  /** It is why the work failed. */
+  blocked: boolean;
+}
+
+/** What is kept of the work, whether or not it failed. */
+interface Traces {
+  log: string[];
+  evaluations?: NodeEvaluation[];
+}
+
 /** A fault of the job or its data is an answer. `log` holds what users' functions printed. */
-export type GraphAnswer<Result> =
-  ({ kind: 'done' } & Result & { log: string[] }) | { kind: 'failed'; message: string; log: string[] };
+export type GraphAnswer<Result> = ({ kind: 'done' } & Result & Traces) | ({ kind: 'failed'; message: string } & Traces);
 
 export interface StageResult {
   /** Every node of the stage, upstream first. */

@@ -1,4 +1,6 @@
 import type { PreviewRequest } from '../jobs/graph/run-preview.ts';
+import type { Evaluation } from '../quality/evaluation.ts';
+import type { EvaluateRequest, RecommendRequest } from '../quality/table-work.ts';
 import type { QueryResult } from './engine.ts';
 import type { GraphAnswer, Preview } from './graph-engine.ts';
 
@@ -23,6 +25,10 @@ export interface Workers {
   crawl(hints: FileHint[]): Promise<void>;
   /** Runs `runQuery`. */
   query(sql: string): Promise<StoredQueryResult>;
+  /** Runs `runEvaluation`. */
+  evaluate(request: EvaluateRequest): Promise<{ evaluation: Evaluation; notes: string[] }>;
+  /** Runs `runRecommendation`. */
+  recommend(request: RecommendRequest): Promise<{ rules: string; notes: string[] }>;
   /** Runs `runPreview`, on a `script` worker if the request has a script. */
   preview(request: PreviewRequest): Promise<GraphAnswer<Preview>>;
 }

@@ -12,7 +12,9 @@ export type HoldKind =
   | 'columns'
   | 'duplicate'
   | 'empty'
-  | 'recreated';
+  | 'recreated'
+  /** Its load failed the table's ruleset. */
+  | 'quality';
 
 /** Why a file was not loaded. `cause` and `remedy` are shown after the file's name, line and column. */
 export interface Hold {
@@ -29,4 +31,6 @@ export interface Hold {
   setting?: { name: string; value: string };
   /** Whether `mastic accept` would load it. */
   acceptable?: boolean;
+  /** The same for files that failed a ruleset together. */
+  batch?: string;
 }

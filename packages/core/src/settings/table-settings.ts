@@ -16,6 +16,8 @@ export const TableSettings = ReadSettings.extend({
   curate: z.boolean(),
   onOverwrite: z.enum(['replace', 'append']),
   onDelete: z.enum(['keep', 'remove']),
+  /** The name of a ruleset that each load must pass. */
+  ruleset: z.string(),
   description: z.string(),
   comments: z.record(z.string(), z.string()),
   /** Reading settings for some of the table's files, by the file's key or a glob of its name. */

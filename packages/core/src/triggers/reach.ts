@@ -6,7 +6,8 @@ import { isMapping } from '../settings/table-settings.ts';
 import { ANY_VALUE, compilePattern, type EventPattern } from './patterns/event-pattern.ts';
 import { END_STATES, isSame, type Runnable, type When } from './trigger.ts';
 
-export type JobOutline = Pick<StoredJob, 'name' | 'arguments' | 'reads' | 'writes' | 'targets'>;
+export type JobOutline = Pick<StoredJob, 'name' | 'arguments' | 'reads' | 'writes' | 'targets'> &
+  Partial<Pick<StoredJob, 'nodes'>>;
 
 /** What triggers can refer to. */
 export interface Surroundings {
@@ -75,7 +76,18 @@ const tableEvents = (table: string): object[] => [
   foreseen('Schema Changed', { table }, ['runId', 'schemaVersion', 'applied', 'changes']),
 ];
 
-const jobEvents = ({ name, writes }: JobOutline): object[] => [...runEvents(name), ...writes.flatMap(tableEvents)];
+const qualityEvents = (checked: Partial<EventDetails['Quality Checked']>): object[] =>
+  (['PASSED', 'FAILED'] as const).map((state) =>
+    foreseen('Quality Checked', { ...checked, state }, ['resultId', 'runId', 'passed', 'total', 'score']),
+  );
+
+const jobEvents = ({ name: job, writes, nodes = {} }: JobOutline): object[] => [
+  ...runEvents(job),
+  ...writes.flatMap(tableEvents),
+  ...Object.entries(nodes).flatMap(([node, own]) =>
+    own.kind === 'quality' ? qualityEvents({ job, node, ...(own.ruleset && { ruleset: own.ruleset }) }) : [],
+  ),
+];
 
 const crawlEvents = (crawler: string): object[] =>
   (['SUCCEEDED', 'FAILED'] as const).map((state) =>

@@ -72,6 +72,8 @@ function withoutData(nodes: Graph['nodes'], sources: Map<string, TableColumns>):
       sql: `SELECT * FROM ${node.op}(${input.step}, ${literal(node.function)})`,
       reads: [input],
     }),
+    view: async (rows) => rows.step,
+    qualityJudge: () => undefined,
     settle: async (_name, rows) => rows,
   };
 }

@@ -2,6 +2,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
 import type { ColumnType, Field } from '#core/schema/types.ts';
+import type { Judge } from '../quality/job-judge.ts';
 import type { Sql } from '../values/expressions.ts';
 import type { Relation, Select, Shape } from './plan.ts';
 
@@ -54,6 +55,9 @@ export interface DataAccess {
   values(select: Select): Promise<(string | null)[]>;
   /** What a function node returns, with the hidden columns. */
   callFunction(name: string, node: NodeOf<'function'>, input: Relation, columns: Field[]): Promise<Select>;
+  /** The name of a view of these rows, for statements that are not steps of the plan. */
+  view(rows: Relation): Promise<Sql>;
+  qualityJudge(name: string): Judge | undefined;
   /** The same rows, worked out once however often they are read. */
   settle(name: string, rows: Relation): Promise<Relation>;
 }

@@ -3,6 +3,7 @@ import { MasticError } from '../../errors.ts';
 import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { nodeHistories, recordNodeResults } from '../../quality/job-checks.ts';
 import { rewritesToDo } from '../../targets/plan-rewrites.ts';
 import { publishRun } from '../../targets/publish.ts';
 import { completeRun } from '../end-run.ts';
@@ -41,6 +42,7 @@ async function plan(
     maxRejectedRows: job.maxRejectedRows,
     script: job.script?.key,
     sources: [],
+    histories: await nodeHistories(lake, job.name, job.nodes),
   };
   // After an undo the targets are no longer what the bookmarks say, so no later run may assume that they are.
   const after = { ...before, skipped: true };
@@ -104,9 +106,15 @@ async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep>
   if (printed.length > 0)
     await lake.store.transact([logEntry(ref.runId, [...printed.slice(0, MOST_LOG_LINES), ...more])]);
 
+  await recordNodeResults(
+    lake,
+    ref,
+    staged.flatMap(({ answer }) => answer.evaluations ?? []),
+  );
+
   for (const { id, answer } of staged) {
     if (answer.kind === 'failed') throw new MasticError(answer.message);
-    const { kind, log, ...output } = answer;
+    const { kind, log, evaluations, ...output } = answer;
     state.outputs.push([id, output]);
   }
   state.rewritten.push(...results.filter((result) => result.kind === 'rewritten'));

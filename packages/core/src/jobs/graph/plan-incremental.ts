@@ -1,6 +1,6 @@
 import { partitionId } from '../../catalog/partitions.ts';
 import { groupBy, someOf, unique } from '../../collections.ts';
-import type { Stage } from '../../graph/stages.ts';
+import { flowInto, type Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
 import type { TargetCommit } from '../../targets/manifest.ts';
 import { packFiles, type StageTask } from '../tasks.ts';
@@ -61,9 +61,12 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
     );
   if (planner.full && !scoped) after.skipped = undefined;
 
-  const tasks = [...rows].flatMap(([node, read]) =>
+  const split = [...rows].flatMap(([node, read]) =>
     tasksFor(stage, node, read, (origin) => !kept.has(origin) && (!wanted || wanted.has(origin))),
   );
+  // A quality node's verdict is about all that the run reads.
+  const isChecked = stage.targets.some((target) => flowInto(job.nodes, target).checks.length > 0);
+  const tasks = isChecked ? asOneTask(split) : split;
   // Even with no rows, one task tells the targets' columns.
   if (tasks.length === 0) tasks.push({ kind: 'stage', id: randomId(), targets: stage.targets, inputs: [] });
   const leaving = (origins: Iterable<string>) => [...origins].filter((origin) => !kept.has(origin));
@@ -147,4 +150,18 @@ function tasksFor(
     const origins = all.every(isWanted) ? undefined : all.filter(isWanted);
     return { kind: 'stage', id: randomId(), targets: stage.targets, inputs: [[node, { files: pack, origins }]] };
   });
+}
+
+function asOneTask(tasks: StageTask[]): StageTask[] {
+  const bySource = groupBy(
+    tasks.flatMap(({ inputs }) => inputs),
+    ([node]) => node,
+  );
+  const inputs = [...bySource].map(([node, entries]): StageTask['inputs'][number] => {
+    const parts = entries.map(([, part]) => part);
+    const wanted = parts.flatMap(({ files, origins }) => origins ?? files.flatMap((file) => file.origins));
+    const origins = parts.some((part) => part.origins) ? unique(wanted) : undefined;
+    return [node, { files: parts.flatMap(({ files }) => files), origins }];
+  });
+  return tasks.slice(0, 1).map((first) => ({ ...first, inputs }));
 }

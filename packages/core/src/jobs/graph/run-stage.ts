@@ -58,5 +58,5 @@ export async function runStage(bench: Bench, { id, targets, origin, inputs }: St
     rejects: await stageOutput(bench, answer.rejects?.path, answer.rejects?.origins ?? []),
     origins: unique(staging.staged.filter((file) => own.has(file)).flatMap(({ origins }) => origins)),
   };
-  return { kind: 'staged', id, answer: { kind: 'done', ...output, log: answer.log } };
+  return { kind: 'staged', id, answer: { kind: 'done', ...output, log: answer.log, evaluations: answer.evaluations } };
 }

@@ -5,6 +5,7 @@ import { groupBy } from '../../collections.ts';
 import { now } from '../../ids.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { planGuard } from '../../quality/guard-load.ts';
 import { convertsAlike } from '../../schema/compare-schemas.ts';
 import { rewritesToDo } from '../../targets/plan-rewrites.ts';
 import { startRound } from '../start-round.ts';
@@ -46,6 +47,10 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
     state.schemas.push(schema);
     return start(isCurated(state.source) ? 'converting' : 'checking', conversions, { schema });
   }
+
+  const guards = await planGuard(lake, ref, state, judgement);
+  if (guards === 'held') return advanceLoad(lake, ref, state);
+  if (guards.length > 0) return start('checking', guards);
 
   const version = nextVersion(ref, current?.value, judgement);
   const outcomes = describeOutcomes(state, judgement);

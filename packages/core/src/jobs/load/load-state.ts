@@ -23,6 +23,8 @@ export interface Candidate extends FileToRead {
   hold?: Hold;
   /** It is no longer the version that was planned. */
   changed?: boolean;
+  /** The table's ruleset has judged its rows. */
+  guarded?: boolean;
 }
 
 export type Readable = Candidate & { shape: FileShape };

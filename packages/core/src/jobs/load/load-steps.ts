@@ -2,6 +2,7 @@ import { readSource } from '../../catalog/source.ts';
 import { currentVersions } from '../../catalog/tables.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { absorbGuards } from '../../quality/guard-load.ts';
 import type { JobSteps } from '../job-steps.ts';
 import { underLease } from '../lease.ts';
 import { NO_USAGE, readRound } from '../rounds.ts';
@@ -48,6 +49,12 @@ async function planLoad(lake: Lake, ref: RunRef, { bookmark }: JobState): Promis
 async function continueLoad(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
   const { state, results } = await readRound<LoadState>(lake.objects, ref, round);
   absorbResults(state, results);
+  await absorbGuards(
+    lake,
+    ref,
+    state,
+    results.filter((result) => result.kind === 'guarded'),
+  );
   const table = state.source.table.name;
   // A new table's types must suit every file known at its first commit.
   if (state.usage.rounds < ROUNDS_TO_GATHER && !(await lake.store.get(currentVersions.at(table)))) {

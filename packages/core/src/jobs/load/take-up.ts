@@ -11,6 +11,7 @@ import {
 import { fileReadSettings, isCurated, readingOf } from '../../catalog/source.ts';
 import { collect, groupBy } from '../../collections.ts';
 import type { Lake } from '../../lake.ts';
+import { heldWith } from '../../quality/guard-load.ts';
 import { type Candidate, type LoadState, learn } from './load-state.ts';
 import { outcomeFor, retraction } from './outcomes.ts';
 
@@ -48,7 +49,7 @@ export async function takeUpEntries(lake: Lake, state: LoadState, entries: LogEn
       state.notes.push(`${key} was overwritten before its earlier content could be loaded.`);
     }
   }
-  await takeUp(lake, state, pending);
+  await takeUp(lake, state, [...pending, ...(await heldWith(lake, table, pending))]);
   state.to = entries.at(-1)?.position ?? state.to;
   if (entries.some(({ kind }) => kind === 'settings')) {
     state.settingsChanged = true;

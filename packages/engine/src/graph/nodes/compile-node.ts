@@ -35,6 +35,7 @@ const COMPILERS: { [Kind in JobNode['kind']]: Compiler<Kind> } = {
   dropDuplicates,
   pivot,
   sql,
+  quality: async (node, scope) => (await import('../../quality/quality-node.ts')).quality(node, scope),
   target,
 };
 

@@ -4,6 +4,7 @@ import { nodeOfOutput, outputsOf } from '#core/graph/edges.ts';
 import { nodeNamed } from '#core/graph/job-nodes.ts';
 import { flowInto } from '#core/graph/stages.ts';
 import type { GraphAnswer, GraphRun, Preview, SourceInput } from '#core/ports/graph-engine.ts';
+import { routesByQuality } from '#core/quality/definitions.ts';
 import { typeName } from '#core/schema/types.ts';
 import { makeRoomFor } from '../../duckdb.ts';
 import { jsonText } from '../../query/result-values.ts';
@@ -28,8 +29,9 @@ export async function previewNode(asked: PreviewRequest): Promise<GraphAnswer<Pr
   const shown = asked.nodes[asked.node];
   const node = shown?.kind === 'target' && shown.mode !== 'upsert' ? shown.input : asked.node;
   const request = { ...asked, inputs, firstRows: { node, limit: asked.limit } };
-  const { sources, lookups, because } = flowInto(request.nodes, nodeOfOutput(request.node));
-  const maySample = !because && !sources.some((source) => lookups.includes(source));
+  const { sources, lookups, checks, because } = flowInto(request.nodes, nodeOfOutput(request.node));
+  const routesByAllRows = checks.some((name) => routesByQuality(request.nodes[name]));
+  const maySample = !because && !routesByAllRows && !sources.some((source) => lookups.includes(source));
   for (const size of maySample ? SAMPLES : []) {
     let isCut = false;
     const sample: Sample = { ...size, sources, onCut: () => (isCut = true) };

@@ -4,9 +4,11 @@ import { MasticError } from '#core/errors.ts';
 import { inputsOf } from '#core/graph/edges.ts';
 import { layoutOf } from '#core/graph/endpoints.ts';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
-import type { GraphRun } from '#core/ports/graph-engine.ts';
+import type { GraphRun, NodeEvaluation } from '#core/ports/graph-engine.ts';
 import type { Field } from '#core/schema/types.ts';
 import { parquetAt } from '../../load/parquet-output.ts';
+import { type Judge, judgeOf } from '../../quality/job-judge.ts';
+import { ident } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { CompiledGraph } from '../compile-graph.ts';
 import { SNAPPY_PARQUET, writeFile } from '../files/write-file.ts';
@@ -30,6 +32,7 @@ export class Session implements DataAccess {
   readonly graph: CompiledGraph;
   readonly sources = new Map<string, StagedSource>();
   readonly log: string[] = [];
+  readonly evaluations: NodeEvaluation[] = [];
   private readonly counts = new Map<Sql, number>();
 
   /** `request` holds only the nodes to run, and `folder` is the only place that may be written to. */
@@ -72,6 +75,18 @@ export class Session implements DataAccess {
 
   async values(select: Select): Promise<(string | null)[]> {
     return (await this.read(select)).map(([value]) => value as string | null);
+  }
+
+  async view(rows: Relation): Promise<Sql> {
+    const name = ident(`rows of ${rows.step}`);
+    const definition = `CREATE OR REPLACE TEMP VIEW ${name} AS ${this.plan.rowsOf(rows)}`;
+    await this.connection.run(definition);
+    this.graph.definitions.add(definition);
+    return name;
+  }
+
+  qualityJudge(name: string): Judge | undefined {
+    return judgeOf(this.request, name, this.evaluations);
   }
 
   async settle(name: string, rows: Relation): Promise<Relation> {

@@ -43,14 +43,14 @@ export async function withSession<Result>(
       for (const [name, node] of nodes) await session.graph.add(name, node).catch(blame(name));
       const result = await work(session);
       request.signal?.throwIfAborted();
-      return { kind: 'done', ...result, log: session.log };
+      return { kind: 'done', ...result, log: session.log, evaluations: session.evaluations };
     } catch (error) {
       const failure = request.signal?.aborted
         ? new MasticError('The job was stopped.')
         : await explainFailure(session, error);
       await rm(folder, { recursive: true, force: true });
       if (!(failure instanceof MasticError)) throw failure;
-      return { kind: 'failed', message: failure.message, log: session.log };
+      return { kind: 'failed', message: failure.message, log: session.log, evaluations: session.evaluations };
     }
   }
   return withDuckDb(request.workDir, (connection) => interruptible(connection, request.signal, answer), SETTINGS);

@@ -1,0 +1,136 @@
+import type { Command } from 'commander';
+import { parseSourceName, parseTableName } from '#core/catalog/table-names.ts';
+import { UsageError } from '#core/errors.ts';
+import { CURATED } from '#core/layout.ts';
+import type { TableCheck } from '#core/quality/check-table.ts';
+import { findResult, listResults, type QualityResult, type ResultSummary } from '#core/quality/results.ts';
+import { findRuleset, listRulesets } from '#core/quality/rulesets.ts';
+import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
+import { textTable } from '../output/text-table.ts';
+import { readText } from '../read-text.ts';
+import { resultLines, scoreOf, subjectOf } from '../reports/quality-report.ts';
+import { shortTime } from '../reports/short-time.ts';
+import { type Session, withSession } from '../session.ts';
+import { note, say, show, showJson, withProgress } from '../terminal.ts';
+
+interface Options {
+  json?: boolean;
+  table?: string;
+  partitions?: string;
+  rules?: string;
+  file?: string;
+  limit: number;
+}
+
+const PARTITIONS = ['--partitions <condition>', 'only the partitions that meet a SQL condition'] as const;
+
+const inSession =
+  <Argument>(work: (session: Session, argument: Argument, options: Options) => Promise<void>) =>
+  (argument: Argument, options: Options, command: Command) =>
+    withSession(command, 'reads', (session) => work(session, argument, options));
+
+export function addQuality(program: Command): void {
+  const quality = program
+    .command('quality')
+    .description('check tables against data quality rules, written in DQDL')
+    .addHelpText(
+      'after',
+      examples(
+        'mastic quality recommend orders > orders.dqdl',
+        'mastic quality run --table orders --file orders.dqdl',
+        'mastic quality run order_rules --json',
+        'mastic quality history orders',
+      ),
+    );
+  quality
+    .command('recommend <table>')
+    .description('print rules that the table passes today')
+    .option(...PARTITIONS)
+    .option(...JSON_OPTION)
+    .action(inSession(recommend));
+  quality
+    .command('run [ruleset]')
+    .description('check a table; exits with 1 if a rule fails')
+    .option('--table <name>', "the table to check, in place of the ruleset's")
+    .option('--rules <dqdl>', 'rules to try, in place of a ruleset')
+    .option('--file <path>', 'a file of rules to try, in place of a ruleset')
+    .option(...PARTITIONS)
+    .option(...JSON_OPTION)
+    .action(inSession(run));
+  quality
+    .command('history [name]')
+    .description('list results, newest first: all, or those of a ruleset, table, job or run')
+    .option('--limit <n>', 'how many', wholeNumber, 20)
+    .option(...JSON_OPTION)
+    .action(inSession(history));
+  quality
+    .command('show <result>')
+    .description('show a result, with its failing rows')
+    .option(...JSON_OPTION)
+    .action(inSession(async ({ lake }, id: string, { json }) => printResult(await findResult(lake, id), json)));
+  quality
+    .command('rulesets [name]')
+    .description('list the rulesets, or print the rules of one')
+    .option(...JSON_OPTION)
+    .action(inSession(rulesets));
+}
+
+const printResult = (result: QualityResult, json?: boolean) => (json ? showJson(result) : say(...resultLines(result)));
+
+const printRules = (rules: string) => say(...rules.trimEnd().split(/\r?\n/));
+
+async function recommend({ runtime }: Session, table: string, { partitions, json }: Options): Promise<void> {
+  const { rules, notes } = await withProgress('Profiling', () => runtime.workers.recommend({ table, partitions }));
+  note(...notes);
+  return json ? showJson({ rules }) : printRules(rules);
+}
+
+async function run(session: Session, name: string | undefined, options: Options): Promise<void> {
+  const { checkTable } = await import('#core/quality/check-table.ts');
+  const check = await checkAskedFor(session, name, options);
+  const { result, notes } = await withProgress('Checking', () =>
+    checkTable(session.lake, session.runtime.workers, check),
+  );
+  note(...notes);
+  printResult(result, options.json);
+  if (result.state === 'FAILED') process.exitCode = 1;
+}
+
+async function checkAskedFor({ lake }: Session, name: string | undefined, options: Options): Promise<TableCheck> {
+  const { rules, file, partitions } = options;
+  if ([name, rules, file].filter((given) => given !== undefined).length !== 1)
+    throw new UsageError("Give one of a ruleset's name, --rules and --file.");
+  const ruleset =
+    name === undefined
+      ? { rules: rules ?? (await readText(file ?? '')), references: [], table: undefined }
+      : await findRuleset(lake, name);
+  const table = options.table ?? ruleset.table;
+  if (table === undefined) throw new UsageError('Say which table to check, with --table.');
+  return { ...ruleset, table, partitions };
+}
+
+async function history({ lake }: Session, name: string | undefined, { limit, json }: Options): Promise<void> {
+  const tables = name === undefined ? [] : [parseTableName(name, CURATED), parseSourceName(name)];
+  const isWanted = ({ ruleset, job, runId, table = '' }: ResultSummary) =>
+    name === undefined || [ruleset, job, runId].includes(name) || tables.includes(table);
+  const results = await listResults(lake, isWanted, limit);
+  if (json) return showJson(results);
+  if (results.length === 0) return say(`There are no quality results${name === undefined ? '' : ` for ${name}`}.`);
+  const rows = results.map((result) => {
+    const { id, time, ruleset, state, rows: count } = result;
+    return [id, shortTime(time), ruleset, subjectOf(result), count, scoreOf(result), state];
+  });
+  show(textTable(['Result', 'Time', 'Ruleset', 'Checked', 'Rows', 'Passed', 'State'], rows));
+}
+
+async function rulesets({ lake }: Session, name: string | undefined, { json }: Options): Promise<void> {
+  if (name !== undefined) {
+    const ruleset = await findRuleset(lake, name);
+    return json ? showJson(ruleset) : printRules(ruleset.rules);
+  }
+  const all = await listRulesets(lake);
+  if (json) return showJson(all);
+  if (all.length === 0) return say('There are no rulesets. `mastic quality recommend TABLE` proposes rules.');
+  const rows = all.map((ruleset) => [ruleset.name, ruleset.table, ruleset.results, ruleset.description]);
+  show(textTable(['Ruleset', 'Table', 'Results', 'Description'], rows));
+}

@@ -1,0 +1,47 @@
+import type { Metrics, RuleResult } from '#core/quality/evaluation.ts';
+import { showNumber } from '#core/quality/judge-metric.ts';
+import type { QualityResult, ResultSummary } from '#core/quality/results.ts';
+import { count } from '../output/quantities.ts';
+import { textTable } from '../output/text-table.ts';
+
+export const scoreOf = ({ passed, total }: ResultSummary): string => `${passed} of ${total}`;
+
+export function subjectOf({ table, partitions, job, node }: ResultSummary): string {
+  if (node !== undefined) return `node ${node} of job ${job}`;
+  return job ? `a load of ${table}` : `${table}${partitions ? ` where ${partitions}` : ''}`;
+}
+
+function metricsText(metrics: Metrics): string {
+  const texts = Object.entries(metrics).map(
+    ([name, value]) => `${name.replace(/.*\./s, '')} ${value === null ? 'none' : showNumber(value)}`,
+  );
+  return texts.join(', ');
+}
+
+function ruleLines({ rule, passed, message, metrics, sample, failingRows = 0 }: RuleResult): string[] {
+  const measured = metricsText(metrics);
+  const rows = sample
+    ? textTable(
+        sample.columns,
+        sample.rows.map((row) => row.map((value) => value ?? 'NULL')),
+      )
+    : '';
+  const more = failingRows - (sample?.rows.length ?? failingRows);
+  const details = [message, ...rows.split('\n'), more > 0 && `and ${count(more, 'more row')}`];
+  return [
+    `${passed ? 'pass' : 'FAIL'}  ${rule}${measured && `  (${measured})`}`,
+    ...details.flatMap((line) => (line ? `        ${line}` : [])),
+  ];
+}
+
+export function resultLines(result: QualityResult): string[] {
+  const { id, rows, rules, analyzers, blocked, runId, total } = result;
+  const run = runId ? `, run ${runId}` : '';
+  return [
+    ...rules.flatMap(ruleLines),
+    ...analyzers.map(({ analyzer, metrics, message }) => `      ${analyzer}  (${message ?? metricsText(metrics)})`),
+    '',
+    `${scoreOf(result)} ${total === 1 ? 'rule' : 'rules'} passed on ${subjectOf(result)} (${count(rows, 'row')}; result ${id}${run}).`,
+    ...(blocked ? ['These rows were not published.'] : []),
+  ];
+}

@@ -1,0 +1,36 @@
+import type { Check, Evaluation } from '../quality/evaluation.ts';
+import type { Field } from '../schema/types.ts';
+import type { SourceInput } from './graph-engine.ts';
+
+export interface TableRequest {
+  table: SourceInput;
+  /** A SQL condition on the partition columns, which limits the rows. */
+  partitions?: string;
+  workDir: string;
+}
+
+export interface CheckRequest extends TableRequest, Check {
+  /** Other tables, by the names that the rules use. */
+  references: Map<string, SourceInput>;
+}
+
+export interface ColumnStatistics extends Field {
+  isPartitionKey: boolean;
+  nonNull: number;
+  /** An estimate. */
+  distinct: number;
+  /** All the values of a string column that has few. */
+  values?: string[];
+  /** Of numbers, of strings' lengths, or of dates' years. */
+  min: number | null;
+  max: number | null;
+  /** Of numbers. */
+  mean: number | null;
+  deviation: number | null;
+}
+
+/** Both throw a `MasticError` if a user's SQL fails on the data. */
+export interface QualityEngine {
+  checkRows(request: CheckRequest): Promise<Evaluation>;
+  columnStatistics(request: TableRequest): Promise<{ rows: number; columns: ColumnStatistics[] }>;
+}

@@ -1,0 +1,28 @@
+import { findTable } from '../catalog/find-table.ts';
+import type { Lake } from '../lake.ts';
+import type { Workers } from '../ports/workers.ts';
+import { parseRuleset } from './dqdl/parse-ruleset.ts';
+import { type QualityResult, recordResult } from './results.ts';
+import type { Ruleset } from './rulesets.ts';
+
+export interface TableCheck extends Pick<Ruleset, 'rules' | 'composite' | 'references'> {
+  /** Absent for rules that are not stored. */
+  name?: string;
+  table: string;
+  partitions?: string;
+}
+
+/** Checks a table as it is now, and records the result. `notes` tell of files that the table leaves out. */
+export async function checkTable(
+  lake: Lake,
+  workers: Workers,
+  { name, table: typed, partitions, rules, composite, references }: TableCheck,
+): Promise<{ result: QualityResult; notes: string[] }> {
+  parseRuleset(rules);
+  const table = (await findTable(lake, typed)).name;
+  const checked = { ruleset: name, table, partitions };
+  const { evaluation, notes } = await workers.evaluate({ checked, rules, composite, references });
+  const result = await recordResult(lake, checked, evaluation);
+  await lake.store.flushEvents();
+  return { result, notes };
+}

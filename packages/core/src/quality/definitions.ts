@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { DefinitionName } from '../definitions/fields.ts';
+import { byName, input } from '../graph/fields.ts';
+
+const rules = z.string().optional().describe('The rules, in DQDL: Rules = [ IsComplete "id", … ].');
+const composite = z
+  .enum(['column', 'row'])
+  .optional()
+  .describe('Whether (A) or (B) combines the verdicts of its parts (the default), or tests row by row.');
+
+/** Either `rules` or `file`. */
+export const RulesetDefinition = z.strictObject({
+  description: z.string().optional(),
+  table: z.string().optional().describe('The table that `mastic quality run` checks.'),
+  rules,
+  file: z.string().optional().describe('A file with the rules, relative to this file.'),
+  references: byName(z.string()).optional().describe('Other tables, by the names that the rules use.'),
+  composite,
+  results: z.string().optional().describe('A folder that gets a JSON file for each result.'),
+});
+export type RulesetDefinition = z.infer<typeof RulesetDefinition>;
+
+export const QualityNode = z
+  .strictObject({
+    kind: z.literal('quality'),
+    input,
+    ruleset: DefinitionName.optional().describe('One of rulesets, in place of rules.'),
+    rules,
+    references: byName(input).optional().describe('Other nodes, by the names that the rules use.'),
+    composite,
+    onFailure: z
+      .enum(['stop', 'route', 'continue'])
+      .optional()
+      .describe('Fail the run (the default), give the outputs node.passed and node.failed, or only keep the result.'),
+  })
+  .describe('Checks its input against data quality rules.');
+export type QualityNode = z.infer<typeof QualityNode>;
+
+/** Where such a node sends a row can depend on the other rows, so it cannot be previewed on a few of them. */
+export const routesByQuality = (node: { kind: string; onFailure?: string } | undefined): boolean =>
+  node?.kind === 'quality' && node.onFailure === 'route';

@@ -1,0 +1,112 @@
+export type Arithmetic = '+' | '-' | '*' | '/';
+
+export const REDUCERS = ['avg', 'median', 'min', 'max', 'sum', 'std'] as const;
+export type Reducer = (typeof REDUCERS)[number];
+
+export type NumberOperand =
+  /** As written, so that a long integer keeps its digits. */
+  | { kind: 'number'; digits: string }
+  | { kind: 'arithmetic'; operator: Arithmetic; left: NumberOperand; right: NumberOperand }
+  | { kind: 'abs'; of: NumberOperand }
+  /** One number from the metric's last `runs` values: a summary of them, or the one at an index. */
+  | { kind: 'last'; runs: number; pick: Reducer | number };
+
+export type Operand =
+  | NumberOperand
+  | { kind: 'text'; text: string }
+  | { kind: 'keyword'; word: 'NULL' | 'EMPTY' | 'WHITESPACES_ONLY' }
+  | { kind: 'date'; date: string }
+  | { kind: 'now'; offsetMinutes: number }
+  | { kind: 'duration'; minutes: number };
+
+export const isNumber = (operand: Operand): operand is NumberOperand =>
+  ['number', 'arithmetic', 'abs', 'last'].includes(operand.kind);
+
+/** `!=` is a negated `in` with one operand, and `=` a plain one. */
+export interface Condition {
+  operator: '<' | '<=' | '>' | '>=' | 'between' | 'in' | 'matches';
+  negated: boolean;
+  operands: Operand[];
+}
+
+export interface SimpleRule {
+  type: RuleType;
+  /** As written, on one line. */
+  text: string;
+  parameters: string[];
+  condition?: Condition;
+  where?: string;
+  threshold?: Condition;
+  /** The date pattern of a ColumnDataType rule. */
+  format?: string;
+  /** True for an analyzer, and for `DetectAnomalies`, which has the type and parameters of the metric it watches. */
+  isMetric: boolean;
+  labels: Record<string, string>;
+}
+
+export interface CompositeRule {
+  type: 'and' | 'or';
+  text: string;
+  parts: Rule[];
+  labels: Record<string, string>;
+}
+
+export type Rule = SimpleRule | CompositeRule;
+
+export interface ParsedRuleset {
+  rules: Rule[];
+  analyzers: SimpleRule[];
+}
+
+export const simpleRulesIn = (rule: Rule): SimpleRule[] =>
+  'parts' in rule ? rule.parts.flatMap(simpleRulesIn) : [rule];
+
+export interface Signature {
+  parameters: [least: number, most: number];
+  /** What its condition compares with. */
+  takes?: 'number' | 'value' | 'type' | 'duration';
+  /** An example of what follows the type. */
+  usage: string;
+  threshold?: true;
+  noWhere?: true;
+  /** It can be listed under Analyzers. */
+  analyzer?: true;
+}
+
+const ofColumn = { parameters: [1, 1], takes: 'number', usage: '"amount" > 0.5', analyzer: true } satisfies Signature;
+const ofKey = { parameters: [1, Infinity], usage: '"id"' } satisfies Signature;
+const ofReference = { parameters: [1, 1], takes: 'number', usage: '"ref" = 1', noWhere: true } satisfies Signature;
+
+const signatures = {
+  RowCount: { parameters: [0, 0], takes: 'number', usage: '> 0', analyzer: true },
+  ColumnCount: { parameters: [0, 0], takes: 'number', usage: '= 12', analyzer: true, noWhere: true },
+  ColumnExists: { parameters: [1, 1], usage: '"id"', noWhere: true },
+  ColumnNamesMatchPattern: { parameters: [1, 1], usage: '"^[a-z_]+$"', noWhere: true },
+  Completeness: ofColumn,
+  IsComplete: { parameters: [1, 1], usage: '"id"' },
+  Uniqueness: { ...ofColumn, parameters: [1, Infinity] },
+  IsUnique: ofKey,
+  IsPrimaryKey: ofKey,
+  UniqueValueRatio: ofColumn,
+  DistinctValuesCount: ofColumn,
+  Entropy: ofColumn,
+  Mean: ofColumn,
+  Sum: ofColumn,
+  StandardDeviation: ofColumn,
+  Variance: ofColumn,
+  ColumnCorrelation: { ...ofColumn, parameters: [2, 2], usage: '"height" "weight" > 0.5' },
+  ColumnLength: { ...ofColumn, usage: '"zip" = 5', threshold: true },
+  ColumnValues: { ...ofColumn, takes: 'value', usage: '"status" in ["OPEN", "CLOSED"]', threshold: true },
+  ColumnDataType: { parameters: [1, 1], takes: 'type', usage: '"zip" = "INTEGER"', threshold: true },
+  DataFreshness: { parameters: [1, 1], takes: 'duration', usage: '"loaded_at" <= 24 hours' },
+  CustomSql: { ...ofColumn, usage: '"select count(*) from primary" > 0', threshold: true, noWhere: true },
+  ReferentialIntegrity: { ...ofReference, parameters: [2, 2], usage: '"customer_id" "ref.id" = 1' },
+  DatasetMatch: { ...ofReference, parameters: [2, 3], usage: '"ref" "id->id" = 1' },
+  RowCountMatch: ofReference,
+  SchemaMatch: ofReference,
+  AggregateMatch: { ...ofReference, parameters: [2, 2], usage: '"sum(amount)" "sum(ref.amount)" = 1' },
+  AllStatistics: { parameters: [1, 1], usage: '"amount"', analyzer: true },
+} satisfies Record<string, Signature>;
+
+export type RuleType = keyof typeof signatures;
+export const SIGNATURES: Record<RuleType, Signature> = signatures;

@@ -1,0 +1,133 @@
+import { type FileRecord, fileSlot, heldFilesOf, isPending } from '../catalog/files.ts';
+import type { TableVersion } from '../catalog/tables.ts';
+import { collect, groupBy } from '../collections.ts';
+import { MasticError } from '../errors.ts';
+import { now, timeOrderedId } from '../ids.ts';
+import type { Judgement } from '../jobs/load/judge-files.ts';
+import type { Candidate, LoadState } from '../jobs/load/load-state.ts';
+import type { Lake } from '../lake.ts';
+import { stagedKey } from '../layout.ts';
+import type { RunRef } from '../ports/runner.ts';
+import type { TableContents, TableFile } from '../query/table-contents.ts';
+import type { Hold } from '../schema/hold.ts';
+import { describeFailures, failedRules } from './evaluation.ts';
+import type { GuardAnswer, GuardTask } from './guard-task.ts';
+import { type Checked, readHistory, recordResult } from './results.ts';
+import { findRuleset } from './rulesets.ts';
+import { readContents } from './table-work.ts';
+
+const batchOf = ({ verdict }: FileRecord): string | undefined => verdict?.hold?.batch;
+
+/** Accepting a file for another reason, such as being a duplicate, does not let it past the rules. */
+const isOverruled = ({ accepted, record }: Candidate): boolean =>
+  accepted && isPending(record) && batchOf(record) !== undefined;
+
+/** Rows that are only read again, for a new setting or type, were let in before. */
+const isLoaded = ({ record, shape }: Candidate): boolean => record.loads.at(-1)?.fingerprint === shape?.fingerprint;
+
+const checkedIn = ({ job, runId }: RunRef, { source }: LoadState): Checked => ({
+  ruleset: source.settings.ruleset,
+  table: source.table.name,
+  job,
+  runId,
+});
+
+/** When one file of a held load is fixed, accepted or removed, the others deserve another look. */
+export async function heldWith(lake: Lake, table: string, records: FileRecord[]): Promise<FileRecord[]> {
+  const batches = new Set(records.flatMap((record) => batchOf(record) ?? []));
+  if (batches.size === 0) return [];
+  const taken = new Set(records.map(({ key }) => key));
+  const held = await collect(lake.store.scan(heldFilesOf(table)));
+  const others = held.filter(({ key, hold }) => batches.has(hold.batch ?? '') && !taken.has(key));
+  const stored = await lake.store.getMany(others.map(({ key }) => fileSlot(table, key)));
+  return stored.flatMap((record) => record?.value ?? []);
+}
+
+/**
+ * Tasks for the converted files that the table's ruleset has not seen yet. Files that were held together are judged
+ * together and apart from the rest, so that an old fault never keeps a new file out. If the rules cannot be tried at
+ * all, the files are held, and the answer is `held`.
+ */
+export async function planGuard(
+  lake: Lake,
+  ref: RunRef,
+  state: LoadState,
+  judgement: Judgement,
+): Promise<GuardTask[] | 'held'> {
+  const name = state.source.settings.ruleset;
+  const unseen = judgement.loading.filter((file) => !file.guarded && !isLoaded(file));
+  if (name === undefined || unseen.length === 0) return [];
+  const batches = [...groupBy(unseen, (file) => isOverruled(file) || batchOf(file.record)).values()];
+  try {
+    const { rules, composite, ...ruleset } = await findRuleset(lake, name);
+    const references: GuardTask['references'] = [];
+    for (const [alias, table] of ruleset.references) references.push([alias, await readContents(lake, table)]);
+    const check = { rules, composite, history: await readHistory(lake, checkedIn(ref, state), rules) };
+    return batches.map((files) => ({
+      kind: 'guard',
+      keys: files.map(({ record }) => record.key),
+      origins: files.map(({ origin }) => origin),
+      contents: convertedContents(ref, state, judgement, files),
+      check,
+      references,
+    }));
+  } catch (error) {
+    if (!(error instanceof MasticError)) throw error;
+    for (const files of batches) settle(files, uncheckedHold(error.message));
+    return 'held';
+  }
+}
+
+function convertedContents(
+  { runId }: RunRef,
+  state: LoadState,
+  { schema, partitionKeys }: Judgement,
+  batch: Candidate[],
+): TableContents {
+  const partitions = new Map(batch.map(({ record }) => [record.key, record.partition]));
+  const files = state.pieces.flatMap(({ rows, keys }): TableFile[] => {
+    const partition = keys.map((key) => partitions.get(key)).find(Boolean);
+    if (!rows || !partition) return [];
+    const origins = rows.origins.map(([origin]) => origin);
+    return [{ kind: 'output', partition, bytes: rows.bytes, origins, places: [stagedKey(runId, rows.id)] }];
+  });
+  const version: TableVersion = { version: 0, schema, partitionKeys, changes: [], createdAt: now(), runId };
+  return { name: state.source.table.name, version, bareVersions: [], files };
+}
+
+/** Records each result, and holds all the files of a batch that failed. */
+export async function absorbGuards(lake: Lake, ref: RunRef, state: LoadState, answers: GuardAnswer[]): Promise<void> {
+  for (const answer of answers) {
+    const keys = new Set(answer.keys);
+    const files = state.candidates.filter(({ record }) => keys.has(record.key));
+    if ('problem' in answer) {
+      settle(files, uncheckedHold(answer.problem));
+      continue;
+    }
+    const { evaluation } = answer;
+    const blocked = failedRules(evaluation).length > 0 && !files.every(isOverruled);
+    await recordResult(lake, checkedIn(ref, state), evaluation, blocked);
+    const together = files.length > 1 ? `among the ${files.length} files of its load, ` : '';
+    const hold = qualityHold(evaluation.id, together + describeFailures(evaluation));
+    const remedy = `\`mastic quality show ${evaluation.id}\` has the details. Fix or remove the file at fault, or change the ruleset.`;
+    settle(files, blocked ? { ...hold, remedy } : undefined);
+  }
+}
+
+const qualityHold = (batch: string, cause: string): Hold => ({
+  kind: 'quality',
+  cause,
+  remedy: 'Fix the file or the ruleset.',
+  acceptable: true,
+  batch,
+});
+
+const uncheckedHold = (problem: string): Hold =>
+  qualityHold(timeOrderedId(), `its quality rules could not be tried (${problem.replace(/\.$/, '')})`);
+
+function settle(files: Candidate[], hold: Hold | undefined): void {
+  for (const file of files) {
+    file.guarded = true;
+    if (!isOverruled(file)) file.hold = hold;
+  }
+}

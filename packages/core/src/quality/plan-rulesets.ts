@@ -1,0 +1,121 @@
+import { appendToLog } from '../catalog/change-log.ts';
+import { heldFilesOf } from '../catalog/files.ts';
+import { parseTableName } from '../catalog/table-names.ts';
+import { tableSettings } from '../catalog/tables.ts';
+import { collect, unique } from '../collections.ts';
+import { tidyLocation } from '../crawler/crawl-path.ts';
+import { at, DefinitionError, type DefinitionFile } from '../definitions/parse-definitions.ts';
+import { resolveBuckets } from '../definitions/resolve-crawlers.ts';
+import type { ResolvedJob } from '../definitions/resolve-jobs.ts';
+import { actionOf, type Step } from '../definitions/steps.ts';
+import { MasticError } from '../errors.ts';
+import type { JobNode } from '../graph/job-nodes.ts';
+import type { Lake } from '../lake.ts';
+import { CURATED, isOwnOutput, LANDING } from '../layout.ts';
+import type { Runtime } from '../ports/runtime.ts';
+import { effectiveSettings } from '../settings/table-settings.ts';
+import { update } from '../store/changes.ts';
+import { sameWhenStored } from '../store/format.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import { parseRuleset } from './dqdl/parse-ruleset.ts';
+import { DqdlError } from './dqdl/tokens.ts';
+import { listRulesets, type Ruleset, rulesets, unknownRuleset } from './rulesets.ts';
+
+/** `texts` are the contents of rulesets' files, by the names that the definitions give them. */
+export function resolveRulesets(
+  file: DefinitionFile,
+  texts: Map<string, string>,
+  locate: Runtime['locate'],
+): Ruleset[] {
+  const names = Object.keys(file.definitions.rulesets);
+  for (const [table, { ruleset }] of Object.entries(file.definitions.tables)) {
+    if (ruleset !== undefined && !names.includes(ruleset))
+      throw file.errorAt(['tables', table, 'ruleset'], unknownRuleset(ruleset, names));
+  }
+  return Object.entries(file.definitions.rulesets).map(([name, definition]) => {
+    const { file: path, rules = texts.get(path ?? ''), table, references = {}, results, ...rest } = definition;
+    if (rules === undefined || (path !== undefined && definition.rules !== undefined))
+      throw file.errorAt(['rulesets', name], `Ruleset ${name} needs either rules or a file.`);
+    at(file, ['rulesets', name, 'rules'], () => checkSyntax(rules, path));
+    const write = (location: string) => locate(location, { buckets: resolveBuckets(file), events: false, write: true });
+    return {
+      ...rest,
+      name,
+      rules,
+      table: table && parseTableName(table, CURATED),
+      references: Object.entries(references).map(([alias, other]) => [alias, parseTableName(other, CURATED)]),
+      results: results && at(file, ['rulesets', name, 'results'], () => resultsFolder(write(tidyLocation(results)))),
+    };
+  });
+}
+
+function checkSyntax(rules: string, path: string | undefined): void {
+  try {
+    parseRuleset(rules);
+  } catch (error) {
+    if (!(error instanceof DqdlError) || path === undefined) throw error;
+    throw new DefinitionError(`${path}:${error.line}:${error.column}: ${error.problem}`);
+  }
+}
+
+function resultsFolder(location: string): string {
+  const folder = `${location.replace(/\/+$/, '')}/`;
+  if (folder !== '/' && !isOwnOutput(folder) && !folder.startsWith(`${LANDING}/`)) return folder;
+  throw new MasticError(`Results cannot go to "${folder}", which is for the lake's own use. Try quality/.`);
+}
+
+/** Copies each named ruleset into its nodes, so that a stored job says all that it does. */
+export function withRules(resolved: ResolvedJob, known: Ruleset[]): ResolvedJob {
+  const fill = (name: string, node: JobNode): JobNode => {
+    if (node.kind !== 'quality') return node;
+    const refuse = (message: string) => resolved.errorFor([{ path: [name, 'ruleset'], message }]);
+    if ((node.ruleset === undefined) === (node.rules === undefined))
+      throw refuse('A quality node needs either rules or a ruleset.');
+    if (node.ruleset === undefined) {
+      try {
+        parseRuleset(node.rules ?? '');
+      } catch (error) {
+        throw error instanceof DqdlError
+          ? resolved.errorFor([{ path: [name, 'rules'], message: error.message }])
+          : error;
+      }
+      return node;
+    }
+    const ruleset = known.find((each) => each.name === node.ruleset);
+    if (!ruleset)
+      throw refuse(
+        unknownRuleset(
+          node.ruleset,
+          known.map((each) => each.name),
+        ),
+      );
+    return { ...node, rules: ruleset.rules, composite: node.composite ?? ruleset.composite };
+  };
+  const nodes = Object.entries(resolved.job.nodes).map(([name, node]) => [name, fill(name, node)]);
+  return { ...resolved, job: { ...resolved.job, nodes: Object.fromEntries(nodes) } };
+}
+
+export async function rulesetSteps(lake: Lake, all: Ruleset[]): Promise<Step[]> {
+  const byName = (list: Ruleset[]) => new Map(list.map((ruleset) => [ruleset.name, ruleset]));
+  const [wanted, stored] = [byName(all), byName(await listRulesets(lake))];
+  return unique([...wanted.keys(), ...stored.keys()])
+    .filter((name) => !sameWhenStored(wanted.get(name), stored.get(name)))
+    .map((name) => ({
+      action: actionOf(stored.get(name), wanted.get(name)),
+      what: `ruleset ${name}`,
+      apply: () => storeRuleset(lake, name, wanted.get(name)),
+    }));
+}
+
+/** Stores a ruleset whose syntax has been checked, or removes one. The files that it held are judged again. */
+export async function storeRuleset(lake: Lake, name: string, ruleset: Ruleset | undefined): Promise<void> {
+  const slot = rulesets.at(name);
+  await untilCommitted(async () => lake.store.transact([update(slot, await lake.store.get(slot), ruleset)]));
+  if (!ruleset) return;
+  for (const layers of await collect(lake.store.scan(tableSettings))) {
+    if (effectiveSettings(layers).ruleset !== name) continue;
+    const held = await collect(lake.store.scan(heldFilesOf(layers.table)));
+    if (held.some(({ hold }) => hold.kind === 'quality'))
+      await untilCommitted(() => appendToLog(lake, layers.table, { kind: 'settings' }));
+  }
+}

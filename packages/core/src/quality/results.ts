@@ -1,0 +1,124 @@
+import { MasticError } from '../errors.ts';
+import { newEvent } from '../events/new-event.ts';
+import { runs } from '../jobs/runs.ts';
+import type { Lake } from '../lake.ts';
+import { create, shelf } from '../store/changes.ts';
+import { type Evaluation, failedRules, type History } from './evaluation.ts';
+import { MOST_RUNS } from './judge-metric.ts';
+import { rulesets } from './rulesets.ts';
+
+/** What was checked: a table at rest, the files of a load (`table` and `job`), or a node's input (`job` and `node`). */
+export interface Checked {
+  ruleset?: string;
+  table?: string;
+  partitions?: string;
+  job?: string;
+  node?: string;
+  runId?: string;
+}
+
+export interface ResultSummary extends Checked, Pick<Evaluation, 'id' | 'time' | 'rows'> {
+  state: 'PASSED' | 'FAILED';
+  passed: number;
+  total: number;
+  /** Passed rules over all rules. */
+  score: number;
+  /** It kept the rows from being published. */
+  blocked: boolean;
+}
+
+export type QualityResult = ResultSummary & Pick<Evaluation, 'rules' | 'analyzers'>;
+
+const summaries = shelf<ResultSummary>('quality-summaries');
+const results = shelf<QualityResult>('quality-results');
+
+/** Only like is compared with like: a load's row count is not its table's. */
+const seriesOf = ({ ruleset, table, partitions, job, node }: Checked) =>
+  shelf<Pick<Evaluation, 'series'> & Pick<Checked, 'runId'>>(
+    `quality-series#${JSON.stringify(node ? [job, node] : [ruleset, table, job, partitions !== undefined])}`,
+  );
+
+/** Rows that were never published set no standard, or a bad load would pass when it is tried again. */
+export async function readHistory(lake: Lake, checked: Checked, rules: string): Promise<History> {
+  const history: History = {};
+  if (!/\blast\b|DetectAnomalies/.test(rules)) return history;
+  let count = 0;
+  for await (const { series, runId } of lake.store.scan(seriesOf(checked), {
+    descending: true,
+    limit: 2 * MOST_RUNS,
+  })) {
+    if (runId && (await lake.store.value(runs.at(runId)))?.state !== 'SUCCEEDED') continue;
+    for (const [key, value] of Object.entries(series)) history[key] = [...(history[key] ?? []), value];
+    if (++count === MOST_RUNS) break;
+  }
+  return history;
+}
+
+/** Keeps a result, writes it to its ruleset's folder and announces it. Doing so twice does it once. */
+export async function recordResult(
+  lake: Lake,
+  checked: Checked,
+  evaluation: Evaluation,
+  blocked = false,
+): Promise<QualityResult> {
+  const { id, time, rows, rules, analyzers, series } = evaluation;
+  const total = rules.length;
+  const passed = total - failedRules(evaluation).length;
+  const verdict = {
+    state: passed === total ? 'PASSED' : 'FAILED',
+    passed,
+    total,
+    score: total ? passed / total : 1,
+  } as const;
+  const summary = { id, time, ...checked, ...verdict, rows, blocked };
+  const result = { ...summary, rules, analyzers };
+  await writeToFolder(lake, result);
+  const { partitions, ...named } = checked;
+  await lake.store.transact(
+    [
+      create(summaries.at(id), summary),
+      create(results.at(id), result),
+      ...(blocked ? [] : [create(seriesOf(checked).at(id), { series, runId: checked.runId })]),
+    ],
+    [newEvent('Quality Checked', { resultId: id, ...named, ...verdict })],
+  );
+  return result;
+}
+
+/** One line for each rule and analyzer, so that a crawler makes a table of them. Others read these, so no samples. */
+async function writeToFolder(lake: Lake, result: QualityResult): Promise<void> {
+  const { id, time, ruleset, table, job, node, runId, score } = result;
+  const folder = ruleset && (await lake.store.value(rulesets.at(ruleset)))?.results;
+  if (!folder) return;
+  const entries = [
+    ...result.rules.map(({ sample, labels, ...rule }) => ({ ...rule, labels: pairs(labels) })),
+    ...result.analyzers.map(({ analyzer, ...rest }) => ({ rule: analyzer, ...rest })),
+  ];
+  const lines = entries.map((entry) => {
+    const line = { id, time, table, job, node, runId, score, ...entry, metrics: pairs(entry.metrics) };
+    return `${JSON.stringify(line)}\n`;
+  });
+  await lake.objects.put(`${folder}ruleset=${ruleset}/${id}.json`, Buffer.from(lines.join('')));
+}
+
+const pairs = (values: object) => Object.entries(values).map(([name, value]) => ({ name, value }));
+
+/** Newest first. */
+export async function listResults(
+  lake: Lake,
+  wanted: (summary: ResultSummary) => boolean,
+  limit: number,
+): Promise<ResultSummary[]> {
+  const found: ResultSummary[] = [];
+  for await (const summary of lake.store.scan(summaries, { descending: true })) {
+    if (found.length >= limit) break;
+    if (wanted(summary)) found.push(summary);
+  }
+  return found;
+}
+
+export async function findResult(lake: Lake, id: string): Promise<QualityResult> {
+  const result = /^[\w-]{1,40}$/.test(id) && (await lake.store.value(results.at(id)));
+  if (!result) throw new MasticError(`There is no quality result ${id}. \`mastic quality history\` lists them.`);
+  return result;
+}

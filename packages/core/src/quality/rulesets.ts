@@ -1,0 +1,34 @@
+import { didYouMean } from '../catalog/nearest-name.ts';
+import { collect } from '../collections.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import { shelf } from '../store/changes.ts';
+import type { Check } from './evaluation.ts';
+
+export interface Ruleset extends Omit<Check, 'history'> {
+  name: string;
+  description?: string;
+  table?: string;
+  references: [name: string, table: string][];
+  /** A folder, with its final `/`. */
+  results?: string;
+}
+
+export const rulesets = shelf<Ruleset>('rulesets');
+
+export const listRulesets = (lake: Lake): Promise<Ruleset[]> => collect(lake.store.scan(rulesets));
+
+export const unknownRuleset = (name: string, known: string[]): string =>
+  `There is no ruleset ${name}.${didYouMean(name, known) || ' Define it under rulesets in mastic.yaml.'}`;
+
+export async function findRuleset(lake: Lake, name: string): Promise<Ruleset> {
+  const all = await listRulesets(lake);
+  const ruleset = all.find((known) => known.name === name);
+  if (ruleset) return ruleset;
+  throw new MasticError(
+    unknownRuleset(
+      name,
+      all.map((known) => known.name),
+    ),
+  );
+}

@@ -1,0 +1,78 @@
+import { findTable } from '../catalog/find-table.ts';
+import { manifestOf } from '../catalog/tables.ts';
+import { inWorkspace } from '../crawler/input-files.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import type { Engine } from '../ports/engine.ts';
+import { readSourceContents, readTargetContents } from '../query/read-contents.ts';
+import { Staging } from '../query/staging.ts';
+import type { TableContents } from '../query/table-contents.ts';
+import type { Evaluation } from './evaluation.ts';
+import { printRules, proposeRules } from './propose-rules.ts';
+import { type Checked, readHistory } from './results.ts';
+import type { Ruleset } from './rulesets.ts';
+
+export interface EvaluateRequest extends Pick<Ruleset, 'rules' | 'composite' | 'references'> {
+  checked: Checked & { table: string };
+}
+
+export interface RecommendRequest {
+  table: string;
+  partitions?: string;
+}
+
+export async function readContents(lake: Lake, name: string, notes: string[] = []): Promise<TableContents> {
+  const table = await findTable(lake, name);
+  return table.kind === 'target'
+    ? readTargetContents(lake, manifestOf(table))
+    : readSourceContents(lake, table.name, notes);
+}
+
+/** A worker's part in checking a table. It changes nothing. */
+export function runEvaluation(
+  lake: Lake,
+  engine: Engine,
+  request: EvaluateRequest,
+  maxBytes = Infinity,
+): Promise<{ evaluation: Evaluation; notes: string[] }> {
+  const { checked, rules, composite } = request;
+  return inWorkspace(lake.objects, async (workspace) => {
+    const staging = new Staging({ objects: lake.objects, engine, workspace, maxBytes, skipGone: true });
+    const notes: string[] = [];
+    const open = async (name: string) => staging.open(await readContents(lake, name, notes));
+    const references = new Map();
+    for (const [name, table] of request.references) references.set(name, await open(table));
+    const [table, history] = [await open(checked.table), await readHistory(lake, checked, rules)];
+    const rows = { table, partitions: checked.partitions, references, workDir: workspace.dir };
+    return { evaluation: await engine.checkRows({ ...rows, rules, composite, history }), notes };
+  });
+}
+
+/** Proposes rules from a table's statistics, and keeps those that the table passes. */
+export function runRecommendation(
+  lake: Lake,
+  engine: Engine,
+  { table, partitions }: RecommendRequest,
+  maxBytes = Infinity,
+): Promise<{ rules: string; notes: string[] }> {
+  return inWorkspace(lake.objects, async (workspace) => {
+    const notes: string[] = [];
+    const staging = new Staging({ objects: lake.objects, engine, workspace, maxBytes, skipGone: true });
+    const opened = staging.open(await readContents(lake, table, notes));
+    // Both passes ask for the same partitions.
+    let staged: ReturnType<typeof opened.stage> | undefined;
+    const stage = (wanted: number[]) => (staged ??= opened.stage(wanted));
+    const request = { table: { ...opened, stage }, partitions, workDir: workspace.dir };
+
+    const { rows, columns } = await engine.columnStatistics(request);
+    if (rows === 0) throw new MasticError(`${table} has no rows to learn rules from.`);
+    const proposed = proposeRules(rows, columns);
+    const tried = await engine.checkRows({
+      ...request,
+      references: new Map(),
+      rules: printRules(proposed),
+      history: {},
+    });
+    return { rules: printRules(proposed.filter((_, n) => tried.rules[n]?.passed)), notes };
+  });
+}

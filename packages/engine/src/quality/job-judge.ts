@@ -1,0 +1,21 @@
+import { flowInto } from '#core/graph/stages.ts';
+import type { GraphRun, NodeEvaluation } from '#core/ports/graph-engine.ts';
+import type { History } from '#core/quality/evaluation.ts';
+
+/** Lets a quality node judge its input. */
+export interface Judge {
+  history: History;
+  report(evaluation: NodeEvaluation): void;
+}
+
+/** None in a preview, or when a run brings the node no new file, as when it only takes rows out. */
+export function judgeOf(
+  run: GraphRun & { origin?: string },
+  node: string,
+  reports: NodeEvaluation[],
+): Judge | undefined {
+  const history = new Map(run.histories).get(node);
+  const hasInput = flowInto(run.nodes, node).sources.some((source) => run.inputs.get(source)?.partitions.length);
+  if (!history || (run.origin === undefined && !hasInput)) return undefined;
+  return { history, report: (evaluation) => reports.push(evaluation) };
+}
