@@ -6,6 +6,7 @@ import { addBookmark } from './commands/bookmark.ts';
 import { addCrawl, addCrawlers } from './commands/crawl.ts';
 import { addCreate } from './commands/create.ts';
 import { addDev } from './commands/dev.ts';
+import { addEnv } from './commands/env.ts';
 import { addHeld } from './commands/held.ts';
 import { addIngest } from './commands/ingest.ts';
 import { addExplain, addJobs } from './commands/jobs.ts';
@@ -26,7 +27,7 @@ import { addWorkflows } from './commands/workflows.ts';
 import { examples } from './options.ts';
 
 const GROUPS = {
-  'Load:': [addIngest, addSync, addDev],
+  'Load:': [addIngest, addSync, addDev, addEnv],
   'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers, addQuality],
   'Put right:': [addAccept, addForget, addRestore, addAlter],
   'Define:': [addApply, addCreate, addSchema],

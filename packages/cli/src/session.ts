@@ -17,27 +17,33 @@ export interface Session {
   suggest(...words: string[]): string;
 }
 
+/** The folder or the stage that a command names, without opening it. */
+export function placeOf(command: Command): Pick<Session, 'folder' | 'suggest'> & { stage?: string } {
+  const { lake, stage } = command.optsWithGlobals<{ lake?: string; stage?: string }>();
+  const folder = stage === undefined ? (lake ?? (process.env.MASTIC_LAKE || 'lake')) : undefined;
+  const flags = [...(lake ? ['--lake', lake] : []), ...(stage ? ['--stage', stage] : [])];
+  return { folder, stage, suggest: (...words) => shellCommand(['mastic', ...words, ...flags]) };
+}
+
 /** `reads` refuses a folder that is no lake, so that a mistyped path makes none. */
 export async function withSession(
   command: Command,
   access: 'reads' | 'writes',
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
-  const { lake, stage } = command.optsWithGlobals<{ lake?: string; stage?: string }>();
-  const folder = stage === undefined ? (lake ?? (process.env.MASTIC_LAKE || 'lake')) : undefined;
+  const { folder, stage, suggest } = placeOf(command);
   const engine = lazyEngine();
   const runtime =
     folder === undefined
       ? await (await import('#aws/open-stage.ts')).openStage(stage ?? '')
       : await openLocal(folder, access, engine);
-  const flags = [...(lake ? ['--lake', lake] : []), ...(stage ? ['--stage', stage] : [])];
   try {
     await work({
       runtime,
       engine,
       lake: openLake(runtime),
       folder,
-      suggest: (...words) => shellCommand(['mastic', ...words, ...flags]),
+      suggest,
     });
   } finally {
     await runtime.close();

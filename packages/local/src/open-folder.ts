@@ -59,6 +59,7 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
   const lake: Lake = openLake(ports);
   return {
     ...ports,
+    url: `file://${root}/`,
     pollMs: 15,
     workers: {
       async crawl(hints) {

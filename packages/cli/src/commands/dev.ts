@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { endpointPath, removeEndpoint, writeEndpoint } from '#api/endpoint-file.ts';
 import { RunFollower } from '#core/commands/follow-runs.ts';
 import { messageOf } from '#core/errors.ts';
 import { LANDING } from '#core/layout.ts';
 import { tick } from '#core/triggers/tick.ts';
 import { examples, wholeNumber } from '../options.ts';
 import { reportRun } from '../reports/run-report.ts';
-import { type Session, withSession } from '../session.ts';
+import { placeOf, type Session, withSession } from '../session.ts';
 import { note } from '../terminal.ts';
 
 const TICK_MS = 1000;
@@ -16,21 +17,42 @@ const REPORT_MS = 200;
 export function addDev(program: Command): void {
   program
     .command('dev')
-    .description('watch the lake: load files as they arrive, and fire schedules')
-    .addOption(new Option('--port <number>').argParser(wholeNumber).hideHelp())
+    .description('watch the lake: load files as they arrive, fire schedules, and serve the Glue and Athena APIs')
+    .option('--port <number>', 'the port on 127.0.0.1 (default: any that is free)', portNumber)
     .addOption(new Option('--no-open').hideHelp())
-    .addHelpText('after', examples('mastic dev', 'mastic dev --stage prod    # follow the runs of a deployed stage'))
-    .action(({ port }: { port?: number }, command: Command) => {
-      if (port !== undefined) note('--port has no effect: dev serves nothing on the network.');
-      return withSession(command, 'writes', dev);
-    });
+    .addHelpText(
+      'after',
+      examples('mastic dev', 'mastic dev --stage prod    # serve a deployed stage, and follow its runs'),
+    )
+    .action(({ port }: { port?: number }, command: Command) =>
+      withSession(command, 'writes', (session) => dev(session, endpointPath(placeOf(command)), port)),
+    );
+}
+
+function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65_535) throw new InvalidArgumentError('Give a port up to 65535.');
+  return port;
 }
 
 const complain = (error: unknown): void => note(messageOf(error));
 
-async function dev(session: Session): Promise<void> {
-  const { lake, runtime, folder } = session;
+async function dev(session: Session, endpointFile: string, port: number | undefined): Promise<void> {
   const stop = stopSignal();
+  const { startApi } = await import('#api/server.ts');
+  const api = await startApi(session, { port, onError: complain });
+  try {
+    await writeEndpoint(endpointFile, api.url);
+    note(`Glue and Athena answer on port ${api.port}. In another terminal: eval "$(${session.suggest('env')})"`);
+    await follow(session, stop);
+  } finally {
+    await api.close();
+    await removeEndpoint(endpointFile, api.url);
+  }
+}
+
+async function follow(session: Session, stop: AbortSignal): Promise<void> {
+  const { lake, runtime, folder } = session;
   const follower = await RunFollower.start(lake);
   const report = async () => {
     for (const run of await follower.newlyEnded()) await reportRun(session, run);

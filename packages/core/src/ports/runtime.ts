@@ -17,6 +17,8 @@ export interface Ports {
 
 /** A lake folder or a deployed stage, as a command sees it. */
 export interface Runtime extends Ports {
+  /** The lake as other tools name it: `file:///folder/` or `s3://bucket/`. A key follows it unescaped. */
+  url: string;
   workers: Workers;
   /** Absent for a folder, which no bus reaches. */
   eventRules?: EventRules;

@@ -1,0 +1,20 @@
+import type { Lake } from '#core/lake.ts';
+import type { Engine } from '#core/ports/engine.ts';
+import type { Runtime } from '#core/ports/runtime.ts';
+
+/** The lake that the API speaks for. */
+export interface Backend {
+  lake: Lake;
+  runtime: Runtime;
+  /** This process's own, for checking definitions. Data is read by `runtime.workers`. */
+  engine: Engine;
+}
+
+export interface Context extends Backend {
+  /** The region that the client signed for. It only goes into ARNs. */
+  region: string;
+  /** Aborts when the server stops. */
+  closing: AbortSignal;
+  /** For work that goes on after the answer. Its failure is reported, and the server waits for it before it stops. */
+  inBackground(work: Promise<unknown>): void;
+}

@@ -1,0 +1,25 @@
+import { createHash, timingSafeEqual } from 'node:crypto';
+import type { MiddlewareHandler } from 'hono';
+import { ApiError } from './errors.ts';
+
+const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
+
+const hash = (text: string): Buffer => createHash('sha256').update(text).digest();
+
+const denied = (message: string) => new ApiError('AccessDeniedException', message, 403);
+
+/**
+ * The API can run code, so only the holder of the token gets in. A web page gives itself away by its Origin or, if its
+ * name was pointed at this machine, by its Host. Signatures are not checked: any AWS keys work.
+ */
+export const admit =
+  (token: string): MiddlewareHandler =>
+  async ({ req }, next) => {
+    const [host = '', origin] = [req.header('host'), req.header('origin')];
+    if (!LOOPBACK_HOST.test(host)) throw denied('The Host must be 127.0.0.1 or localhost.');
+    if (origin !== undefined && origin !== `http://${host}`) throw denied('Requests from other origins are refused.');
+    if (!timingSafeEqual(hash(req.path.split('/')[1] ?? ''), hash(token))) {
+      throw denied('The URL lacks the token of this `mastic dev`. Run eval "$(mastic env)" again.');
+    }
+    await next();
+  };
