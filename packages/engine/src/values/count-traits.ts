@@ -20,6 +20,13 @@ export interface Sighting {
   digits: Digits | undefined;
 }
 
+/** Files that one scan reads. Their sightings number them from `firstFile`. */
+export interface ScannedFiles {
+  scan: Sql;
+  leaves: Leaf[];
+  firstFile: number;
+}
+
 const EXAMPLE_LENGTH = 60;
 
 /** Whether a value of a declared type has a trait that the type does not imply: `long` or `far`. */
@@ -37,7 +44,7 @@ function cellsOf(leaf: Leaf): Sql | undefined {
 }
 
 /** One row for each cell, with its leaf's index: the rules are then bound once, however many columns there are. */
-function unpivoted(scan: Sql, leaves: Leaf[]): Sql | undefined {
+function unpivoted({ scan, leaves, firstFile }: ScannedFiles): Sql | undefined {
   const wanted = leaves.flatMap((leaf, id) => {
     const cells = cellsOf(leaf);
     return cells ? [{ id, cells, isRepeated: leaf.isRepeated }] : [];
@@ -59,28 +66,28 @@ function unpivoted(scan: Sql, leaves: Leaf[]): Sql | undefined {
   );
   // The lists are made in a step of their own, or `unnest` would handle every column again for each row.
   const lists = `SELECT file_index, ${ids} AS ids, ${cells} AS cells FROM (${scan})`;
-  return `SELECT file_index, unnest(ids) AS leaf, unnest(cells) AS cell FROM (${lists})`;
+  const jsonFlags = leaves.map((leaf) => leaf.type.kind === 'json');
+  const isJson = new Set(jsonFlags).size === 1 ? String(jsonFlags[0]) : `[${jsonFlags.join(', ')}][leaf + 1]`;
+  return `SELECT file_index::INTEGER + ${firstFile} AS file_index, leaf, ${isJson} AS is_json, cell
+    FROM (SELECT file_index, unnest(ids) AS leaf, unnest(cells) AS cell FROM (${lists}))`;
 }
 
 /** Finding repeats costs a thirtieth of what the rules do. Timestamps seldom repeat, so one tidy one stands for all. */
 function distinct(cells: Sql): Sql {
   const key = firstOf([[`strlen(cell) >= 19 AND ${matches('cell', TIDY_TIMESTAMP)}`, 'NULL']], 'cell');
   // Keys can spill to disk and a minimum cannot, so only the timestamps have one.
-  return `SELECT file_index, leaf, coalesce(kind, min(CASE WHEN kind IS NULL THEN cell END)) AS cell
-    FROM (SELECT *, ${key} AS kind FROM (${cells}) WHERE cell IS NOT NULL) GROUP BY file_index, leaf, kind`;
+  return `SELECT file_index, leaf, is_json, coalesce(kind, min(CASE WHEN kind IS NULL THEN cell END)) AS cell
+    FROM (SELECT *, ${key} AS kind FROM (${cells}) WHERE cell IS NOT NULL) GROUP BY file_index, leaf, is_json, kind`;
 }
 
-/** Classifies every cell that `scan` returns, in one statement. */
+/** Classifies every cell that the scans return, in one statement. */
 export async function countTraits(
   connection: DuckDBConnection,
-  scan: Sql,
-  leaves: Leaf[],
+  scans: ScannedFiles[],
   { dateFormat, nullValues }: CellSettings,
 ): Promise<Sighting[]> {
-  const cells = unpivoted(scan, leaves);
+  const cells = scans.flatMap((scan) => unpivoted(scan) ?? []).join(' UNION ALL ');
   if (!cells) return [];
-  const jsonFlags = leaves.map((leaf) => leaf.type.kind === 'json');
-  const isJson = new Set(jsonFlags).size === 1 ? String(jsonFlags[0]) : `[${jsonFlags.join(', ')}][leaf + 1]`;
   const traits = firstOf(
     [
       [`is_json AND ${isEmptyList('cell')}`, maskOf('emptyList')],
@@ -90,14 +97,14 @@ export async function countTraits(
     traitsOfCell('content', dateFormat),
   );
   const result = await connection.runAndReadAll(`
-    WITH cells AS (SELECT *, ${isJson} AS is_json FROM (${distinct(cells)})),
+    WITH cells AS (${distinct(cells)}),
     contents AS (SELECT *, CASE WHEN is_json THEN ${jsonContent('cell')} ELSE cell END AS content FROM cells),
     classified AS (
       SELECT file_index, leaf, content, is_json AND ${isJsonString('cell')} AS is_quoted, ${traits} AS traits
       FROM contents ${nullValues ? `WHERE NOT ${isNullValue('content', nullValues)}` : ''}
     ),
     measured AS (SELECT *, ${digitsOfCell('content', 'traits')} AS digits FROM classified)
-    SELECT file_index::INTEGER, leaf, traits, is_quoted, left(min(content), ${EXAMPLE_LENGTH}),
+    SELECT file_index, leaf, traits, is_quoted, left(min(content), ${EXAMPLE_LENGTH}),
       min(content) <> max(content), [max(digits[1]), max(digits[2]), max(digits[3])]::INTEGER[]
     FROM measured GROUP BY file_index, leaf, traits, is_quoted ORDER BY ALL`);
   return result.getRows().map(([file, leaf, mask, isQuoted, example, isVaried, digits]) => {
