@@ -1,6 +1,6 @@
 import { Duration, Stack, Token } from 'aws-cdk-lib';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
-import { Bucket, BucketNotificationDestinationType, type CfnBucket, EventType, type IBucket } from 'aws-cdk-lib/aws-s3';
+import { Bucket, BucketNotificationDestinationType, EventType, type IBucket } from 'aws-cdk-lib/aws-s3';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import { groupBy } from '../packages/core/src/collections.ts';
@@ -30,12 +30,11 @@ export class FileEvents extends Construct {
     for (const [index, [name, folders]] of [...groupBy(watched, ({ bucket }) => bucket)].entries()) {
       const prefixes = folders.map(({ prefix }) => encodePrefix(prefix));
       const bucket = name === undefined ? lake : Bucket.fromBucketName(this, bucketId(name, index), name);
-      if (bucket instanceof Bucket) this.notifyFromOwn(bucket, prefixes);
-      else this.notifyFromExisting(bucket, prefixes);
+      this.notifyFrom(bucket, prefixes);
     }
   }
 
-  /** Naming the new bucket here would be a cycle, since S3 checks this policy as it creates the bucket. */
+  /** Any bucket of the account may send: a message is only a reason to look at a key. */
   private acceptNotifications(): void {
     this.queue.addToResourcePolicy(
       new PolicyStatement({
@@ -47,22 +46,11 @@ export class FileEvents extends Construct {
     );
   }
 
-  private notifyFromOwn(bucket: Bucket, prefixes: string[]): void {
-    const resource = bucket.node.defaultChild as CfnBucket;
-    resource.node.addDependency(this.queue);
-    resource.notificationConfiguration = {
-      queueConfigurations: prefixes.flatMap((value) =>
-        CHANGES.map((event) => ({
-          event,
-          queue: this.queue.queueArn,
-          filter: { s3Key: { rules: [{ name: 'prefix', value }] } },
-        })),
-      ),
-    };
-  }
-
-  /** The CDK's custom resource merges these with the bucket's other notifications, and later removes only these. */
-  private notifyFromExisting(bucket: IBucket, prefixes: string[]): void {
+  /**
+   * The CDK's custom resource merges these with an existing bucket's notifications. It also takes them off a bucket
+   * that outlives the stack, where they would block a later stack's.
+   */
+  private notifyFrom(bucket: IBucket, prefixes: string[]): void {
     const { queue } = this;
     const destination = {
       bind: () => ({ type: BucketNotificationDestinationType.QUEUE, arn: queue.queueArn, dependencies: [queue] }),

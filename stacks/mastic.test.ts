@@ -29,6 +29,7 @@ describe('by default', () => {
         PublicAccessBlockConfiguration: { RestrictPublicBuckets: true },
       },
     });
+    template.hasResource('AWS::S3::BucketPolicy', { DeletionPolicy: 'Retain' });
     template.hasResource('AWS::DynamoDB::Table', {
       DeletionPolicy: 'Retain',
       Properties: { PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true } },
@@ -37,7 +38,7 @@ describe('by default', () => {
 
   it('fits a new account, with a role and an expiring log for each function', () => {
     const template = templateOf();
-    const functions = propertiesOf(template, 'AWS::Lambda::Function');
+    const functions = propertiesOf(template, 'AWS::Lambda::Function').filter(({ FunctionName }) => FunctionName);
     expect(new Set(functions.map(({ Role }) => JSON.stringify(Role))).size).toBe(9);
     expect(Math.max(...functions.map(({ MemorySize }) => MemorySize))).toBe(3008);
     expect(functions.filter((each) => 'ReservedConcurrentExecutions' in each)).toEqual([]);
@@ -45,10 +46,10 @@ describe('by default', () => {
   });
 
   it('watches landing/ alone', () => {
-    const [{ NotificationConfiguration }] = propertiesOf(templateOf(), 'AWS::S3::Bucket');
-    const watched = NotificationConfiguration.QueueConfigurations.map(({ Event, Filter }) => [
-      Event,
-      Filter.S3Key.Rules[0].Value,
+    const [{ NotificationConfiguration }] = propertiesOf(templateOf(), 'Custom::S3BucketNotifications');
+    const watched = NotificationConfiguration.QueueConfigurations.map(({ Events, Filter }) => [
+      ...Events,
+      Filter.Key.FilterRules[0].Value,
     ]);
     expect(watched).toEqual([
       ['s3:ObjectCreated:*', 'landing/'],
@@ -99,7 +100,10 @@ describe('properties', () => {
       's3://logs/year=2024/a b/',
       { location: 's3://cold/', events: false },
     ];
-    const notifications = propertiesOf(templateOf({ readLocations }), 'Custom::S3BucketNotifications');
+    const notifications = propertiesOf(
+      templateOf({ readLocations, landingEvents: false }),
+      'Custom::S3BucketNotifications',
+    );
     expect(notifications).toMatchObject([{ BucketName: 'logs', Managed: false }]);
     const prefixes = notifications[0].NotificationConfiguration.QueueConfigurations.map(
       ({ Filter }) => Filter.Key.FilterRules[0].Value,

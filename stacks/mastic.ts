@@ -29,6 +29,7 @@ export type { MasticProps, ReadLocation } from './properties.ts';
 
 // Lambda's environment and a standard SSM parameter hold 4 KB, and the resources' names take their share.
 const MAX_LOCATIONS_BYTES = 3000;
+const LONGEST_BUCKET_NAME = 'x'.repeat(63);
 
 /** One stage of Mastic: a lake, its catalog, and the functions that load it. */
 export class Mastic extends Construct {
@@ -87,7 +88,8 @@ export class Mastic extends Construct {
     const granted = (folders: Folder[], use: GrantedLocation['use']) =>
       folders.map(({ bucket = bucketName, prefix }) => ({ bucket, prefix, use }));
     const locations = [...granted(watched, 'watch'), ...granted(unwatched, 'read'), ...granted(write, 'write')];
-    if (Buffer.byteLength(JSON.stringify(locations)) > MAX_LOCATIONS_BYTES) {
+    const atMost = JSON.stringify(locations).replaceAll(/\$\{Token\[.*?\]\}/g, LONGEST_BUCKET_NAME);
+    if (Buffer.byteLength(atMost) > MAX_LOCATIONS_BYTES) {
       throw new Error(
         `Mastic's ${locations.length} locations do not fit in Lambda's environment. Grant their parent folders.`,
       );

@@ -6,7 +6,7 @@ import type { Settings } from './properties.ts';
 
 export function lakeBucket(scope: Construct, { existingBucket }: Settings): IBucket {
   if (existingBucket) return Bucket.fromBucketName(scope, 'Lake', existingBucket);
-  return new Bucket(scope, 'Lake', {
+  const bucket = new Bucket(scope, 'Lake', {
     encryption: BucketEncryption.S3_MANAGED,
     enforceSSL: true,
     blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
@@ -14,6 +14,9 @@ export function lakeBucket(scope: Construct, { existingBucket }: Settings): IBuc
     lifecycleRules: [{ abortIncompleteMultipartUploadAfter: Duration.days(7) }],
     removalPolicy: RemovalPolicy.RETAIN,
   });
+  // The bucket stays TLS-only after the stack has gone.
+  bucket.policy?.applyRemovalPolicy(RemovalPolicy.RETAIN);
+  return bucket;
 }
 
 export function catalogTable(scope: Construct, { existingTable }: Settings): ITable {

@@ -100,6 +100,7 @@ export function failingRuns(open) {
       await expectRecovery(stage, table);
     });
 
+    // MiniStack says only that the process ended. run-step.test.ts has Lambda's own words for it.
     it('whose task runs out of memory ends as failed, and frees its job', async () => {
       const [stage, table] = [open(), uniqueName('hungry')];
       const tinyHeap = (Variables) => ({
@@ -107,7 +108,7 @@ export function failingRuns(open) {
       });
       await withConfiguration(stage, 'transform', tinyHeap, async () => {
         await start(stage, table);
-        await expectFailure(stage, table, /ran out of memory.*memoryMb/);
+        await expectFailure(stage, table, /failed in Lambda.*exited/);
       });
       await expectRecovery(stage, table);
     });

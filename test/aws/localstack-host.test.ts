@@ -24,10 +24,10 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
 
   afterAll(() => localstack?.stop());
 
-  async function startRun(changes = {}) {
-    const name = resourceName('runs');
+  async function startRun(name = resourceName('runs'), changes = {}) {
     const arnOf = (id) => `arn:aws:states:${ACCOUNT}:activity:${name}-${id}`;
-    for (const id of ['plan', 'transform', 'commit', 'fail']) await aws.sfn.createActivity({ name: `${name}-${id}` });
+    for (const id of ['plan', 'transform', 'script', 'commit', 'fail'])
+      await aws.sfn.createActivity({ name: `${name}-${id}` });
     const definition = JSON.stringify({ ...definitionOf(templateOf(), arnOf), ...changes });
     const { stateMachineArn } = await aws.sfn.createStateMachine({
       name,
@@ -43,8 +43,9 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
       runner,
       executionArn,
       /** Answers the step's next task with a value or an error, and returns its input. */
-      async answer(id, result = null) {
+      async answer(id, result = null, meanwhile = () => {}) {
         const { taskToken, input } = await aws.sfn.getActivityTask({ activityArn: arnOf(id) });
+        await meanwhile();
         await (result instanceof Error
           ? aws.sfn.sendTaskFailure({ taskToken, error: result.name, cause: result.message })
           : aws.sfn.sendTaskSuccess({ taskToken, output: JSON.stringify(result) }));
@@ -82,15 +83,21 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
   it('loops through rounds of shards, within the history that the most rounds may fill', async () => {
     const { run, runner, executionArn, answer, ends } = await startRun();
     await runner.start(run);
-    const round = (name, count) => ({ kind: 'transform', run, round: name, shards: [...Array(count).keys()] });
-    expect(await answer('plan', round('first', RUN_LIMITS.shards))).toEqual({ run });
+    const round = (name, count, worker) => ({
+      kind: 'transform',
+      run,
+      worker,
+      round: name,
+      shards: [...Array(count).keys()],
+    });
+    expect(await answer('plan', round('first', RUN_LIMITS.shards, 'engine'))).toEqual({ run });
     const shards = [];
     while (shards.length < RUN_LIMITS.shards) shards.push(await answer('transform'));
     expect(shards.sort((a, b) => a.shard - b.shard)).toEqual(
       shards.map((_, shard) => ({ run, round: 'first', shard })),
     );
-    expect(await answer('commit', round('second', 1))).toMatchObject({ run, round: 'first' });
-    expect(await answer('transform')).toEqual({ run, round: 'second', shard: 0 });
+    expect(await answer('commit', round('second', 1, 'script'))).toMatchObject({ run, round: 'first' });
+    expect(await answer('script')).toEqual({ run, round: 'second', shard: 0 });
     await answer('commit', { kind: 'done' });
     await ends('SUCCEEDED');
     const { events } = await aws.sfn.getExecutionHistory({ executionArn, maxResults: 1000 });
@@ -100,43 +107,40 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
   it('retries a fault, and records a MasticError at once', async () => {
     const { run, answer, ends } = await startRun();
     await answer('plan', errorNamed('Lambda.TooManyRequestsException'));
-    await answer('plan', { kind: 'transform', run, round: 'r', shards: [0] });
+    await answer('plan', { kind: 'transform', run, worker: 'engine', round: 'r', shards: [0] });
     await answer('transform', errorNamed('Sandbox.Timedout'));
     await answer('transform', errorNamed('MasticError'));
     expect(await answer('fail')).toMatchObject({ run, error: { Error: 'MasticError', Cause: 'why' } });
     await ends('FAILED');
   });
 
-  it('tells an execution that timed out from one that was aborted', async () => {
-    await (await startRun({ TimeoutSeconds: 1 })).ends('timed out');
-    const { executionArn, ends } = await startRun();
-    await aws.sfn.stopExecution({ executionArn });
-    await ends('aborted');
-  });
-
-  // LocalStack sends no status events, so the rule is given them by hand.
-  it("has a rule for this machine's executions that end badly", async () => {
+  it("has a rule for this machine's executions that end badly, which carries the run", async () => {
+    const { Arn, received } = await openQueue();
+    const machines = ['slow', 'stopped', 'fine'].map(resourceName);
     const pattern = patternFrom('aws.states');
-    const EventPattern = JSON.stringify({ ...pattern, detail: { ...pattern.detail, stateMachineArn: ['ours'] } });
-    async function matches(status, stateMachineArn = 'ours') {
-      const envelope = {
-        id: '1',
-        account: '000000000000',
-        region: 'us-east-1',
-        time: '2026-01-01T00:00:00Z',
-        resources: [],
-      };
-      const event = {
-        ...envelope,
-        source: 'aws.states',
-        'detail-type': 'Step Functions Execution Status Change',
-        detail: { status, stateMachineArn },
-      };
-      return (await aws.events.testEventPattern({ EventPattern, Event: JSON.stringify(event) })).Result;
+    pattern.detail.stateMachineArn = machines.map((name) => `arn:aws:states:${ACCOUNT}:stateMachine:${name}`);
+    await aws.events.putRule({ Name: 'ended', EventPattern: JSON.stringify(pattern) });
+    await aws.events.putTargets({ Rule: 'ended', Targets: [{ Id: 'queue', Arn }] });
+
+    const fine = await startRun(machines[2]);
+    await fine.answer('plan', { kind: 'done' });
+    await fine.ends('SUCCEEDED');
+    await (await startRun(machines[0], { TimeoutSeconds: 1 })).ends('timed out');
+    for (const name of [resourceName('unrelated'), machines[1]]) {
+      const { run, runner, answer, ends } = await startRun(name);
+      // LocalStack notices a stop only when the task under way ends.
+      await answer('plan', { kind: 'done' }, () => runner.stop(run));
+      await ends('aborted');
     }
-    const statuses = ['RUNNING', 'SUCCEEDED', 'FAILED', 'TIMED_OUT', 'ABORTED'];
-    expect(await Promise.all(statuses.map((status) => matches(status)))).toEqual([false, false, true, true, true]);
-    expect(await matches('FAILED', 'theirs')).toBe(false);
+    const endings = async () =>
+      (await received()).map(JSON.parse).map(({ detail }) => [detail.status, JSON.parse(detail.input)]);
+    const { run } = fine;
+    await expect
+      .poll(async () => (await endings()).sort(), PATIENCE)
+      .toEqual([
+        ['ABORTED', { run }],
+        ['TIMED_OUT', { run }],
+      ]);
   });
 
   it('has a rule that passes on the events that start runs, and no others', async () => {
@@ -144,7 +148,7 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
     await aws.events.createEventBus({ Name: EventBusName });
     await aws.events.putRule({ EventBusName, Name: 'start', EventPattern: JSON.stringify(patternFrom('mastic')) });
     await aws.events.putTargets({ EventBusName, Rule: 'start', Targets: [{ Id: 'queue', Arn }] });
-    const events = ['Table Updated', 'File Held', 'Files Changed', 'Run Finished'].map((type) =>
+    const events = ['Schema Changed', 'File Held', 'Files Changed', 'Run Finished'].map((type) =>
       newEvent(type, { table: 't' }),
     );
     await createEventBridgeBus(EventBusName, 'stack').publish(events);
@@ -155,11 +159,10 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
 
   it("turns the bucket's notifications into hints with the keys as they were written", async () => {
     const [{ Arn, received }, Bucket] = [await openQueue(), resourceName('lake')];
-    const [{ NotificationConfiguration }] = propertiesOf(templateOf(), 'AWS::S3::Bucket');
-    const QueueConfigurations = NotificationConfiguration.QueueConfigurations.map(({ Event, Filter }) => ({
+    const [{ NotificationConfiguration }] = propertiesOf(templateOf(), 'Custom::S3BucketNotifications');
+    const QueueConfigurations = NotificationConfiguration.QueueConfigurations.map((each) => ({
+      ...each,
       QueueArn: Arn,
-      Events: [Event],
-      Filter: { Key: { FilterRules: Filter.S3Key.Rules } },
     }));
     await aws.s3.createBucket({ Bucket });
     await aws.s3.putBucketNotificationConfiguration({ Bucket, NotificationConfiguration: { QueueConfigurations } });

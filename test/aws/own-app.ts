@@ -4,11 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { openStage } from '#aws/open-stage.ts';
 import { HOST_ARCHITECTURE, runTool, stackOutputs } from '../../scripts/aws/deploy-to-emulator.ts';
 import { ROOT, STACKS } from '../../scripts/aws/deploy-tools.ts';
 import { emulatorEnv } from '../../scripts/aws/emulator-env.ts';
+import { readParquetFolder } from '../support/read-parquet.ts';
 import { externalEndpoint, resourceName } from './harness/emulator.ts';
-import { attachStage, csvOf, PATIENCE } from './harness/stage.ts';
+import { attachStage, bucketDriver, csvOf, PATIENCE } from './harness/stage.ts';
 
 const run = promisify(execFile);
 
@@ -82,6 +84,7 @@ export function ownApp(open) {
         architecture: HOST_ARCHITECTURE,
         existingBucket: lake,
         readLocations: [`s3://${logs}/web/`],
+        writeLocations: [`s3://${other}/out/`],
       };
       writeFileSync(join(folder, 'app.mjs'), appSource(props));
       await cdk('deploy', '--require-approval', 'never');
@@ -116,6 +119,20 @@ export function ownApp(open) {
       expect(JSON.parse(stdout)).toEqual([{ id: 7 }, { id: 8 }]);
     });
 
+    it('lets a job write to a further location, and names the grant for any other', async () => {
+      const copyTo = (location) => {
+        const nodes = {
+          rows: { kind: 'source', table: 'curated.earlier' },
+          out: { kind: 'target', input: 'rows', location },
+        };
+        return stage.user.apply(JSON.stringify({ jobs: { copy: { nodes } } }));
+      };
+      expect((await copyTo(`s3://${other}/elsewhere/`)).stderr).toMatch(/no s3:PutObject grant.*writeLocations/s);
+      expect(await copyTo(`s3://${other}/out/copy/`)).toMatchObject({ code: 0 });
+      await stage.user.ok('run', 'copy');
+      expect(await readParquetFolder(bucketDriver(stage.s3, other), 'out/copy/')).toHaveLength(2);
+    });
+
     it.each([
       ['grant', `s3://${other}/in/`, /no s3:GetObject grant for s3:\/\/other.*readLocations/],
       ['events', 'raw/', /no events from raw.*readLocations/],
@@ -147,7 +164,7 @@ export function ownApp(open) {
       expect(await notifications(lake)).toEqual([theirs]);
       expect(await stage.rows('later')).toHaveLength(1);
       expect((await stage.dynamo.describeTable({ TableName: stage.config.table })).Table.TableStatus).toBe('ACTIVE');
-      expect((await stage.user.run('tables')).stderr).toContain(`No stage called ${name} is deployed in us-east-1`);
+      await expect(openStage(name)).rejects.toThrow(`No stage called ${name} is deployed in us-east-1`);
     }, 300_000);
   });
 }

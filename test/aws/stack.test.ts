@@ -9,6 +9,7 @@ import { fileEvents } from './file-events.ts';
 import { openEmulator, resourceName } from './harness/emulator.ts';
 import { hasPython } from './harness/python.ts';
 import { attachStage } from './harness/stage.ts';
+import { jobsOnAws } from './jobs.ts';
 import { ownApp } from './own-app.ts';
 import { reachingAStage } from './reaching-a-stage.ts';
 
@@ -31,6 +32,7 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   scenarios(async () => stage.driver);
   fileEvents(() => stage);
   failingRuns(() => stage);
+  jobsOnAws(() => stage);
   runtimeContract(() => runtime);
   reachingAStage(() => stage);
   ownApp(() => aws);

@@ -31,7 +31,7 @@ const BAD_CREDENTIALS = new Set([
 ]);
 
 const GRANT_REMEDY: Record<Caller, string> = {
-  user: "Attach the stack's CliPolicy (its ARN is among the stack's outputs) to your user or role.",
+  user: "Check the stage's name, and attach its CliPolicy (its ARN is among the stack's outputs) to your user or role.",
   stack: 'Deploy the stack again to restore its roles, and check for a permissions boundary or service control policy.',
 };
 

@@ -10,7 +10,8 @@ export function describeLambdaFailure(what: string, errorType: string, message: 
   if (/Sandbox\.Timedout|States\.Timeout/.test(errorType) || /timed out after/i.test(message)) {
     return `${what} timed out in Lambda.`;
   }
-  if (errorType === 'Runtime.OutOfMemory' || /signal: killed|heap out of memory/.test(message)) {
+  // The kernel kills a process that outgrows its sandbox, and Node aborts when its heap is full.
+  if (errorType === 'Runtime.OutOfMemory' || /signal: (killed|aborted)/.test(message)) {
     return `${what} ran out of memory in Lambda. Raise the stack's memoryMb.`;
   }
   if (errorType === 'Function.ResponseSizeTooLarge')

@@ -33,7 +33,7 @@ export function createLambdaWorkers(stage: string, objects: Objects): Workers {
     async crawl(hints) {
       for (const chunk of chunks(hints, HINTS_PER_CALL)) await invoke('crawler', { hints: chunk });
     },
-    query: (sql) => invoke('query', { sql }),
+    query: (sql, options) => invoke('query', { sql, database: options?.database }),
     evaluate: (evaluate) => invoke('query', { evaluate }),
     recommend: (recommend) => invoke('query', { recommend }),
     async preview(request) {

@@ -12,24 +12,24 @@ export const PATIENCE = { timeout: 100_000, interval: 250 };
 
 export const csvOf = (...ids) => `id,item\n${ids.map((id) => `${id},item ${id}\n`).join('')}`;
 
+export const bucketDriver = (s3, Bucket) => ({
+  put: (Key, body) => s3.putObject({ Bucket, Key, Body: Buffer.from(body) }),
+  remove: (Key) => s3.deleteObject({ Bucket, Key }),
+  async list(Prefix) {
+    const pages = await collect(paginateListObjectsV2({ client: s3 }, { Bucket, Prefix }));
+    return pages.flatMap(({ Contents = [] }) => Contents.map(({ Key }) => Key));
+  },
+  get: async (Key) => Buffer.from(await (await s3.getObject({ Bucket, Key })).Body.transformToByteArray()),
+});
+
 /** A deployed stage as a test sees it: through the S3 SDK, an independent Parquet reader and the built CLI. */
 export async function attachStage(aws, name, cliPolicyArn) {
   const { Parameter } = await aws.ssm.getParameter({ Name: configParameterName(name) });
   const config = JSON.parse(Parameter.Value);
-  const Bucket = config.bucket;
   await allowBatchedSends(aws, name);
   const lake = openLake(createStagePorts(config, 'user'));
-  const driver = {
-    flags: ['--stage', name],
-    env: await cliUser(aws, name, cliPolicyArn),
-    put: (Key, body) => aws.s3.putObject({ Bucket, Key, Body: Buffer.from(body) }),
-    remove: (Key) => aws.s3.deleteObject({ Bucket, Key }),
-    async list(Prefix) {
-      const pages = await collect(paginateListObjectsV2({ client: aws.s3 }, { Bucket, Prefix }));
-      return pages.flatMap(({ Contents = [] }) => Contents.map(({ Key }) => Key));
-    },
-    get: async (Key) => Buffer.from(await (await aws.s3.getObject({ Bucket, Key })).Body.transformToByteArray()),
-  };
+  const env = await cliUser(aws, name, cliPolicyArn);
+  const driver = { flags: ['--stage', name], env, ...bucketDriver(aws.s3, config.bucket) };
   const job = (table) => lake.store.value(jobStates.at(loadJobOf(table.includes('.') ? table : `landing.${table}`)));
 
   const rows = (table) => readParquetFolder(driver, `curated/${table}/`);

@@ -25,11 +25,16 @@ export interface PreviewCall {
   previewKey: string;
 }
 
+export interface QueryCall {
+  sql: string;
+  database?: string;
+}
+
 export const transform = (shard: ShardRef, invocation: Invocation) =>
   runStep(shard.run, invocation, (lake) => transformShard(lake, engine, shard, invocation.timeLeftMs, { maxBytes }));
 
-export const query = (sql: string, { lake, telemetry }: Invocation) =>
-  answer(() => runQuery(lake, engine, sql, maxBytes), telemetry);
+export const query = ({ sql, database }: QueryCall, { lake, telemetry }: Invocation) =>
+  answer(() => runQuery(lake, engine, sql, { database, maxBytes }), telemetry);
 
 export const evaluate = (request: EvaluateRequest, { lake, telemetry }: Invocation) =>
   answer(() => runEvaluation(lake, engine, request, maxBytes), telemetry);
