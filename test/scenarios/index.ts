@@ -6,6 +6,7 @@ import { fileScenarios } from './files.ts';
 import { jobScenarios } from './jobs.ts';
 import { loadingScenarios } from './loading.ts';
 import { qualityScenarios } from './quality.ts';
+import { registryScenarios } from './registry.ts';
 import { scriptScenarios } from './scripts.ts';
 import { triggerScenarios } from './triggers.ts';
 
@@ -18,6 +19,7 @@ export function scenarios(open) {
   describe('the examples', () => exampleScenarios(openUser));
   describe('the catalog', () => catalogScenarios(openUser));
   describe('data quality', () => qualityScenarios(openUser));
+  describe('the schema registry', () => registryScenarios(openUser));
   describe('scripts', () => scriptScenarios(openUser));
   describe('triggers', () => triggerScenarios(openUser));
 }

@@ -15,6 +15,7 @@ import { addAccept, addForget, addRestore } from './commands/overrule.ts';
 import { addPreview } from './commands/preview.ts';
 import { addQuality } from './commands/quality.ts';
 import { addQuery } from './commands/query.ts';
+import { addRegistry } from './commands/registry.ts';
 import { addRun, addStop } from './commands/run.ts';
 import { addRuns } from './commands/runs.ts';
 import { addSchema } from './commands/schema.ts';
@@ -30,7 +31,7 @@ const GROUPS = {
   'Load:': [addIngest, addSync, addDev, addEnv],
   'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers, addQuality],
   'Put right:': [addAccept, addForget, addRestore, addAlter],
-  'Define:': [addApply, addCreate, addSchema],
+  'Define:': [addApply, addCreate, addRegistry, addSchema],
   'Pipelines:': [addRun, addCrawl, addJobs, addPreview, addExplain, addScript, addLogs, addStop, addBookmark],
   'Automate:': [addTriggers, addWorkflows],
 };

@@ -27,8 +27,9 @@ async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Co
   const { planDefinitions } = await import('#core/definitions/apply-definitions.ts');
   const scripts = await loadScripts(path, file.definitions);
   const ruleFiles = await readRuleFiles(path, file.definitions);
+  const readSchemaFile = (name: string) => readText(isAbsolute(name) ? name : join(dirname(path), name));
   await withSession(command, 'writes', async (session) => {
-    const steps = await planDefinitions({ ...session, scripts, ruleFiles }, file);
+    const steps = await planDefinitions({ ...session, scripts, ruleFiles, readSchemaFile }, file);
     say(
       ...steps.flatMap(({ action, what, notes = [] }) => [
         `${SIGNS[action]} ${what}`,

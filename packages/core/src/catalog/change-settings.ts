@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MasticError } from '../errors.ts';
 import type { Lake } from '../lake.ts';
 import { findRuleset } from '../quality/rulesets.ts';
+import { withSchemaLayer } from '../registry/schema-layer.ts';
 import { findColumn, parseTypeName, pinProblem } from '../schema/declared.ts';
 import { grokProblem } from '../settings/grok.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
@@ -29,7 +30,7 @@ export function changeSettings(
 ): Promise<void> {
   return untilCommitted(async () => {
     const read = await lake.store.get(tableSettings.at(table));
-    const layers = edit(read?.value ?? noSettings(table));
+    const layers = await withSchemaLayer(lake, edit(read?.value ?? noSettings(table)));
     if (isDeepStrictEqual(layers, read?.value ?? noSettings(table))) return true;
     const [before, after] = [effectiveSettings(read?.value), effectiveSettings(layers)];
     const problem = await settingsProblem(lake, table, before, after);

@@ -9,6 +9,7 @@ import { now } from '../ids.ts';
 import type { Lake } from '../lake.ts';
 import { LANDING, PATHS } from '../layout.ts';
 import type { Runtime } from '../ports/runtime.ts';
+import { withSchemaLayer } from '../registry/schema-layer.ts';
 import { declareSchema } from '../schema/declared.ts';
 import { plainName } from '../schema/names.ts';
 import { type Field, typeName } from '../schema/types.ts';
@@ -60,12 +61,13 @@ export async function createTable(lake: Lake, runtime: Runtime, table: NewTable)
   };
   const layers = await lake.store.get(tableSettings.at(name));
   const edited = [pins, table.settings].reduce(mergeSettings, layers?.value.edited ?? {});
+  const settings = await withSchemaLayer(lake, { table: name, declared: layers?.value.declared ?? {}, edited });
   // The log entry has a run make the curated table, so that it can be queried before its first file.
   const made = await appendToLog(lake, name, { kind: 'settings' }, () => [
     create(tables.at(name), record),
     create(currentVersions.at(name), version),
     create(versionsOf(name).at(1), version),
-    update(tableSettings.at(name), layers, { table: name, declared: layers?.value.declared ?? {}, edited }),
+    update(tableSettings.at(name), layers, settings),
     ...(crawler ? [create(namedCrawlers.at(crawler.name), crawler)] : []),
   ]);
   if (!made) throw new MasticError(`There is a table ${name} already. Change it with \`mastic alter ${name}\`.`);

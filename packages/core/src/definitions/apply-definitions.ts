@@ -2,6 +2,7 @@ import type { Lake } from '../lake.ts';
 import type { GraphEngine } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import { resolveRulesets, rulesetSteps, withRules } from '../quality/plan-rulesets.ts';
+import { schemaSteps } from '../registry/schema-steps.ts';
 import { overwrite } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
@@ -25,11 +26,13 @@ export interface Planning {
   scripts: Map<string, LoadedScript>;
   /** The content of each file that a ruleset names. */
   ruleFiles: Map<string, string>;
+  /** Reads a file that a schema names. */
+  readSchemaFile(path: string): Promise<string>;
 }
 
 /** Checks the whole file, and changes nothing. What the file no longer has is removed; tables and rows stay. */
 export async function planDefinitions(
-  { lake, runtime, engine, scripts, ruleFiles }: Planning,
+  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile }: Planning,
   file: DefinitionFile,
 ): Promise<Step[]> {
   const crawlers = resolveCrawlers(file, runtime.locate);
@@ -44,6 +47,7 @@ export async function planDefinitions(
   return [
     ...(await bucketSteps(lake, file)),
     ...(await rulesetSteps(lake, rulesets)),
+    ...(await schemaSteps(lake, file, readSchemaFile)),
     ...(await settingSteps(lake, file, new Map(paths.map(({ crawler, settings }) => [crawler.table, settings])))),
     // Jobs come before crawlers, so that no crawler takes a job's folder for users' files.
     ...(await jobSteps(lake, checked)),

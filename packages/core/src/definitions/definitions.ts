@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { RulesetDefinition } from '../quality/definitions.ts';
+import { SchemaDefinition } from '../registry/definitions.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
 import { TableSettings } from '../settings/table-settings.ts';
 import { triggerDefinitions, workflowDefinitions } from '../triggers/definitions.ts';
@@ -58,6 +59,7 @@ export const Definitions = z.strictObject({
     z.string(),
     z.preprocess((settings) => settings ?? {}, TableSettings),
   ),
+  schemas: section(z.string(), SchemaDefinition),
   classifiers: section(DefinitionName, ClassifierDefinition),
   crawlers: section(DefinitionName, CrawlerDefinition),
   rulesets: section(DefinitionName, RulesetDefinition),

@@ -1,3 +1,4 @@
+import { withPromisedColumns } from '../registry/promised-columns.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
 import { type Arrival, absorbFiles } from './absorb-files.ts';
 import { describeChanges, needsRereading } from './compare-schemas.ts';
@@ -39,7 +40,7 @@ const LEEWAY = { update: 'widen', addColumns: 'firstType', notify: 'none' } as c
 /** The table's schema once it has taken in these files and settings. */
 export function settleSchema({ current, files, settings, partitionKeys, policy }: SettleRequest): Settlement {
   const naming: Naming = { rename: settings.rename ?? {}, positional: settings.columns ?? [], partitionKeys };
-  const existing = current ? allColumns(current) : [];
+  const existing = withPromisedColumns(current ? allColumns(current) : [], settings, partitionKeys);
   const placement =
     existing.length === 0
       ? placeFirstFiles(files, naming)

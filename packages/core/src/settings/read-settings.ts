@@ -8,6 +8,6 @@ export type Format = (typeof FORMATS)[number];
 
 /** Everything that can change what a file is read as. When one changes, the table's files are read again. */
 export const ReadSettings = z
-  .strictObject({ format: z.enum(FORMATS), ...textSettings, ...documentSettings, ...valueSettings })
+  .strictObject({ format: z.enum(FORMATS), ...textSettings, ...documentSettings, ...valueSettings, schema: z.string() })
   .partial();
 export type ReadSettings = z.infer<typeof ReadSettings>;

@@ -10,6 +10,7 @@ export const FileSettings = ReadSettings.omit({
   rename: true,
   dropColumns: true,
   columns: true,
+  schema: true,
 });
 
 export const TableSettings = ReadSettings.extend({
@@ -30,6 +31,8 @@ export interface SettingLayers {
   table: string;
   declared: TableSettings;
   edited: TableSettings;
+  /** What the `schema` setting stands for. It lies under the other two. */
+  fromSchema?: { reference: string; version: number; settings: TableSettings };
 }
 
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
@@ -46,7 +49,7 @@ export function mergeSettings<Settings extends object>(under: Settings, over: Se
 }
 
 export const effectiveSettings = (layers: SettingLayers | undefined): TableSettings =>
-  layers ? mergeSettings(layers.declared, layers.edited) : {};
+  layers ? [layers.fromSchema?.settings ?? {}, layers.declared, layers.edited].reduce(mergeSettings) : {};
 
 /** Without one setting, or one entry of it. */
 export function withoutSetting(settings: TableSettings, setting: string, entry?: string): TableSettings {

@@ -1,0 +1,76 @@
+import { MasticError } from '../errors.ts';
+import { shelf } from '../store/changes.ts';
+
+export const DATA_FORMATS = ['AVRO', 'JSON', 'PROTOBUF'] as const;
+export type DataFormat = (typeof DATA_FORMATS)[number];
+
+export const COMPATIBILITIES = [
+  'NONE',
+  'DISABLED',
+  'BACKWARD',
+  'BACKWARD_ALL',
+  'FORWARD',
+  'FORWARD_ALL',
+  'FULL',
+  'FULL_ALL',
+] as const;
+export type Compatibility = (typeof COMPATIBILITIES)[number];
+
+export const DEFAULT_REGISTRY = 'default-registry';
+
+export interface Registry {
+  name: string;
+  description?: string;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface SchemaId {
+  registry: string;
+  name: string;
+}
+
+export interface Schema extends SchemaId {
+  /** Names the shelf of its versions, so a schema made again under a deleted one's name starts empty. */
+  id: string;
+  format: DataFormat;
+  compatibility: Compatibility;
+  description?: string;
+  /** The `_ALL` modes look back as far as this version. */
+  checkpoint: number;
+  latestVersion: number;
+  /** The number of a deleted version is never given again. */
+  nextVersion: number;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface SchemaVersion {
+  /** A UUID. */
+  id: string;
+  number: number;
+  definition: string;
+  /** Equal for definitions that differ only in layout. */
+  digest: string;
+  metadata: { key: string; value: string; createdAt: string }[];
+  createdAt: string;
+}
+
+export const registries = shelf<Registry>('registries');
+export const schemasIn = (registry: string) => shelf<Schema>(`schemas#${registry}`);
+export const schemaVersionsOf = ({ id }: Schema) => shelf<SchemaVersion>(`schema-versions#${id}`);
+export const schemaVersionIds = shelf<SchemaId & { number: number }>('schema-version-ids');
+
+export const fullName = ({ registry, name }: SchemaId): string =>
+  registry === DEFAULT_REGISTRY ? name : `${registry}/${name}`;
+
+/** `reason` lets an API choose its own name for the error. */
+export class RegistryError extends MasticError {
+  constructor(
+    readonly reason: 'notFound' | 'exists' | 'invalid' | 'incompatible' | 'inUse',
+    message: string,
+    options?: ErrorOptions,
+  ) {
+    super(message, options);
+  }
+}

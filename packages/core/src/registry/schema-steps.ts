@@ -1,0 +1,75 @@
+import type { DefinitionFile } from '../definitions/parse-definitions.ts';
+import type { Step } from '../definitions/steps.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import { getSchemaVersion } from './find.ts';
+import { followersOf } from './followers.ts';
+import { parseReference, parseSchemaId } from './names.ts';
+import { type Publication, planPublication, type WantedSchema } from './publish-schema.ts';
+import { fullName, RegistryError } from './records.ts';
+import { tableColumns } from './table-columns.ts';
+
+type Planned = Publication & { wanted: WantedSchema };
+
+/** A schema that leaves the file stays in the registry, as data written with its versions may still be about. */
+export async function schemaSteps(
+  lake: Lake,
+  file: DefinitionFile,
+  readFile: (path: string) => Promise<string>,
+): Promise<Step[]> {
+  const at = <T>(path: string[], check: () => Promise<T>) =>
+    check().catch((error) => {
+      throw error instanceof MasticError ? file.errorAt(path, error.message) : error;
+    });
+  const planned = new Map<string, Planned>();
+  for (const [written, { definition: inline, ...entry }] of Object.entries(file.definitions.schemas)) {
+    await at(['schemas', written], async () => {
+      const given = inline ?? (await readFile(entry.file ?? ''));
+      const wanted = {
+        ...parseSchemaId(written),
+        ...entry,
+        definition: typeof given === 'string' ? given : JSON.stringify(given, null, 2),
+      };
+      if (planned.has(fullName(wanted)))
+        throw new RegistryError('exists', `${fullName(wanted)} is defined above already.`);
+      planned.set(fullName(wanted), { ...(await planPublication(lake, wanted)), wanted });
+    });
+  }
+  for (const [table, { schema }] of Object.entries(file.definitions.tables)) {
+    if (schema !== undefined) await at(['tables', table, 'schema'], () => checkReference(lake, schema, planned));
+  }
+  return (await Promise.all([...planned.values()].map((publication) => stepsOf(lake, publication)))).flat();
+}
+
+async function checkReference(lake: Lake, reference: string, planned: Map<string, Planned>): Promise<void> {
+  const { version: number, message, ...id } = parseReference(reference);
+  const coming = planned.get(fullName(id));
+  if (coming?.isNewVersion && coming.version === (number ?? coming.version)) {
+    await tableColumns(coming.format, coming.wanted.definition, message);
+  } else {
+    const { schema, version } = await getSchemaVersion(lake, id, number);
+    await tableColumns(schema.format, version.definition, message);
+  }
+}
+
+async function stepsOf(
+  lake: Lake,
+  { before, wanted, version, isNewVersion, changesSettings, apply }: Planned,
+): Promise<Step[]> {
+  const followers = await followersOf(lake, wanted);
+  const latest = isNewVersion ? version : before?.latestVersion;
+  const behind = followers.filter((follower) => !follower.isFixed && follower.version !== latest);
+  if (!isNewVersion && !changesSettings && behind.length === 0) return [];
+  const notes = [
+    ...(before && isNewVersion ? [`It gains version ${version}.`] : []),
+    ...behind.map(({ table }) => `${table} takes the columns of version ${latest}.`),
+  ];
+  return [
+    {
+      action: before ? 'change' : 'add',
+      what: `schema ${fullName(wanted)}`,
+      notes,
+      apply: async () => void (await apply()),
+    },
+  ];
+}
