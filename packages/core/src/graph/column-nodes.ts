@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { byName, columnList, expression, input, scalar } from './fields.ts';
+import { byName, columnList, dialect, expression, input, scalar } from './fields.ts';
 
 const PATHS = 'A path such as address.city reaches into a struct.';
 
@@ -38,6 +38,7 @@ export const DeriveNode = z
     kind: z.literal('derive'),
     input,
     columns: byName(expression).describe('A SQL expression for each column. Each sees the columns before it.'),
+    dialect,
   })
   .describe('Adds or replaces columns.');
 

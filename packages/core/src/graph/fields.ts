@@ -21,4 +21,6 @@ export const expression = z.preprocess(
   z.string(),
 );
 
+export const dialect = z.enum(['duckdb', 'spark']).optional().describe("Whose SQL this is. By default, DuckDB's.");
+
 export const scalar = z.union([z.string(), z.number(), z.boolean()]);

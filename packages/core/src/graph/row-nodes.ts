@@ -1,9 +1,14 @@
 import { z } from 'zod';
 import { DefinitionName } from '../definitions/fields.ts';
-import { byName, columnList, expression, input } from './fields.ts';
+import { byName, columnList, dialect, expression, input } from './fields.ts';
 
 export const FilterNode = z
-  .strictObject({ kind: z.literal('filter'), input, where: expression.describe('A SQL condition on one row.') })
+  .strictObject({
+    kind: z.literal('filter'),
+    input,
+    where: expression.describe('A SQL condition on one row.'),
+    dialect,
+  })
   .describe('Keeps the rows for which a condition is true.');
 
 export const DropNullsNode = z

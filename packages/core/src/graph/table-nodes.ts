@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { texts } from '../definitions/fields.ts';
-import { byName, columnList, expression, input, scalar } from './fields.ts';
+import { byName, columnList, dialect, expression, input, scalar } from './fields.ts';
 
 const groupBy = texts.optional().describe('One row comes out for each value of these columns. By default, one in all.');
 
@@ -61,6 +61,7 @@ export const SqlNode = z
       .union([texts.refine((names) => names.length > 0, 'name at least one input'), byName(input)])
       .describe('The nodes that the query reads as tables: a list, or nodes by the names that the query uses.'),
     query: z.string().describe('One SELECT statement.'),
+    dialect,
   })
   .describe('Runs SQL over one or more inputs.');
 export type SqlNode = z.infer<typeof SqlNode>;
