@@ -4,9 +4,10 @@ import { measure, summarise } from './measure.ts';
 import { machine, report } from './report.ts';
 import type { Options } from './workload.ts';
 import { FULL_ROWS, largeFile } from './workloads/large-file.ts';
+import { quality } from './workloads/quality.ts';
 import { smallIngest } from './workloads/small-ingest.ts';
 
-const WORKLOADS = { 'large-file': largeFile, 'small-ingest': smallIngest };
+const WORKLOADS = { 'large-file': largeFile, 'small-ingest': smallIngest, quality };
 
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');

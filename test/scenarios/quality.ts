@@ -34,6 +34,9 @@ crawlers: { ${t}: { paths: quality/${t}, database: audit } }`,
 
     await user.ok('crawl', t);
     expect(await user.rows(`select ruleset, count(*) from audit.${t} where not passed group by all`)).toEqual([[t, 3]]);
+
+    await user.ok('forget', `landing/${t}/b.csv`, '--purge');
+    expect((await user.ok('quality', 'show', result.id)).stdout).not.toContain('b.csv');
   });
 
   it('stops a job on rows that are unique only within each partition, and starts what waits for that', async () => {
@@ -44,7 +47,7 @@ jobs:
   ${t}:
     nodes:
       in: { kind: source, table: curated.${t} }
-      check: { kind: quality, input: in, rules: 'Rules = [IsUnique "id", RowCount > 0]' }
+      check: { kind: quality, input: in, rules: 'Rules = [IsUnique "id", FileSize > 9 B, RowCount > 0]' }
       out: { kind: target, input: check, table: marts.${t} }
   ${t}_alert:
     nodes:
@@ -57,7 +60,7 @@ triggers:
     expect(failed.code).toBe(1);
     expect(failed.stdout + failed.stderr).toContain('IsUnique "id" (2 of 4 rows fail)');
     expect((await user.run('query', `from marts.${t}`)).code).toBe(1);
-    expect(await user.json('quality', 'history', t)).toMatchObject([{ node: 'check', passed: 1, blocked: true }]);
+    expect(await user.json('quality', 'history', t)).toMatchObject([{ node: 'check', passed: 2, blocked: true }]);
     await expect.poll(() => user.runsOf(`${t}_alert`), { timeout: 60_000 }).toHaveLength(1);
 
     await user.ingest(t, { 'day=2/b.csv': orders('4,OPEN,5') });
@@ -87,8 +90,14 @@ jobs:
     await user.ok('run', t);
     await user.ingest(t, { 'b.csv': orders('4,OPEN,1') });
     await user.ok('run', t);
-    expect(await user.rows(`from marts.${t} order by id`)).toEqual([[1, 'OPEN', 10], [4, 'OPEN', 1]]);
-    expect(await user.rows(`select id, len(failed_rules) from marts.${t}_bad order by id`)).toEqual([[2, 2], [3, 1]]);
+    expect(await user.rows(`from marts.${t} order by id`)).toEqual([
+      [1, 'OPEN', 10],
+      [4, 'OPEN', 1],
+    ]);
+    expect(await user.rows(`select id, len(failed_rules) from marts.${t}_bad order by id`)).toEqual([
+      [2, 2],
+      [3, 1],
+    ]);
     expect((await user.json('quality', 'history', t)).map(({ rows }) => rows)).toEqual([1, 3]);
   });
 
@@ -115,7 +124,8 @@ jobs:
 
   it('compares a load with published loads only, and judges held files again when the rules change', async () => {
     const [user, t] = [await open(), uniqueName('orders')];
-    const guard = (rule) => user.apply(`{ rulesets: { ${t}: { rules: 'Rules = [${rule}]' } }, tables: { ${t}: { ruleset: ${t} } } }`);
+    const guard = (rule) =>
+      user.apply(`{ rulesets: { ${t}: { rules: 'Rules = [${rule}]' } }, tables: { ${t}: { ruleset: ${t} } } }`);
     await guard('RowCount >= last()');
     await user.ingest(t, { 'a.csv': GOOD });
     await user.ingest(t, { 'b.csv': orders('4,OPEN,1') });

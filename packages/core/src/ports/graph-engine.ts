@@ -6,6 +6,7 @@ import type { Evaluation, History } from '../quality/evaluation.ts';
 import type { Field } from '../schema/types.ts';
 import type { OriginRows } from '../targets/outputs.ts';
 import type { QueryTable } from './engine.ts';
+import type { FindFiles } from './quality-engine.ts';
 
 export interface Graph {
   nodes: JobNodes;
@@ -48,6 +49,7 @@ export interface GraphRun extends Graph {
   scriptPath?: string;
   /** For each quality node. Without it, as in a preview, the node judges nothing. */
   histories?: [node: string, History][];
+  findFiles?: FindFiles;
   workDir: string;
   /** Ends the work at once, users' functions included. */
   signal?: AbortSignal;

@@ -1,6 +1,7 @@
 import type { Check, Evaluation } from '../quality/evaluation.ts';
 import type { Field } from '../schema/types.ts';
 import type { SourceInput } from './graph-engine.ts';
+import type { ObjectInfo } from './objects.ts';
 
 export interface TableRequest {
   table: SourceInput;
@@ -9,9 +10,18 @@ export interface TableRequest {
   workDir: string;
 }
 
+export interface SourceFile extends ObjectInfo {
+  /** In hex. */
+  checksum(algorithm: string): Promise<string>;
+}
+
+/** The files that these values of `_source_file` name, less those that are gone. */
+export type FindFiles = (origins: string[]) => Promise<SourceFile[]>;
+
 export interface CheckRequest extends TableRequest, Check {
   /** Other tables, by the names that the rules use. */
   references: Map<string, SourceInput>;
+  findFiles?: FindFiles;
 }
 
 export interface ColumnStatistics extends Field {

@@ -4,6 +4,7 @@ import type { Bench } from '../jobs/bench.ts';
 import { Staging } from '../query/staging.ts';
 import type { TableContents } from '../query/table-contents.ts';
 import type { Check, Evaluation } from './evaluation.ts';
+import { sourceFiles } from './source-files.ts';
 
 /** Judges the converted rows of files that load together, or not at all. */
 export interface GuardTask {
@@ -25,7 +26,13 @@ export async function runGuard(
   const table = { ...staging.open(contents), origins };
   const references = new Map(task.references.map(([name, other]) => [name, staging.open(other)]));
   try {
-    const evaluation = await bench.engine.checkRows({ ...check, table, references, workDir: bench.workspace.dir });
+    const evaluation = await bench.engine.checkRows({
+      ...check,
+      table,
+      references,
+      findFiles: sourceFiles(bench.objects),
+      workDir: bench.workspace.dir,
+    });
     return { kind: 'guarded', keys, evaluation };
   } catch (error) {
     // A failed run would be tried again with the same files, and keep every later file out.

@@ -30,7 +30,7 @@ export interface ResultSummary extends Checked, Pick<Evaluation, 'id' | 'time' |
 export type QualityResult = ResultSummary & Pick<Evaluation, 'rules' | 'analyzers'>;
 
 const summaries = shelf<ResultSummary>('quality-summaries');
-const results = shelf<QualityResult>('quality-results');
+export const qualityResults = shelf<QualityResult>('quality-results');
 
 /** Only like is compared with like: a load's row count is not its table's. */
 const seriesOf = ({ ruleset, table, partitions, job, node }: Checked) =>
@@ -77,7 +77,7 @@ export async function recordResult(
   await lake.store.transact(
     [
       create(summaries.at(id), summary),
-      create(results.at(id), result),
+      create(qualityResults.at(id), result),
       ...(blocked ? [] : [create(seriesOf(checked).at(id), { series, runId: checked.runId })]),
     ],
     [newEvent('Quality Checked', { resultId: id, ...named, ...verdict })],
@@ -118,7 +118,7 @@ export async function listResults(
 }
 
 export async function findResult(lake: Lake, id: string): Promise<QualityResult> {
-  const result = /^[\w-]{1,40}$/.test(id) && (await lake.store.value(results.at(id)));
+  const result = /^[\w-]{1,40}$/.test(id) && (await lake.store.value(qualityResults.at(id)));
   if (!result) throw new MasticError(`There is no quality result ${id}. \`mastic quality history\` lists them.`);
   return result;
 }

@@ -1,16 +1,16 @@
 import { findTable } from '../catalog/find-table.ts';
-import { manifestOf } from '../catalog/tables.ts';
 import { inWorkspace } from '../crawler/input-files.ts';
 import { MasticError } from '../errors.ts';
 import type { Lake } from '../lake.ts';
 import type { Engine } from '../ports/engine.ts';
-import { readSourceContents, readTargetContents } from '../query/read-contents.ts';
+import { readTableContents } from '../query/read-contents.ts';
 import { Staging } from '../query/staging.ts';
 import type { TableContents } from '../query/table-contents.ts';
 import type { Evaluation } from './evaluation.ts';
 import { printRules, proposeRules } from './propose-rules.ts';
 import { type Checked, readHistory } from './results.ts';
 import type { Ruleset } from './rulesets.ts';
+import { sourceFiles } from './source-files.ts';
 
 export interface EvaluateRequest extends Pick<Ruleset, 'rules' | 'composite' | 'references'> {
   checked: Checked & { table: string };
@@ -22,10 +22,7 @@ export interface RecommendRequest {
 }
 
 export async function readContents(lake: Lake, name: string, notes: string[] = []): Promise<TableContents> {
-  const table = await findTable(lake, name);
-  return table.kind === 'target'
-    ? readTargetContents(lake, manifestOf(table))
-    : readSourceContents(lake, table.name, notes);
+  return readTableContents(lake, await findTable(lake, name), notes);
 }
 
 /** A worker's part in checking a table. It changes nothing. */
@@ -44,7 +41,10 @@ export function runEvaluation(
     for (const [name, table] of request.references) references.set(name, await open(table));
     const [table, history] = [await open(checked.table), await readHistory(lake, checked, rules)];
     const rows = { table, partitions: checked.partitions, references, workDir: workspace.dir };
-    return { evaluation: await engine.checkRows({ ...rows, rules, composite, history }), notes };
+    return {
+      evaluation: await engine.checkRows({ ...rows, rules, composite, history, findFiles: sourceFiles(lake.objects) }),
+      notes,
+    };
   });
 }
 

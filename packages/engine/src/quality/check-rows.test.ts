@@ -12,7 +12,10 @@ beforeAll(async () => {
     (3, 'bb', 6.0, ' ', current_date, NULL, 9007199254740993),
     (4, NULL, NULL, '31-01-2020', NULL, NULL, 9007199254740993)) AS t(id, s, n, raw, day, price, big)`);
   const ref = await table(`FROM (VALUES (1, 'a'), (2, 'x'), (4, NULL)) AS t(key, s)`);
-  references = new Map([['ref', ref], ['same', primary]]);
+  references = new Map([
+    ['ref', ref],
+    ['same', primary],
+  ]);
 });
 
 const check = (rules, more) =>
@@ -130,6 +133,29 @@ it('looks back at earlier metrics, apart for each where', async () => {
   expect(Object.fromEntries(rules.map(({ rule, passed }) => [rule, passed]))).toEqual(verdicts);
 });
 
+it('judges the files that the rows came from', async () => {
+  const file = (size, hoursOld, digit) => ({
+    key: `${size}.csv`,
+    size,
+    modifiedAt: new Date(Date.now() - hoursOld * 3_600_000).toISOString(),
+    checksum: async () => digit.repeat(32),
+  });
+  const findFiles = vi.fn(async () => [file(2048, 1, 'a'), file(2048, 1, 'a'), file(2048, 1, 'b'), file(9, 30, 'c')]);
+  const verdicts = {
+    'FileSize >= 2 KB': false,
+    'FileSize >= 2 KB with threshold = 0.75': true,
+    'FileFreshness > (now() - 24 hours)': false,
+    'FileFreshness > "2020-01-01"': true,
+    'FileUniqueness = 0.5': true,
+    [`FileMatch in ["${'a'.repeat(32)}"]`]: false,
+    [`FileMatch not in ["${'d'.repeat(32)}"]`]: true,
+  };
+  const { rules } = await check(Object.keys(verdicts), { findFiles });
+  expect(Object.fromEntries(rules.map(({ rule, passed }) => [rule, passed]))).toEqual(verdicts);
+  expect(findFiles).toHaveBeenCalledWith(['0.csv']);
+  expect((await check('FileSize > 0 B', { findFiles: async () => [] })).rules[0].passed).toBe(false);
+});
+
 it('gathers the metrics of analyzers', async () => {
   const { analyzers, series } = await check('RowCount > 0] Analyzers = [AllStatistics "n", ColumnLength "s"');
   expect(analyzers[0].metrics).toMatchObject({ 'Column.n.Completeness': 0.75, 'Column.n.Maximum': 6 });
@@ -154,14 +180,19 @@ it("confines users' SQL to the tables", async () => {
 it('reads the rows once for any number of ordinary rules', async () => {
   const { DuckDBConnection } = await import('@duckdb/node-api');
   const spy = vi.spyOn(DuckDBConnection.prototype, 'runAndReadAll');
-  await check('IsComplete "id", Mean "n" > 0, ColumnValues "id" > 0, ColumnLength "raw" < 99, Sum "n" > 0 where "id > 1"');
+  await check(
+    'IsComplete "id", Mean "n" > 0, ColumnValues "id" > 0, ColumnLength "raw" < 99, Sum "n" > 0 where "id > 1"',
+  );
   expect(spy.mock.calls.filter(([sql]) => sql.includes('"checked rows"'))).toHaveLength(1);
   spy.mockRestore();
 });
 
 describe('as a node', () => {
   const node = (rules, more) => ({ kind: 'quality', rules: `Rules = [${rules}]`, ...more });
-  const routed = (rules) => ({ check: node(rules, { onFailure: 'route' }), out: { kind: 'target', input: 'check.passed' } });
+  const routed = (rules) => ({
+    check: node(rules, { onFailure: 'route' }),
+    out: { kind: 'target', input: 'check.passed' },
+  });
   const judged = { histories: [['check', {}]] };
 
   it('stops a routing run for a failure that no row is to blame for', async () => {

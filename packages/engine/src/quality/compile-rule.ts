@@ -11,6 +11,7 @@ import type { Sql } from '../values/expressions.ts';
 import { type CompiledRule, isNumeric, type RuleCompiler, RuleScope, rowsFail, type Subject } from './rule-scope.ts';
 import { CustomSql } from './rules/custom-sql.ts';
 import { ColumnDataType } from './rules/data-type.ts';
+import * as files from './rules/files.ts';
 import * as frequencies from './rules/frequencies.ts';
 import * as references from './rules/references.ts';
 import {
@@ -47,6 +48,7 @@ const AllStatistics: RuleCompiler = async (scope) => {
 
 const COMPILERS: Record<RuleType, RuleCompiler> = {
   ...tableRules,
+  ...files,
   ...frequencies,
   ...references,
   ...{ Completeness, IsComplete, Mean, Sum, StandardDeviation, Variance, ColumnCorrelation },

@@ -5,6 +5,7 @@ import type { History } from '#core/quality/evaluation.ts';
 /** Lets a quality node judge its input. */
 export interface Judge {
   history: History;
+  findFiles: GraphRun['findFiles'];
   report(evaluation: NodeEvaluation): void;
 }
 
@@ -17,5 +18,5 @@ export function judgeOf(
   const history = new Map(run.histories).get(node);
   const hasInput = flowInto(run.nodes, node).sources.some((source) => run.inputs.get(source)?.partitions.length);
   if (!history || (run.origin === undefined && !hasInput)) return undefined;
-  return { history, report: (evaluation) => reports.push(evaluation) };
+  return { history, findFiles: run.findFiles, report: (evaluation) => reports.push(evaluation) };
 }

@@ -1,6 +1,6 @@
 import { MasticError } from '#core/errors.ts';
 import type { QualityNode } from '#core/quality/definitions.ts';
-import { describeFailures, type Evaluation, failedRules, type History } from '#core/quality/evaluation.ts';
+import { describeFailures, type Evaluation, failedRules } from '#core/quality/evaluation.ts';
 import type { Field } from '#core/schema/types.ts';
 import { refuseClashes } from '../graph/columns.ts';
 import type { Relation } from '../graph/plan.ts';
@@ -9,6 +9,7 @@ import type { Compiler, Scope } from '../graph/scope.ts';
 import { keepRows, project, selectList, unchanged } from '../graph/steps.ts';
 import { literal } from '../sql.ts';
 import { compileRuleset, evaluate, type ReadyRule } from './evaluate.ts';
+import type { Judge } from './job-judge.ts';
 import type { Dataset, Subject } from './rule-scope.ts';
 
 const FAILED_RULES: Field = { name: 'failed_rules', type: { kind: 'array', item: { kind: 'string' } } };
@@ -16,7 +17,7 @@ const FAILED_RULES: Field = { name: 'failed_rules', type: { kind: 'array', item:
 export const quality: Compiler<'quality'> = async (node, scope) => {
   const input = scope.input(node.input);
   const judge = scope.data.qualityJudge(scope.name);
-  const subject = await subjectOf(node, scope, judge?.history ?? {});
+  const subject = await subjectOf(node, scope, judge);
   const ruleset = await compileRuleset(subject);
   if (judge) {
     const evaluation = await evaluate(subject, ruleset);
@@ -33,7 +34,7 @@ export const quality: Compiler<'quality'> = async (node, scope) => {
   return node.onFailure === 'route' ? routeRows(scope, input, ruleset.rules) : input;
 };
 
-async function subjectOf(node: QualityNode, scope: Scope, history: History): Promise<Subject> {
+async function subjectOf(node: QualityNode, scope: Scope, judge: Judge | undefined): Promise<Subject> {
   const open = async (output: string): Promise<Dataset> => {
     const rows = scope.input(output);
     return { view: await scope.data.view(rows), columns: rows.columns };
@@ -41,7 +42,8 @@ async function subjectOf(node: QualityNode, scope: Scope, history: History): Pro
   const references = new Map<string, Dataset>();
   for (const [name, output] of Object.entries(node.references ?? {})) references.set(name, await open(output));
   const { rules = '', composite } = node;
-  return { ...scope, rules, composite, history, references, primary: await open(node.input) };
+  const { history = {}, findFiles } = judge ?? {};
+  return { ...scope, rules, composite, history, findFiles, references, primary: await open(node.input) };
 }
 
 /** Routing settles only a failure that some rows are to blame for. */

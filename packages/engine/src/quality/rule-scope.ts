@@ -1,4 +1,5 @@
 import { MasticError } from '#core/errors.ts';
+import type { FindFiles } from '#core/ports/quality-engine.ts';
 import type { Condition, SimpleRule } from '#core/quality/dqdl/syntax.ts';
 import type { Check } from '#core/quality/evaluation.ts';
 import { anomaly, breach, type Past, showNumber } from '#core/quality/judge-metric.ts';
@@ -19,6 +20,7 @@ export interface Dataset {
 export interface Subject extends Binder, Check {
   primary: Dataset;
   references: Map<string, Dataset>;
+  findFiles?: FindFiles;
 }
 
 export interface Metric {
@@ -121,7 +123,8 @@ export class RuleScope {
     return { metrics: [share], passes: this.rowTest(test), columns, failure };
   }
 
-  private judge(metric: Metric, condition: Condition | undefined): string | undefined {
+  /** With no condition, the metric must be no anomaly. */
+  judge(metric: Metric, condition: Condition | undefined): string | undefined {
     const [value, past] = [metric.value(), this.past(metric)];
     const measure = metric.name.replace(/.*\./s, '');
     if (value === null) return `${measure} has no value: there is nothing to measure, or a value is not finite.`;

@@ -21,7 +21,12 @@ export async function sampleRows(
   const first = `SELECT ${columns.map(ident).join(', ')} FROM ${primary.view} WHERE ${condition} LIMIT ${SAMPLE.rows}`;
   const texts = (await resultColumns(connection, first)).map(({ name, type }) => jsonText(ident(name), type));
   const found = await connection.runAndReadAll(`SELECT ${texts.join(', ')} FROM (${first})`);
-  return { columns, rows: found.getRows().map((row) => row.map((json) => shortValue(String(json)))) };
+  return {
+    columns,
+    rows: found
+      .getRows()
+      .map((row) => row.map((json, n) => (columns[n] === SOURCE_COLUMN ? JSON.parse : shortValue)(String(json)))),
+  };
 }
 
 function shortValue(json: string): unknown {

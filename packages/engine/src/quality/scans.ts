@@ -11,6 +11,12 @@ const AGGREGATES_A_SCAN = 400;
 /** Gathers aggregates, so that all those over the same rows are worked out in one pass. */
 export class Scans {
   private readonly wanted = new Map<Sql, Map<Sql, number | null>>();
+  private readonly others: (() => Promise<void>)[] = [];
+
+  /** For work that is no aggregate. */
+  also(work: () => Promise<void>): void {
+    this.others.push(work);
+  }
 
   ask(aggregate: Sql, from: Sql): Reading {
     const values = this.wanted.get(from) ?? new Map();
@@ -19,6 +25,7 @@ export class Scans {
   }
 
   async run(connection: DuckDBConnection): Promise<void> {
+    for (const work of this.others) await work();
     for (const [from, values] of this.wanted) {
       for (const aggregates of chunks([...values.keys()], AGGREGATES_A_SCAN)) {
         // Through text, since the direct cast of a decimal can miss the nearest double.

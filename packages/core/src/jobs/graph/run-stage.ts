@@ -3,6 +3,7 @@ import { concurrently } from '../../concurrently.ts';
 import { MasticError } from '../../errors.ts';
 import { layoutOf } from '../../graph/endpoints.ts';
 import type { GraphRun, WrittenFile } from '../../ports/graph-engine.ts';
+import { sourceFiles } from '../../quality/source-files.ts';
 import { Staging } from '../../query/staging.ts';
 import { type Bench, stageOutput } from '../bench.ts';
 import type { GraphContext, StageOutput, StageTask, TaskAnswer } from '../tasks.ts';
@@ -37,7 +38,7 @@ export async function runStage(bench: Bench, { id, targets, origin, inputs }: St
   const { graph } = bench.context;
   if (!graph) throw new Error('A stage was planned without its graph.');
   const { run, staging } = await openGraph(bench, graph, inputs);
-  const answer = await bench.engine.runStage({ ...run, targets, origin });
+  const answer = await bench.engine.runStage({ ...run, targets, origin, findFiles: sourceFiles(bench.objects) });
   bench.bytesRead = sum(staging.staged, ({ bytes }) => bytes);
   if (answer.kind === 'failed') return { kind: 'staged', id, answer };
 

@@ -5,6 +5,7 @@ import { concurrently } from '../../concurrently.ts';
 import { newEvent } from '../../events/new-event.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
+import { purgeSamples } from '../../quality/purge-samples.ts';
 import { type Change, overwrite, update } from '../../store/changes.ts';
 import { untilCommitted } from '../../store/until-committed.ts';
 import { publishRun } from '../../targets/publish.ts';
@@ -26,6 +27,10 @@ export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
   await publishRun(lake, ref.runId);
   await concurrently(chunks(files, FILES_A_WRITE), (batch) => untilCommitted(() => recordOutcomes(lake, ref, batch)));
   await requeueLeftovers(lake, table, files);
+  await purgeSamples(
+    lake,
+    files.filter(({ purge }) => purge).map(({ key }) => key),
+  );
 
   return completeRun(lake, ref);
 }

@@ -6,6 +6,7 @@ import type { Tokens } from './tokens.ts';
 export type Constants = Map<string, string[]>;
 
 const MINUTES = { minutes: 1, hours: 60, days: 24 * 60 };
+const SIZES = ['B', 'KB', 'MB', 'GB', 'TB'];
 const KEYWORDS = ['NULL', 'EMPTY', 'WHITESPACES_ONLY'] as const;
 
 /** Nothing, if no condition comes next. */
@@ -77,6 +78,8 @@ function parseOperand(tokens: Tokens, constants: Constants): Operand {
   if (text === 'now' || (text === '(' && tokens.peek(1).text === 'now')) return parseNow(tokens);
   if (kind === 'number' && Object.hasOwn(MINUTES, tokens.peek(1).text))
     return { kind: 'duration', minutes: parseMinutes(tokens) };
+  if (kind === 'number' && SIZES.includes(tokens.peek(1).text))
+    return { kind: 'size', bytes: Number(tokens.next().text) * 1024 ** SIZES.indexOf(tokens.next().text) };
   return parseSum(tokens);
 }
 

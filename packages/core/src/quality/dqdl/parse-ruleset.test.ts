@@ -28,7 +28,7 @@ it('reads constants, labels, comments, composites and analyzers', () => {
 it.each([
   ['IsComplet "a"', 1, 'no rule type IsComplet. Did you mean IsComplete?'],
   ['constructor "a"', 1, 'no rule type constructor'],
-  ['FileMatch "s3://b/x" in ["abc"]', 1, 'FileMatch is not supported'],
+  ['FileMatch "s3://b/x" in ["abc"]', 1, 'FileMatch with a path is not supported'],
   ['IsComplete "a" IsUnique "a"', 16, 'a comma between rules'],
   ['IsComplete "a', 12, 'never closed'],
   ['IsComplete “a”', 12, 'straight double quotes'],

@@ -4,7 +4,6 @@ import { ruleProblem } from './rule-problem.ts';
 import { type ParsedRuleset, type Rule, type RuleType, SIGNATURES, type SimpleRule } from './syntax.ts';
 import { Tokens } from './tokens.ts';
 
-const UNSUPPORTED = ['FileFreshness', 'FileSize', 'FileUniqueness', 'FileMatch'];
 const NO_PARAMETERS = ['between', 'in', 'not', 'matches', 'where', 'with', 'labels', 'or', 'OR'];
 const MOST_NESTING = 50;
 
@@ -118,9 +117,7 @@ class RulesetParser {
     const token = tokens.next();
     const name = token.text.replaceAll('"', '');
     if (isRuleType(name)) return name;
-    const problem = UNSUPPORTED.includes(name)
-      ? `${name} is not supported: Mastic checks rows, not files. Remove the rule.`
-      : `There is no rule type ${name}.${didYouMean(name, [...Object.keys(SIGNATURES), 'DetectAnomalies'])}`;
+    const problem = `There is no rule type ${name}.${didYouMean(name, [...Object.keys(SIGNATURES), 'DetectAnomalies'])}`;
     throw tokens.error(problem, token);
   }
 

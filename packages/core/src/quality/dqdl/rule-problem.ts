@@ -1,7 +1,7 @@
 import { RE2JS } from 're2js';
 import { messageOf } from '../../errors.ts';
 import { looksBack } from '../judge-metric.ts';
-import { type Condition, isNumber, SIGNATURES, type SimpleRule } from './syntax.ts';
+import { CHECKSUMS, type Condition, isNumber, type Operand, SIGNATURES, type SimpleRule } from './syntax.ts';
 
 const DATA_TYPE = /^(boolean|date|timestamp|integer|long|float|double|decimal\(\d+, ?\d+\))$/i;
 
@@ -11,6 +11,8 @@ export function ruleProblem(rule: SimpleRule): string | undefined {
   const signature = SIGNATURES[type];
   const [least, most] = signature.parameters;
   const example = `Write it like ${type} ${signature.usage}.`;
+  if (type.startsWith('File') && parameters.length > 0)
+    return `${type} with a path is not supported. With none, it checks the files that the rows came from.`;
   if (parameters.length < least || parameters.length > most)
     return `${type} has too ${parameters.length < least ? 'few' : 'many'} parameters. ${example}`;
   if (where !== undefined && signature.noWhere) return `${type} cannot have a where.`;
@@ -30,6 +32,7 @@ export function ruleProblem(rule: SimpleRule): string | undefined {
   return condition.operator === 'matches' && first?.kind === 'text' ? patternProblem(first.text) : undefined;
 }
 
+const isMoment = ({ kind }: Operand): boolean => kind === 'date' || kind === 'now';
 const isNumeric = ({ operands }: Condition): boolean => operands.every(isNumber);
 
 function suits({ type }: SimpleRule, condition: Condition): boolean {
@@ -41,11 +44,20 @@ function suits({ type }: SimpleRule, condition: Condition): boolean {
       return isNumeric(condition);
     case 'duration':
       return operands.every(({ kind }) => kind === 'duration');
+    case 'size':
+      return operands.every(({ kind }) => kind === 'size');
+    case 'moment':
+      return operands.every(isMoment);
+    case 'checksum':
+      return (
+        operator === 'in' && operands.every((operand) => operand.kind === 'text' && CHECKSUMS.has(operand.text.length))
+      );
     case 'type':
       return operator === 'in' && operands.every((operand) => operand.kind === 'text' && DATA_TYPE.test(operand.text));
     case 'value':
-      if (operator === 'in' || operator === 'matches') return operands.every(({ kind }) => kind !== 'duration');
-      return isNumeric(condition) || operands.every(({ kind }) => kind === 'date' || kind === 'now');
+      if (operator === 'in' || operator === 'matches')
+        return operands.every(({ kind }) => kind !== 'duration' && kind !== 'size');
+      return isNumeric(condition) || operands.every(isMoment);
     default:
       return false;
   }

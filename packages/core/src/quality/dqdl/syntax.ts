@@ -17,7 +17,15 @@ export type Operand =
   | { kind: 'keyword'; word: 'NULL' | 'EMPTY' | 'WHITESPACES_ONLY' }
   | { kind: 'date'; date: string }
   | { kind: 'now'; offsetMinutes: number }
-  | { kind: 'duration'; minutes: number };
+  | { kind: 'duration'; minutes: number }
+  | { kind: 'size'; bytes: number };
+
+/** Hash algorithms, by the number of digits in their checksums. */
+export const CHECKSUMS = new Map([
+  [32, 'md5'],
+  [40, 'sha1'],
+  [64, 'sha256'],
+]);
 
 export const isNumber = (operand: Operand): operand is NumberOperand =>
   ['number', 'arithmetic', 'abs', 'last'].includes(operand.kind);
@@ -64,7 +72,7 @@ export const simpleRulesIn = (rule: Rule): SimpleRule[] =>
 export interface Signature {
   parameters: [least: number, most: number];
   /** What its condition compares with. */
-  takes?: 'number' | 'value' | 'type' | 'duration';
+  takes?: 'number' | 'value' | 'type' | 'duration' | 'size' | 'moment' | 'checksum';
   /** An example of what follows the type. */
   usage: string;
   threshold?: true;
@@ -76,6 +84,7 @@ export interface Signature {
 const ofColumn = { parameters: [1, 1], takes: 'number', usage: '"amount" > 0.5', analyzer: true } satisfies Signature;
 const ofKey = { parameters: [1, Infinity], usage: '"id"' } satisfies Signature;
 const ofReference = { parameters: [1, 1], takes: 'number', usage: '"ref" = 1', noWhere: true } satisfies Signature;
+const ofFiles = { parameters: [0, 0], noWhere: true } satisfies Partial<Signature>;
 
 const signatures = {
   RowCount: { parameters: [0, 0], takes: 'number', usage: '> 0', analyzer: true },
@@ -105,6 +114,10 @@ const signatures = {
   RowCountMatch: ofReference,
   SchemaMatch: ofReference,
   AggregateMatch: { ...ofReference, parameters: [2, 2], usage: '"sum(amount)" "sum(ref.amount)" = 1' },
+  FileFreshness: { ...ofFiles, takes: 'moment', usage: '> (now() - 24 hours)', threshold: true },
+  FileSize: { ...ofFiles, takes: 'size', usage: '> 2 KB', threshold: true },
+  FileUniqueness: { ...ofFiles, takes: 'number', usage: '= 1' },
+  FileMatch: { ...ofFiles, takes: 'checksum', usage: 'in ["an MD5, SHA-1 or SHA-256 checksum"]' },
   AllStatistics: { parameters: [1, 1], usage: '"amount"', analyzer: true },
 } satisfies Record<string, Signature>;
 

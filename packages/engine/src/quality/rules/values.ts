@@ -86,6 +86,8 @@ function pairWith(column: Field, operand: Exclude<Operand, NumberOperand>): Pair
       const unit = operand.offsetMinutes % DAY_MINUTES === 0 || column.type.kind === 'date' ? 'DATE' : 'TIMESTAMP';
       return [`${asMoment(column)}::${unit}`, `(${minutesFromNow(operand.offsetMinutes)})::${unit}`];
     }
+    case 'size':
+      throw new Error('Only FileSize compares sizes.');
     case 'duration':
       return [`epoch_ms(${minutesFromNow(0)}) - epoch_ms(${asMoment(column)})`, String(operand.minutes * 60_000)];
   }

@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { keyOfOrigin } from '../catalog/files.ts';
+import { unique } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
+import type { ObjectInfo, Objects } from '../ports/objects.ts';
+import type { FindFiles } from '../ports/quality-engine.ts';
+
+export const sourceFiles =
+  (objects: Objects): FindFiles =>
+  async (origins) => {
+    const found = await concurrently(unique(origins.map(keyOfOrigin)), (key) => objects.stat(key));
+    return found.flatMap((file) =>
+      file ? { ...file, checksum: (algorithm) => checksum(objects, file, algorithm) } : [],
+    );
+  };
+
+async function checksum(objects: Objects, file: ObjectInfo, algorithm: string): Promise<string> {
+  const hash = createHash(algorithm);
+  for await (const bytes of objects.read(file)) hash.update(bytes);
+  return hash.digest('hex');
+}
