@@ -36,6 +36,22 @@ export async function withDuckDb<T>(
   }
 }
 
+const INTERRUPT_EVERY_MS = 20;
+
+/** DuckDB forgets an interrupt that comes between two statements, so it is repeated. */
+export async function interruptible<T>(
+  connection: DuckDBConnection,
+  signal: AbortSignal | undefined,
+  work: (connection: DuckDBConnection) => Promise<T>,
+): Promise<T> {
+  const timer = signal && setInterval(() => signal.aborted && connection.interrupt(), INTERRUPT_EVERY_MS);
+  try {
+    return await work(connection);
+  } finally {
+    clearInterval(timer);
+  }
+}
+
 const WIDE_COLUMNS = 200;
 const MB_PER_COLUMN = 0.5;
 

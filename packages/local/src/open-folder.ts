@@ -66,7 +66,7 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
         await crawlFiles(lake, engine, hints);
         await lake.store.flushEvents();
       },
-      query: (sql) => runQuery(lake, engine, sql),
+      query: (sql, options) => runQuery(lake, engine, sql, options),
       evaluate: (request) => runEvaluation(lake, engine, request),
       recommend: (request) => runRecommendation(lake, engine, request),
       preview: (request) => runPreview(lake.objects, engine, request),

@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import { describeTable, listVersions, type TableDescription } from '#core/catalog/describe-table.ts';
 import { findTable } from '#core/catalog/find-table.ts';
 import { parseSourceName, parseTableName, splitName } from '#core/catalog/table-names.ts';
-import { databases, tables } from '#core/catalog/tables.ts';
+import { databases, type Table, tables } from '#core/catalog/tables.ts';
 import { collect, unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { UsageError } from '#core/errors.ts';
+import { describeExternal, listExternalFiles } from '#core/external/describe-external.ts';
 import type { Lake } from '#core/lake.ts';
 import { CURATED } from '#core/layout.ts';
 import { examples, JSON_OPTION } from '../options.ts';
@@ -48,8 +49,11 @@ export function addTables(program: Command): void {
     );
 }
 
+const describe = (lake: Lake, table: Table): Promise<TableDescription> =>
+  table.kind === 'external' ? describeExternal(lake, table) : describeTable(lake, table);
+
 async function visibleTables(lake: Lake): Promise<TableDescription[]> {
-  const described = await concurrently(await collect(lake.store.scan(tables)), (table) => describeTable(lake, table));
+  const described = await concurrently(await collect(lake.store.scan(tables)), (table) => describe(lake, table));
   return described.filter(({ standing }) => standing !== 'deleted');
 }
 
@@ -80,7 +84,7 @@ async function listTables({ lake, suggest }: Session, { json, search, files, com
     table.columns.length,
     table.partitions,
     table.files,
-    bytes(table.bytes),
+    table.bytes === undefined ? '' : bytes(table.bytes),
     table.version,
     table.matches ? table.matches.join(', ') : table.held || '',
   ]);
@@ -107,7 +111,8 @@ async function explainTable({ lake }: Session, typed: string, { json, files, com
   const table =
     (uncurated && (await lake.store.value(tables.at(parseSourceName(typed))))) || (await findTable(lake, typed));
   if (compare) return compareVersions(await listVersions(lake, table), table.name, compare, json);
-  const description = await describeTable(lake, table);
+  const description = await describe(lake, table);
+  if (files && table.kind === 'external') description.fileList = await listExternalFiles(lake, table);
   return files ? showFiles(description, json) : showTable(await listVersions(lake, table), description, json);
 }
 

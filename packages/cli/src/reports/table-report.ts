@@ -10,6 +10,9 @@ import { shortTime } from './short-time.ts';
 
 const MOST_PARTITIONS = 50;
 
+const amountsOf = ({ rows, files = 0, bytes: size = 0 }: Pick<TableDescription, 'rows' | 'files' | 'bytes'>): string =>
+  rows === undefined ? 'read where it lies' : `${count(rows, 'row')} in ${count(files, 'file')}, ${bytes(size)}`;
+
 export function showTable(history: TableVersion[], { fileList, ...table }: TableDescription, json?: boolean) {
   const versions = history.map(({ version, createdAt, runId, changes }) => ({
     version,
@@ -24,9 +27,7 @@ export function showTable(history: TableVersion[], { fileList, ...table }: Table
     table.standing,
     table.held && `${count(table.held, 'file')} held`,
   ];
-  say(
-    `${table.table}: ${[`${count(table.rows, 'row')} in ${count(table.files, 'file')}`, bytes(table.bytes), ...state].filter(Boolean).join(', ')}`,
-  );
+  say(`${table.table}: ${[amountsOf(table), ...state].filter(Boolean).join(', ')}`);
   say(...(table.description ? [table.description] : []), `Location: ${table.location}`);
   if (Object.keys(table.settings).length > 0) say(`Settings: ${JSON.stringify(table.settings)}`);
 
@@ -53,7 +54,7 @@ export function showTable(history: TableVersion[], { fileList, ...table }: Table
       (partition.path || '(none)') + (partition.deprecated ? ' (deprecated)' : ''),
       partition.rows,
       partition.files,
-      bytes(partition.bytes),
+      partition.bytes === undefined ? '' : bytes(partition.bytes),
     ]);
   if (partitions.length > 0) show(`\n${textTable(['partition', 'rows', 'files', 'size'], partitions)}`);
   if (table.partitions.length > MOST_PARTITIONS)

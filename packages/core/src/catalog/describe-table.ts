@@ -9,7 +9,15 @@ import { currentLoad, type FileRecord, isPending } from './files.ts';
 import { type Partition, partitionFolder, partitionId } from './partitions.ts';
 import { readSourceSnapshot, standingOf } from './source-snapshot.ts';
 import { splitName } from './table-names.ts';
-import { manifestOf, type Table, type TableVersion, tableSettings, versionsOf } from './tables.ts';
+import {
+  manifestOf,
+  type SourceTable,
+  type Table,
+  type TableVersion,
+  type TargetTable,
+  tableSettings,
+  versionsOf,
+} from './tables.ts';
 
 interface Amounts {
   files: number;
@@ -20,11 +28,12 @@ interface Amounts {
 export interface FileDescription {
   key: string;
   state: string;
-  rows: number;
+  rows?: number;
   bytes: number;
 }
 
-export interface TableDescription extends Amounts {
+/** An external table has no amounts. */
+export interface TableDescription extends Partial<Amounts> {
   table: string;
   database: string;
   name: string;
@@ -40,12 +49,12 @@ export interface TableDescription extends Amounts {
   partitionKeys: string[];
   partitionTypes: string[];
   format?: string;
-  partitions: (Amounts & { path: string; values: Record<string, string | null>; deprecated?: boolean })[];
+  partitions: (Partial<Amounts> & { path: string; values: Record<string, string | null>; deprecated?: boolean })[];
   settings: TableSettings;
   fileList: FileDescription[];
 }
 
-type Member = FileDescription & { partition: Partition; present: boolean };
+type Member = FileDescription & { rows: number; partition: Partition; present: boolean };
 
 interface Contents {
   version?: TableVersion;
@@ -59,7 +68,7 @@ const amountsOf = (members: Member[]): Amounts => ({
   bytes: sum(members, ({ bytes }) => bytes),
 });
 
-export async function describeTable(lake: Lake, table: Table): Promise<TableDescription> {
+export async function describeTable(lake: Lake, table: SourceTable | TargetTable): Promise<TableDescription> {
   const { version, members, standingOf } = await (table.kind === 'source' ? sourceContents : targetContents)(
     lake,
     manifestOf(table),

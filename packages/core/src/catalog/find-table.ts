@@ -29,6 +29,8 @@ export async function findTable(lake: Lake, typed: string): Promise<Table> {
 /** The crawled table behind a name, which may be that of a table it is loaded into. */
 export async function findSourceTable(lake: Lake, typed: string): Promise<string> {
   const table = (await lake.store.value(tables.at(parseSourceName(typed)))) ?? (await findTable(lake, typed));
+  if (table.kind === 'external')
+    throw new MasticError(`${table.name} was made through the Glue API. Change it there, with UpdateTable.`);
   const source = table.kind === 'source' ? table.name : table.source;
   if (!source) throw new MasticError(`${table.name} is written by a job. Change the job in mastic.yaml instead.`);
   return source;

@@ -3,7 +3,7 @@ import { plainName } from '../schema/names.ts';
 /** Keys and values in folder order. */
 export type Partition = [key: string, value: string | null][];
 
-const NULL_VALUE = '__HIVE_DEFAULT_PARTITION__';
+export const NULL_VALUE = '__HIVE_DEFAULT_PARTITION__';
 
 // What Hive escapes, so that Spark and Athena read the same values back, and what Windows refuses in a name.
 const UNSAFE = /[\p{Cc}"#%'*/:=?\\{[\]^<>|]|[. ]$/gu;

@@ -1,5 +1,6 @@
 import { collect } from '../collections.ts';
 import type { CrawlerRules } from '../crawler/crawler.ts';
+import type { TableDefinition } from '../external/definition.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { Lake } from '../lake.ts';
 import type { TableSchema } from '../schema/schema.ts';
@@ -39,10 +40,24 @@ export interface TargetTable extends TableBase {
   manifest?: string;
 }
 
-export type Table = SourceTable | TargetTable;
+/** A table made through the Glue API. Nothing crawls it: its definition says where its files are and how to read them. */
+export interface ExternalTable extends TableBase {
+  kind: 'external';
+  /** New each time the name is used again. */
+  id: string;
+  version: number;
+  updatedAt: string;
+  definition: TableDefinition;
+}
+
+export type Table = SourceTable | TargetTable | ExternalTable;
 
 /** The name under which a table's commit log and versions are kept. */
-export const manifestOf = (table: Table): string => (table.kind === 'target' && table.manifest) || table.name;
+export function manifestOf(table: Table): string {
+  // Its log outlives it, and must not become that of a later table of another kind.
+  if (table.kind === 'external') return `${table.name} (external)`;
+  return (table.kind === 'target' && table.manifest) || table.name;
+}
 
 export interface TableVersion {
   version: number;

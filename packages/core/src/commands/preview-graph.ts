@@ -1,6 +1,5 @@
 import { findTable } from '../catalog/find-table.ts';
 import { didYouMean } from '../catalog/nearest-name.ts';
-import { manifestOf } from '../catalog/tables.ts';
 import { MasticError } from '../errors.ts';
 import { nodeOfOutput, upstreamOf } from '../graph/edges.ts';
 import type { JobNodes } from '../graph/job-nodes.ts';
@@ -10,7 +9,7 @@ import type { SourceRef } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import type { Graph } from '../ports/graph-engine.ts';
 import { routesByQuality } from '../quality/definitions.ts';
-import { readSourceContents, readTargetContents } from '../query/read-contents.ts';
+import { readTableContents, readTargetContents } from '../query/read-contents.ts';
 import type { TableContents } from '../query/table-contents.ts';
 import { targetHeads } from '../targets/manifest.ts';
 
@@ -58,9 +57,7 @@ async function contentsOf(
     throw new MasticError(`Node ${node} has nothing to read: the job that writes its path has not run.`);
   }
   const table = name === undefined ? undefined : await findTable(lake, name);
-  return table?.kind === 'source'
-    ? readSourceContents(lake, table.name, notes)
-    : readTargetContents(lake, table ? manifestOf(table) : manifest);
+  return table ? readTableContents(lake, table, notes) : readTargetContents(lake, manifest);
 }
 
 /** Those that would drive an incremental stage if the node were written out. */

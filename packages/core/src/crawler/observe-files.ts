@@ -2,7 +2,7 @@ import { type FileInspection, type FileRecord, fileSlot } from '../catalog/files
 import { fileReadSettings, readingOf, type Source } from '../catalog/source.ts';
 import { tableSettings, tables } from '../catalog/tables.ts';
 import { concurrently } from '../concurrently.ts';
-import { ObjectChangedError } from '../errors.ts';
+import { MasticError, ObjectChangedError } from '../errors.ts';
 import { now } from '../ids.ts';
 import type { Lake } from '../lake.ts';
 import type { Engine } from '../ports/engine.ts';
@@ -64,6 +64,10 @@ async function openSource(lake: Lake, { table: name, crawler, route }: Lead): Pr
     await lake.store.transact([create(slot, { kind: 'source', ...made })]);
     table = (await lake.store.require(slot)).value;
   }
+  if (table.kind === 'external')
+    throw new MasticError(
+      `Crawler ${crawler.name} cannot add files to ${name}, which was made through the Glue API. Delete that table, or give the crawler a table prefix.`,
+    );
   if (table.kind !== 'source')
     throw new Error(`Crawler ${crawler.name} cannot add files to ${name}, which a job writes.`);
   return { table, settings: effectiveSettings(await lake.store.value(tableSettings.at(name))) };

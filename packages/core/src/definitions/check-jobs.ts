@@ -1,6 +1,7 @@
 import { didYouMean } from '../catalog/nearest-name.ts';
 import { currentVersions, manifestOf, type Table, tables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
+import { externalVersion } from '../external/read-external.ts';
 import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
 import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
@@ -20,6 +21,7 @@ export async function storedColumns(
   { table: name, manifest }: SourceRef,
 ): Promise<TableColumns | undefined> {
   const table = name ? await lake.store.value(tables.at(name)) : undefined;
+  if (table?.kind === 'external') return columnsOf(externalVersion(table));
   const log = table ? manifestOf(table) : manifest;
   const version =
     table?.kind === 'source'
@@ -82,6 +84,10 @@ function writersOf(jobs: ResolvedJob[], catalog: Map<string, Table>): Map<string
           `Job ${other} writes ${table ?? location} already. Write to another ${table ? 'table' : 'folder'}, or union the two inputs.`,
         );
       const known = catalog.get(manifest);
+      if (known?.kind === 'external')
+        throw refuse(
+          `${manifest} was made through the Glue API, and a job makes its own table. Delete it, or choose another name.`,
+        );
       if (known && (known.kind === 'source' || known.manifest))
         throw refuse(`${manifest} is a crawler's table. Choose another name.`);
       writers.set(manifest, resolved);

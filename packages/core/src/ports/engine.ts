@@ -100,6 +100,7 @@ export interface QueryRequest {
   /** Takes the names as the query wrote them, and throws a `MasticError` if there is no such table. */
   openTable(database: string | undefined, name: string): Promise<QueryTable>;
   workDir: string;
+  signal?: AbortSignal;
 }
 
 export interface QueryResult {

@@ -13,6 +13,13 @@ export interface FileHint {
   table?: string;
 }
 
+export interface QueryOptions {
+  /** Where a bare name is looked for, in place of `curated`. */
+  database?: string;
+  /** Ends a query that runs in this process. One in Lambda runs on. */
+  signal?: AbortSignal;
+}
+
 export interface StoredQueryResult extends Omit<QueryResult, 'path'> {
   /** The object that holds the rows. Its reader deletes it. */
   key: string;
@@ -24,7 +31,7 @@ export interface Workers {
   /** Runs `crawlFiles` over any number of hints. For a command it returns when that is done. */
   crawl(hints: FileHint[]): Promise<void>;
   /** Runs `runQuery`. */
-  query(sql: string): Promise<StoredQueryResult>;
+  query(sql: string, options?: QueryOptions): Promise<StoredQueryResult>;
   /** Runs `runEvaluation`. */
   evaluate(request: EvaluateRequest): Promise<{ evaluation: Evaluation; notes: string[] }>;
   /** Runs `runRecommendation`. */

@@ -1,11 +1,18 @@
 import type { FileRecord } from '../catalog/files.ts';
 import { isChecked, readSourceSnapshot, standingOf } from '../catalog/source-snapshot.ts';
-import { versionsOf } from '../catalog/tables.ts';
+import { manifestOf, type Table, versionsOf } from '../catalog/tables.ts';
 import { someOf } from '../collections.ts';
 import { MasticError } from '../errors.ts';
+import { readExternalContents } from '../external/read-external.ts';
 import type { Lake } from '../lake.ts';
 import { readManifest, targetHeads } from '../targets/manifest.ts';
 import { outputContents, rawContents, type TableContents } from './table-contents.ts';
+
+export function readTableContents(lake: Lake, table: Table, notes: string[]): Promise<TableContents> {
+  if (table.kind === 'external') return readExternalContents(lake, table);
+  if (table.kind === 'target') return readTargetContents(lake, manifestOf(table));
+  return readSourceContents(lake, table.name, notes);
+}
 
 export async function readTargetContents(lake: Lake, manifest: string): Promise<TableContents> {
   const head = (await lake.store.require(targetHeads.at(manifest))).value;
@@ -17,7 +24,7 @@ export async function readTargetContents(lake: Lake, manifest: string): Promise<
 }
 
 /** A crawled table is its files as they lie now. `notes` gets a line for those it has to leave out. */
-export async function readSourceContents(lake: Lake, table: string, notes: string[]): Promise<TableContents> {
+async function readSourceContents(lake: Lake, table: string, notes: string[]): Promise<TableContents> {
   const { version, files, ...source } = await readSourceSnapshot(lake, table);
   const present = files.map(({ object }) => object !== undefined);
   if (standingOf(source, present) === 'deleted')

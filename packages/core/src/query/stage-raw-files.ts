@@ -4,12 +4,18 @@ import { inputFile, readUnchanged } from '../crawler/input-files.ts';
 import { MasticError } from '../errors.ts';
 import { packFiles } from '../jobs/tasks.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
+import type { Hold } from '../schema/hold.ts';
 import type { TableSchema } from '../schema/schema.ts';
 import type { StagingPlace } from './staging.ts';
 import { checkPresence, type RawTableFile } from './table-contents.ts';
 
 const changedError = (keys: string[]) =>
   new MasticError(`${someOf(keys)} changed after the last crawl. Run \`mastic sync\`, and try again.`);
+
+function unreadableError(key: string, { line, column, cause }: Hold): MasticError {
+  const place = [key, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(', ');
+  return new MasticError(`${place} cannot be read: ${cause}. Mend the file, or how its table is defined.`);
+}
 
 /** Turns users' files of one partition into Parquet. Unless `skipGone`, one that has been deleted is an error. */
 export async function stageRawFiles(
@@ -46,7 +52,7 @@ async function convertPack(
   const stillToConvert = (asked: typeof files, answers: (Inspection | Conversion)[]) =>
     asked.flatMap((file, n) => {
       const answer = answers[n];
-      if (answer?.kind === 'held') throw new MasticError(`${file.key} can no longer be read: ${answer.hold.cause}.`);
+      if (answer?.kind === 'held') throw unreadableError(file.key, answer.hold);
       return answer?.kind === 'read' || answer?.kind === 'missed' ? [{ ...file, shape: answer.shape }] : [];
     });
 

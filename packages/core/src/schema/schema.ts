@@ -18,6 +18,8 @@ export interface FileShape {
   columns: Member[];
   /** Its columns are known by position alone. */
   headerless?: boolean;
+  /** Of delimited text with more than one column. */
+  separator?: string;
   /** A digest of the columns and settings that the profiles were made under. */
   basis?: string;
 }

@@ -45,7 +45,7 @@ export async function openInput<File extends InputFile>(
 
 /** `leaves` are the profiles of all its columns' leaves, in order. */
 export function shapeOf({ opened, basis }: Input, leaves: Profile[]): FileShape {
-  const { format, whole, headerless, tally } = opened;
+  const { format, whole, headerless, separator, tally } = opened;
   const names = opened.columns.map((column) => column.written);
   const waiting = leaves.values();
   const columns = opened.columns.map(({ written, type }) => {
@@ -59,6 +59,7 @@ export function shapeOf({ opened, basis }: Input, leaves: Profile[]): FileShape 
     notes: tally.notes,
     columns,
     ...(headerless && { headerless }),
+    ...(separator && { separator }),
     basis,
   };
 }

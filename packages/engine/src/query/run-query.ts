@@ -3,7 +3,7 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { MasticError } from '#core/errors.ts';
 import type { QueryRequest, QueryResult } from '#core/ports/engine.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
-import { withDuckDb } from '../duckdb.ts';
+import { interruptible, withDuckDb } from '../duckdb.ts';
 import { allowOnly, lockSettings, refuseOutsideAccess } from './confinement.ts';
 import { comparePartitionsAsNumbers } from './filters.ts';
 import { parseQuery, printQuery } from './parser.ts';
@@ -20,7 +20,11 @@ const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
 
 /** Runs one SELECT over catalog tables, in a DuckDB of its own that can open their staged files and no others. */
 export const runQuery = (request: QueryRequest): Promise<QueryResult> =>
-  withDuckDb(request.workDir, (connection) => answer(connection, request), SETTINGS);
+  withDuckDb(
+    request.workDir,
+    (connection) => interruptible(connection, request.signal, () => answer(connection, request)),
+    SETTINGS,
+  );
 
 async function answer(connection: DuckDBConnection, { sql, openTable, workDir }: QueryRequest): Promise<QueryResult> {
   const query = await parseQuery(connection, sql);

@@ -4,6 +4,7 @@ import { isChecked, readSourceSnapshot } from '../../catalog/source-snapshot.ts'
 import { manifestOf, versionsOf } from '../../catalog/tables.ts';
 import { unique } from '../../collections.ts';
 import { MasticError } from '../../errors.ts';
+import { advanceExternalFeed, type ExternalFeed } from '../../external/external-feed.ts';
 import type { Lake } from '../../lake.ts';
 import { checkPresence, outputContents, rawContents, type TableContents } from '../../query/table-contents.ts';
 import { commitsBetween } from '../../targets/feed.ts';
@@ -19,6 +20,8 @@ export interface JobSource {
   /** Whether each origin lies in one partition. */
   originsKeepPartition: boolean;
   head: TargetHead;
+  /** For an external table: its files as of `head`. */
+  listed?: ExternalFeed;
 }
 
 export interface SourceRows {
@@ -32,6 +35,10 @@ export interface SourceRows {
 export async function openJobSource(lake: Lake, node: string, ref: SourceRef): Promise<JobSource> {
   const table = ref.table === undefined ? undefined : await findTable(lake, ref.table).catch(blame(node));
   const feed = table ? manifestOf(table) : (ref.manifest ?? '');
+  if (table?.kind === 'external') {
+    const listed = await advanceExternalFeed(lake, table).catch(blame(node));
+    return { feed, raw: true, originsKeepPartition: true, head: listed.head, listed };
+  }
   const head = await lake.store.value(targetHeads.at(feed));
   if (!head)
     throw new MasticError(
@@ -47,6 +54,7 @@ const blame = (node: string) => (error: unknown) => {
 
 /** The files that hold the rows of these origins, or of all. */
 export async function readOrigins(lake: Lake, source: JobSource, origins?: Set<string>): Promise<SourceRows> {
+  if (source.listed) return listedRows(source.listed, origins);
   if (source.raw) return readRaw(lake, source.feed, origins);
   return writtenRows(lake, source, await readManifest(lake, source.feed, source.head), origins);
 }
@@ -58,7 +66,7 @@ export async function readChanged(
   commits: TargetCommit[],
   origins: Set<string>,
 ): Promise<SourceRows> {
-  if (source.raw) return readRaw(lake, source.feed, origins);
+  if (source.raw) return readOrigins(lake, source, origins);
   const removed = new Set(commits.flatMap((commit) => commit.removed.map(({ id }) => id)));
   return writtenRows(
     lake,
@@ -77,6 +85,15 @@ async function writtenRows(
   const version = (await lake.store.require(versionsOf(feed).at(head.schemaVersion))).value;
   const wanted = outputs.filter((output) => !origins || output.origins.some(([origin]) => origins.has(origin)));
   return { contents: await outputContents(lake, feed, version, wanted), position: head.position, unreadable: [] };
+}
+
+function listedRows({ head, contents, gone }: ExternalFeed, origins?: Set<string>): SourceRows {
+  const isWanted = (origin: string) => !origins || origins.has(origin);
+  return {
+    contents: { ...contents, files: contents.files.filter(({ origin }) => isWanted(origin)) },
+    position: head.position,
+    unreadable: gone.filter(isWanted).map((origin) => ({ origin, gone: true })),
+  };
 }
 
 async function readRaw(lake: Lake, table: string, origins?: Set<string>): Promise<SourceRows> {

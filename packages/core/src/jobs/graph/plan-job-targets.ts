@@ -52,9 +52,10 @@ export async function storedTarget({ store }: Lake, manifest: string) {
 }
 
 async function placeOf({ store }: Lake, { job }: GraphState, { manifest, table: name, location }: TargetRef) {
-  if (name && (await store.value(tables.at(name)))?.kind === 'source') {
+  const known = name ? await store.value(tables.at(name)) : undefined;
+  if (known && known.kind !== 'target') {
     throw new MasticError(
-      `Job ${job.name} cannot write ${name}: a crawler has made a table of that name. Choose another.`,
+      `Job ${job.name} cannot write ${name}: a crawler or the Glue API has made a table of that name. Choose another.`,
     );
   }
   const table = name ? { kind: 'target' as const, name, location, job: job.name, createdAt: now() } : undefined;

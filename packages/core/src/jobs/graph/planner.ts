@@ -93,7 +93,8 @@ export class Planner implements PlanOptions {
     const source = this.source(node);
     const rows = await readOrigins(this.lake, source);
     this.record(node, rows, sharing);
-    if (rows.unreadable.length === 0) return rows;
+    // An external table is the files that are there now, so those are all its rows.
+    if (rows.unreadable.length === 0 || source.listed) return rows;
     const origins = someOf(
       rows.unreadable.map(({ origin }) => origin),
       20,

@@ -1,21 +1,21 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
-import { MasticError } from '#core/errors.ts';
+
 import { upstreamOf } from '#core/graph/edges.ts';
 import type { JobNode } from '#core/graph/job-nodes.ts';
 import type { GraphAnswer } from '#core/ports/graph-engine.ts';
-import { withDuckDb } from '../../duckdb.ts';
+import { interruptible, withDuckDb } from '../../duckdb.ts';
 import { allowOnly, lockSettings } from '../../query/confinement.ts';
 import { literal } from '../../sql.ts';
-import { blame, explainFailure } from './failures.ts';
+import { blame, explainFailure, isOutOfMemory } from './failures.ts';
 import { unfilteredPartitions } from './prune.ts';
 import { Session, type SessionRequest } from './session.ts';
 import { pickedPartitions, stageSource } from './stage-source.ts';
 
 // This step takes time in the square of a row's width, which may be thousands of columns.
 const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
-const INTERRUPT_EVERY_MS = 20;
+const FRUGAL_SETTINGS = { ...SETTINGS, threads: '1', memory_limit: '768MiB' };
 
 /** A part of some sources to read in place of all. */
 export interface Sample {
@@ -26,7 +26,10 @@ export interface Sample {
   onCut(): void;
 }
 
-/** Stages the sources of these outputs, confines DuckDB to them, compiles their nodes, and then does `work`. */
+/**
+ * Stages the sources of these outputs, confines DuckDB to them, compiles their nodes, and then does `work`. How much
+ * memory rows take cannot be told beforehand, so if it runs out, all is tried again with one thread.
+ */
 export async function withSession<Result>(
   request: SessionRequest,
   outputs: string[],
@@ -35,7 +38,7 @@ export async function withSession<Result>(
 ): Promise<GraphAnswer<Result>> {
   const nodes = upstreamOf(request.nodes, outputs).map((name) => [name, request.nodes[name] as JobNode] as const);
   const folder = await mkdtemp(join(request.workDir, 'stage-'));
-  async function answer(connection: DuckDBConnection): Promise<GraphAnswer<Result>> {
+  async function attempt(connection: DuckDBConnection): Promise<GraphAnswer<Result> | undefined> {
     const session = new Session(connection, { ...request, nodes: Object.fromEntries(nodes) }, folder);
     try {
       await stageSources(session, outputs, sample);
@@ -43,17 +46,17 @@ export async function withSession<Result>(
       for (const [name, node] of nodes) await session.graph.add(name, node).catch(blame(name));
       const result = await work(session);
       request.signal?.throwIfAborted();
-      return { kind: 'done', ...result, log: session.log, evaluations: session.evaluations };
+      return { kind: 'done', ...result, log: session.log };
     } catch (error) {
-      const failure = request.signal?.aborted
-        ? new MasticError('The job was stopped.')
-        : await explainFailure(session, error);
+      const mayRetry = isOutOfMemory(error) && !request.isFrugal;
+      const message = mayRetry ? undefined : await explainFailure(session, error);
       await rm(folder, { recursive: true, force: true });
-      if (!(failure instanceof MasticError)) throw failure;
-      return { kind: 'failed', message: failure.message, log: session.log, evaluations: session.evaluations };
+      return message === undefined ? undefined : { kind: 'failed', message, log: session.log };
     }
   }
-  return withDuckDb(request.workDir, (connection) => interruptible(connection, request.signal, answer), SETTINGS);
+  const settings = request.isFrugal ? FRUGAL_SETTINGS : SETTINGS;
+  const answer = await withDuckDb(request.workDir, (db) => interruptible(db, request.signal, attempt), settings);
+  return answer ?? withSession({ ...request, isFrugal: true }, outputs, work, sample);
 }
 
 async function stageSources(session: Session, outputs: string[], sample: Sample | undefined): Promise<void> {
@@ -74,6 +77,7 @@ async function stageSources(session: Session, outputs: string[], sample: Sample 
 
 /** Users' SQL is one SELECT that names no file, so only Mastic's own statements can reach the folder. */
 async function confine({ connection, folder, sources }: Session): Promise<void> {
+  await connection.run('SET parquet_metadata_cache = true');
   await connection.run(
     `SET allowed_directories = [${literal(folder)}]; SET allowed_configs = ['threads', 'memory_limit']`,
   );
@@ -82,18 +86,4 @@ async function confine({ connection, folder, sources }: Session): Promise<void> 
     [...sources.values()].flatMap(({ paths }) => paths),
   );
   await lockSettings(connection);
-}
-
-/** DuckDB forgets an interrupt that comes between two statements, so it is repeated. */
-async function interruptible<T>(
-  connection: DuckDBConnection,
-  signal: AbortSignal | undefined,
-  work: (connection: DuckDBConnection) => Promise<T>,
-): Promise<T> {
-  const timer = signal && setInterval(() => signal.aborted && connection.interrupt(), INTERRUPT_EVERY_MS);
-  try {
-    return await work(connection);
-  } finally {
-    clearInterval(timer);
-  }
 }

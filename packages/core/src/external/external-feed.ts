@@ -1,0 +1,84 @@
+import { type ExternalTable, manifestOf } from '../catalog/tables.ts';
+import { groupBy } from '../collections.ts';
+import { digest } from '../ids.ts';
+import type { Lake } from '../lake.ts';
+import { create, overwrite, shelf, update } from '../store/changes.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import { commitsOf, EMPTY_HEAD, type TargetHead, targetHeads } from '../targets/manifest.ts';
+import { type ExternalContents, readExternalContents } from './read-external.ts';
+
+/** Stands where a file's state would, once the file is gone and its rows are to stay downstream. */
+const GONE = 'gone';
+
+/** What the table held when a job last looked. */
+interface Listing {
+  head: TargetHead;
+  columns: string;
+  files: [origin: string, state: string][];
+}
+
+export interface ExternalFeed {
+  head: TargetHead;
+  contents: ExternalContents;
+  gone: string[];
+}
+
+const listings = shelf<Listing>('external-listings');
+
+/**
+ * Nothing tells Mastic when an external table's files change. So a run lists them, and logs how they differ from the
+ * last listing: from there on, bookmarks work as for any other table.
+ */
+export async function advanceExternalFeed(lake: Lake, table: ExternalTable): Promise<ExternalFeed> {
+  let feed: ExternalFeed | undefined;
+  await untilCommitted(async () => {
+    feed = await tryToAdvance(lake, table);
+    return feed !== undefined;
+  });
+  return feed as ExternalFeed;
+}
+
+async function tryToAdvance(lake: Lake, table: ExternalTable): Promise<ExternalFeed | undefined> {
+  const log = manifestOf(table);
+  // Read before the files, so that an older listing never replaces a newer one.
+  const read = await lake.store.get(listings.at(log));
+  const contents = await readExternalContents(lake, table);
+  const before = new Map(read?.value.files);
+  const states = statesOf(contents);
+  const missing = [...before.keys()].filter((origin) => !states.has(origin));
+  const [gone, retracted] =
+    table.definition.Parameters?.['mastic.onDelete'] === 'remove' ? [[], missing] : [missing, []];
+  for (const origin of gone) states.set(origin, GONE);
+
+  const { schema, partitionKeys, partitionTypes } = contents.version;
+  const columns = digest(JSON.stringify([schema.columns, partitionKeys, partitionTypes]));
+  const changed = [...states].filter(([origin, state]) => before.get(origin) !== state);
+  const { head: last = EMPTY_HEAD, columns: lastColumns } = read?.value ?? {};
+  if (changed.length + retracted.length === 0 && columns === lastColumns) return { head: last, contents, gone };
+
+  const position = last.position + 1;
+  const head = { ...last, position, schemaVersion: last.schemaVersion + (columns === lastColumns ? 0 : 1) };
+  const present = changed.flatMap(([origin, state]) => (state === GONE ? [] : [origin]));
+  const origins = {
+    added: present.filter((origin) => !before.has(origin)),
+    replaced: present.filter((origin) => before.has(origin)),
+    retracted,
+    purged: [],
+  };
+  const committed = await lake.store.transact([
+    update(listings.at(log), read, { head, columns, files: [...states] }),
+    overwrite(targetHeads.at(log), head),
+    create(commitsOf(log).at(position), { position, runId: '', added: [], removed: [], origins }),
+  ]);
+  return committed ? { head, contents, gone } : undefined;
+}
+
+/** Each changes with whatever would change the file's rows. Two partitions may share a file. */
+function statesOf({ files }: ExternalContents): Map<string, string> {
+  return new Map(
+    [...groupBy(files, ({ origin }) => origin)].map(([origin, uses]) => [
+      origin,
+      digest(JSON.stringify(uses.map(({ object, partition, settings }) => [object.version, partition, settings]))),
+    ]),
+  );
+}

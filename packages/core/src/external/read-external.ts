@@ -1,0 +1,112 @@
+import type { Partition } from '../catalog/partitions.ts';
+import type { ExternalTable, TableVersion } from '../catalog/tables.ts';
+import { collect } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
+import { isIgnored } from '../crawler/file-names.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import type { ObjectInfo, Objects } from '../ports/objects.ts';
+import type { RawTableFile, TableContents } from '../query/table-contents.ts';
+import { declareSchema, parseTypeName } from '../schema/declared.ts';
+import { typeName } from '../schema/types.ts';
+import type { ReadSettings } from '../settings/read-settings.ts';
+import type { ColumnDefinition, StorageDescriptor } from './definition.ts';
+import { partitionsOf } from './external-partitions.ts';
+import { partitionOf } from './partition-values.ts';
+import { checkReadable, readSettingsOf } from './serde.ts';
+
+export interface ExternalContents extends TableContents {
+  files: RawTableFile[];
+}
+
+interface Folder {
+  location: string;
+  partition: Partition;
+  settings: ReadSettings;
+}
+
+/** A definition may hold anything, so its faults show only when it is read. */
+function naming<T>({ name }: ExternalTable, read: () => T): T {
+  try {
+    return read();
+  } catch (cause) {
+    if (!(cause instanceof MasticError)) throw cause;
+    throw new MasticError(`${name} cannot be read: ${cause.message.replace(/\.$/, '')}.`, { cause });
+  }
+}
+
+/** The declared columns, pinned to their types. */
+export function externalVersion(table: ExternalTable): TableVersion {
+  const { definition, version, updatedAt } = table;
+  const fieldsOf = (columns: ColumnDefinition[] = []) =>
+    columns.map(({ Name, Type = '' }) => ({ name: Name, type: parseTypeName(Type) }));
+  return naming(table, () => {
+    checkReadable(definition);
+    const own = fieldsOf(definition.StorageDescriptor?.Columns);
+    const keys = declareSchema([...own, ...fieldsOf(definition.PartitionKeys)]).columns.slice(own.length);
+    return {
+      version,
+      schema: declareSchema(own),
+      partitionKeys: keys.map(({ name }) => name),
+      partitionTypes: keys.map(({ type }) => type),
+      changes: [],
+      createdAt: updatedAt,
+    };
+  });
+}
+
+/** The files that lie in the table's folder, or in those of its registered partitions, at this moment. */
+export async function readExternalContents(lake: Lake, table: ExternalTable): Promise<ExternalContents> {
+  const version = externalVersion(table);
+  const folders = await foldersOf(lake, table, version);
+  const files = await concurrently(folders, async ({ location, partition, settings }) =>
+    (await filesIn(lake.objects, location)).map(
+      (object): RawTableFile => ({
+        kind: 'raw',
+        object,
+        partition,
+        settings,
+        bytes: object.size,
+        origin: object.key,
+        origins: [object.key],
+        accepted: false,
+      }),
+    ),
+  );
+  return { name: table.name, version, bareVersions: [], files: files.flat() };
+}
+
+async function foldersOf({ store }: Lake, table: ExternalTable, version: TableVersion): Promise<Folder[]> {
+  const { StorageDescriptor: shared = {}, Parameters } = table.definition;
+  const { columns } = version.schema;
+  const pins: ReadSettings = {
+    columns: columns.map(({ name }) => name),
+    types: Object.fromEntries(columns.map(({ name, type }) => [name, typeName(type)])),
+  };
+  const folderAt = (location: string, values: string[], own?: StorageDescriptor): Folder => {
+    if (!location) {
+      throw new MasticError(`${values.length > 0 ? `its partition ${JSON.stringify(values)}` : 'it'} has no Location`);
+    }
+    const settings = readSettingsOf(own?.SerdeInfo?.SerializationLibrary ? own : shared, Parameters);
+    const isNested = columns.some(({ type }) => ['struct', 'array', 'map'].includes(type.kind));
+    if (isNested && settings.format === 'csv') throw new MasticError('delimited text cannot have nested columns');
+    return { location, partition: partitionOf(version, values), settings: { ...settings, ...pins } };
+  };
+  if (version.partitionKeys.length === 0) return naming(table, () => [folderAt(table.location, [])]);
+  const partitions = await collect(store.scan(partitionsOf(table)));
+  return naming(table, () =>
+    partitions.map(({ location, definition }) => folderAt(location, definition.Values, definition.StorageDescriptor)),
+  );
+}
+
+async function filesIn(objects: Objects, location: string): Promise<ObjectInfo[]> {
+  const folder = location === '/' ? '' : location;
+  const listed = await collect(objects.list(folder));
+  if (listed.length === 0 && !/^(s3:\/\/[^/]+\/)?$/.test(folder)) {
+    const file = await objects.stat(folder.slice(0, -1));
+    return file?.size ? [file] : [];
+  }
+  return listed
+    .filter(({ key, size }) => size > 0 && !key.slice(folder.length).split('/').some(isIgnored))
+    .sort((a, b) => (a.key < b.key ? -1 : 1));
+}

@@ -1,0 +1,71 @@
+import { MasticError } from '../errors.ts';
+import { ReadSettings } from '../settings/read-settings.ts';
+import type { Parameters, StorageDescriptor, TableDefinition } from './definition.ts';
+
+/** Nothing is guessed where the definition speaks, and Hive has no titles, totals, comments or padding. */
+const LITERAL_TEXT = { format: 'csv', header: false, comment: 'none', trimSpaces: false, skipBlankRows: false };
+
+/** Listing the folder of one of these gives old rows, or rows twice. */
+const MANAGED_FORMAT = /iceberg|delta|hudi|hoodie|symlink/i;
+
+const isTrue = (text: string | undefined): boolean => text?.toLowerCase() === 'true';
+
+/** Hive also takes a delimiter as the number of its byte. */
+const delimiterOf = (text: string): string => (/^\d+$/.test(text) ? String.fromCharCode(Number(text)) : text);
+
+/** Throws for a table whose rows are not simply those of the files in its folders. */
+export function checkReadable({ TableType, Parameters = {}, StorageDescriptor }: TableDefinition): void {
+  if (TableType === 'VIRTUAL_VIEW') throw new MasticError('it is a view. Run its query instead');
+  const marks = [Parameters.table_type, Parameters['spark.sql.sources.provider'], StorageDescriptor?.InputFormat];
+  const format = MANAGED_FORMAT.exec(marks.join(' '))?.[0];
+  if (format) throw new MasticError(`its format is ${format.toLowerCase()}. Read it with a client of that format`);
+  if (isTrue(Parameters['projection.enabled'])) {
+    throw new MasticError('it uses partition projection. Turn that off, and register its partitions');
+  }
+  if (!StorageDescriptor?.Columns?.length) throw new MasticError('it has no columns. Give it some with UpdateTable');
+}
+
+/** The settings that read files as this SerDe does. */
+export function readSettingsOf(storage: StorageDescriptor, tableParameters: Parameters = {}): ReadSettings {
+  const options = { ...storage.Parameters, ...tableParameters, ...storage.SerdeInfo?.Parameters };
+  const unsupported = Object.keys(options).find(
+    (name) => name.startsWith('mapping.') || (name === 'parquet.column.index.access' && isTrue(options[name])),
+  );
+  if (unsupported) throw new MasticError(`its SerDe has ${unsupported}. Name the columns as the files do instead`);
+  const { data, error } = ReadSettings.safeParse(formatSettings(storage, options));
+  if (data) return data;
+  const [issue] = error.issues;
+  throw new MasticError(`the ${issue?.path.join('.')} that its SerDe asks for is not supported: ${issue?.message}`);
+}
+
+function formatSettings({ SerdeInfo }: StorageDescriptor, options: Parameters): object {
+  const library = SerdeInfo?.SerializationLibrary;
+  const named = library || options.classification || '';
+  if (/parquet/i.test(named)) return { format: 'parquet' };
+  if (/avro/i.test(named)) return { format: 'avro' };
+  if (/json/i.test(named)) return { format: 'json' };
+  const text = {
+    ...LITERAL_TEXT,
+    skipLines: Number(options['skip.header.line.count'] ?? 0),
+    skipFooter: Number(options['skip.footer.line.count'] ?? 0),
+    ...(options['serialization.encoding'] && { encoding: options['serialization.encoding'] }),
+  };
+  if (/LazySimpleSerDe$/.test(named)) {
+    const { 'escape.delim': mark, 'serialization.null.format': nullText } = options;
+    return {
+      ...text,
+      separator: delimiterOf(options['field.delim'] ?? options['serialization.format'] ?? '1'),
+      quote: 'none',
+      ...(mark && { escape: mark }),
+      ...(nullText && { nullValues: [nullText] }),
+    };
+  }
+  if (/OpenCSVSerde$|^csv$/i.test(named)) {
+    const { separatorChar, delimiter, quoteChar: quote = '"', escapeChar = quote } = options;
+    const separator = separatorChar ?? options['field.delim'] ?? delimiter ?? ',';
+    return { ...text, separator, quote, ...(escapeChar !== quote && { escape: escapeChar }) };
+  }
+  throw new MasticError(
+    `its SerDe is ${named || 'not given'}. Use that of Parquet, Avro or JSON, LazySimpleSerDe or OpenCSVSerde`,
+  );
+}
