@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
+import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
-import { planStages } from '#core/graph/stages.ts';
+import { flowInto, planStages } from '#core/graph/stages.ts';
 import { allJobs, findJob } from '#core/jobs/graph/stored-job.ts';
 import { jobStates, runs } from '#core/jobs/runs.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
@@ -74,9 +75,11 @@ async function explain({ lake, engine }: Session, name: string, json?: boolean):
   if (json) return showJson({ job: name, stages, problems });
 
   for (const [n, stage] of stages.entries()) {
+    const checks = unique(stage.targets.flatMap((target) => flowInto(job.nodes, target).checks));
+    const tasks = checks.length > 0 ? `one task, for the verdict of ${checks.join(', ')}` : 'a task for each partition';
     const how =
       stage.mode === 'incremental'
-        ? 'incremental: new files only, in a task for each partition'
+        ? `incremental: new files only, in ${tasks}`
         : `whole: one task over all the input, because ${stage.because}`;
     const lookups = stage.lookups.length > 0 ? `, looks up ${stage.lookups.join(', ')}` : '';
     say(

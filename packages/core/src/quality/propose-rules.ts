@@ -36,15 +36,15 @@ function rulesFor(column: ColumnStatistics, rows: number): string[] {
   const where = isComplete ? '' : ` where ${quoted(`\`${column.name}\` is not null`)}`;
   return [
     presence,
-    ...(mayBeKey(column) ? [`IsUnique ${name}`] : []),
+    ...(mayBeKey(column, isComplete) ? [`IsUnique ${name}`] : []),
     ...valueRules(column, name).map((rule) => rule + where),
   ];
 }
 
-function mayBeKey({ name, type, nonNull, distinct }: ColumnStatistics): boolean {
+function mayBeKey({ name, type, nonNull, distinct }: ColumnStatistics, isComplete: boolean): boolean {
   if (distinct < NEARLY_UNIQUE * nonNull) return false;
   return type.kind === 'string'
-    ? isIdentifier(name) || nonNull >= ROWS_TO_TRUST
+    ? isIdentifier(name) || (isComplete && nonNull >= ROWS_TO_TRUST)
     : type.kind === 'bigint' && isIdentifier(name);
 }
 
