@@ -6,7 +6,7 @@ import { RESULTS_FOLDER } from '#core/layout.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { Workers } from '#core/ports/workers.ts';
 import { writeDocument } from '#core/store/documents.ts';
-import { clientSettings, rethrowExplained } from './client.ts';
+import { type Caller, clientSettings, rethrowExplained } from './client.ts';
 import { describeLambdaFailure } from './failure-reasons.ts';
 import type { Answer } from './lambda/answer.ts';
 import { type FunctionId, functionName } from './stage-config.ts';
@@ -14,21 +14,25 @@ import { type FunctionId, functionName } from './stage-config.ts';
 // Far inside Lambda's 6 MB payload, and few enough for the crawler's time limit.
 const HINTS_PER_CALL = 250;
 
-export function createLambdaWorkers(stage: string, objects: Objects): Workers {
+/** Calls one of a stage's functions, and gives its answer. */
+export function lambdaInvoker(stage: string, caller: Caller) {
   // A function sends nothing until it is done.
   const client = new LambdaClient(clientSettings({ socketTimeout: 16 * 60_000 }));
 
-  async function invoke<T>(id: FunctionId, request: object): Promise<T> {
+  return async <T>(id: FunctionId, request: object): Promise<T> => {
     const command = new InvokeCommand({ FunctionName: functionName(stage, id), Payload: JSON.stringify(request) });
-    const { FunctionError, Payload } = await client.send(command).catch(rethrowExplained('user'));
+    const { FunctionError, Payload } = await client.send(command).catch(rethrowExplained(caller));
     const payload = JSON.parse(Payload?.transformToString() || '{}');
     if (FunctionError) {
       const { errorType = FunctionError, errorMessage = '' } = payload;
       throw new MasticError(describeLambdaFailure(`The ${id}`, errorType, errorMessage));
     }
     return unwrap<T>(payload);
-  }
+  };
+}
 
+export function createLambdaWorkers(stage: string, objects: Objects): Workers {
+  const invoke = lambdaInvoker(stage, 'user');
   return {
     async crawl(hints) {
       for (const chunk of chunks(hints, HINTS_PER_CALL)) await invoke('crawler', { hints: chunk });

@@ -3,6 +3,7 @@ import manifest from '../../../package.json' with { type: 'json' };
 import { addAlter } from './commands/alter.ts';
 import { addApply } from './commands/apply.ts';
 import { addBookmark } from './commands/bookmark.ts';
+import { addConnections } from './commands/connections.ts';
 import { addCrawl, addCrawlers } from './commands/crawl.ts';
 import { addCreate } from './commands/create.ts';
 import { addDev } from './commands/dev.ts';
@@ -29,7 +30,7 @@ import { examples } from './options.ts';
 
 const GROUPS = {
   'Load:': [addIngest, addSync, addDev, addEnv],
-  'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers, addQuality],
+  'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers, addConnections, addQuality],
   'Put right:': [addAccept, addForget, addRestore, addAlter],
   'Define:': [addApply, addCreate, addRegistry, addSchema],
   'Pipelines:': [addRun, addCrawl, addJobs, addPreview, addExplain, addScript, addLogs, addStop, addBookmark],

@@ -1,3 +1,4 @@
+import type { Connections } from './ports/connections.ts';
 import type { Objects } from './ports/objects.ts';
 import type { Runner } from './ports/runner.ts';
 import type { Ports } from './ports/runtime.ts';
@@ -11,9 +12,11 @@ export interface Lake {
   store: Store;
   runner: Runner;
   secrets: Secrets;
+  connections: Connections;
 }
 
 export function openLake(ports: Ports): Lake {
   const store: Store = new Store({ ...ports, events: matchingTriggers(() => store, ports.events) });
-  return { objects: ports.objects, store, runner: ports.runner, secrets: ports.secrets ?? NO_SECRETS };
+  const { objects, runner, connections, secrets = NO_SECRETS } = ports;
+  return { objects, store, runner, secrets, connections };
 }

@@ -10,6 +10,8 @@ export function createEngine(): Engine {
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
     checkRows: async (request) => (await import('./quality/check-rows.ts')).checkRows(request),
     columnStatistics: async (request) => (await import('./quality/column-statistics.ts')).columnStatistics(request),
+    storeRows: async (request) => (await import('./rows/store-rows.ts')).storeRows(request),
+    readRows: async (request, take) => (await import('./rows/read-rows.ts')).readRows(request, take),
     query: async (request) => (await import('./query/run-query.ts')).runQuery(request),
   };
 }

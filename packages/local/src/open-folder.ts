@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { inspectConnection } from '#core/connections/inspect-connection.ts';
 import { crawlFiles } from '#core/crawler/crawl-files.ts';
 import { MasticError, messageOf } from '#core/errors.ts';
 import { runPreview } from '#core/jobs/graph/run-preview.ts';
 import { type Lake, openLake } from '#core/lake.ts';
 import { INTERNAL, LANDING } from '#core/layout.ts';
+import type { Connections } from '#core/ports/connections.ts';
 import type { Engine } from '#core/ports/engine.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { Ports, Runtime } from '#core/ports/runtime.ts';
@@ -21,6 +23,7 @@ import { withOutsideObjects } from './with-outside-objects.ts';
 export interface FolderOptions {
   engine: Engine;
   openS3(): Promise<Objects>;
+  openDatabase: Connections['open'];
 }
 
 const catalogPath = (folder: string): string => join(folder, INTERNAL, 'catalog.db');
@@ -28,7 +31,7 @@ const catalogPath = (folder: string): string => join(folder, INTERNAL, 'catalog.
 export const isLake = (folder: string): boolean => existsSync(catalogPath(folder)) || existsSync(join(folder, LANDING));
 
 /** Opens the lake in a folder, and makes it if there is none. */
-export function openFolder(folder: string, { engine, openS3 }: FolderOptions): Runtime {
+export function openFolder(folder: string, { engine, openS3, openDatabase }: FolderOptions): Runtime {
   const root = resolve(folder);
   try {
     mkdirSync(join(root, LANDING), { recursive: true });
@@ -49,6 +52,7 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
     records,
     runner,
     secrets: environmentSecrets,
+    connections: { open: openDatabase, inspect: (request) => inspectConnection(lake, request) },
     // The queue is the outbox in SQLite: an event leaves it only after it has been handled here.
     events: {
       async publish(events) {
@@ -69,7 +73,7 @@ export function openFolder(folder: string, { engine, openS3 }: FolderOptions): R
       query: (sql, options) => runQuery(lake, engine, sql, options),
       evaluate: (request) => runEvaluation(lake, engine, request),
       recommend: (request) => runRecommendation(lake, engine, request),
-      preview: (request) => runPreview(lake.objects, engine, request),
+      preview: (request) => runPreview(lake, engine, request),
     },
     locate(location, { buckets }) {
       const [, bucket, key = ''] = /^s3:\/\/([^/]+)\/?(.*)$/s.exec(location) ?? [];

@@ -6,11 +6,18 @@ export type Scalar = string | number | boolean;
 export type SourceOptions = {
   /** A SQL condition on partition columns alone. */
   partitions?: string;
+  /** For a database's table: columns that grow with each new row. */
+  bookmarkKeys?: OneOrMore;
+  /** For a database's table: how many parts to read it in, and the integer column that they go by. */
+  ranges?: number;
+  rangeKey?: string;
 } & ({ table: string } | { path: string; settings?: Record<string, unknown> });
 
 /** Give `table`, `location` or both. */
 export interface TargetOptions<Name extends string = string> {
   table?: string;
+  /** Writes to a database. `table` is then its table, or `schema.table`. */
+  connection?: string;
   location?: string;
   format?: 'parquet' | 'csv' | 'json';
   compression?: 'snappy' | 'zstd' | 'gzip' | 'none';

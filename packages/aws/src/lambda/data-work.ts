@@ -42,8 +42,8 @@ export const evaluate = (request: EvaluateRequest, { lake, telemetry }: Invocati
 export const recommend = (request: RecommendRequest, { lake, telemetry }: Invocation) =>
   answer(() => runRecommendation(lake, engine, request, maxBytes), telemetry);
 
-export const preview = ({ previewKey }: PreviewCall, { lake: { objects }, telemetry }: Invocation) =>
+export const preview = ({ previewKey }: PreviewCall, { lake, telemetry }: Invocation) =>
   answer(
-    async () => runPreview(objects, engine, await readDocument<PreviewRequest>(objects, previewKey), maxBytes),
+    async () => runPreview(lake, engine, await readDocument<PreviewRequest>(lake.objects, previewKey), maxBytes),
     telemetry,
   );

@@ -38,7 +38,10 @@ export function addCrawl(program: Command): void {
         const crawler = await findCrawler(session.lake, name);
         await settle(session, async (report) => {
           const { listed, changed, gone, tables, error } = await crawlNow(session, crawler, 'command', report);
-          if (!error) say(`Crawler ${name}: ${count(listed, 'file')} listed, ${changed} new or changed, ${gone} gone.`);
+          if (!error)
+            say(
+              `Crawler ${name}: ${count(listed, crawler.remote ? 'table' : 'file')} listed, ${changed} new or changed, ${gone} gone.`,
+            );
           const own = (await sourceTables(session.lake)).filter((table) => table.crawler === name);
           return { tables: unique([...tables, ...own.map((table) => table.name)]) };
         });
@@ -66,9 +69,10 @@ const latestCrawls = (lake: Lake, name: string, limit: number) =>
 
 async function listCrawlers(lake: Lake, json?: boolean): Promise<void> {
   const crawlers = await Promise.all(
-    (await allCrawlers(lake)).map(async ({ name, paths, database, schedule, onEvents }) => {
+    (await allCrawlers(lake)).map(async ({ name, paths, remote, database, schedule, onEvents }) => {
       const [lastCrawl] = await latestCrawls(lake, name, 1);
-      return { name, paths: paths.map(({ key }) => key), database, schedule, onEvents, lastCrawl };
+      const places = remote?.includes.map((path) => `${remote.connection}:${path}`) ?? paths.map(({ key }) => key);
+      return { name, paths: places, database, schedule, onEvents, lastCrawl };
     }),
   );
   if (json) return showJson(crawlers);

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { flowInto, planStages } from '#core/graph/stages.ts';
-import { allJobs, findJob } from '#core/jobs/graph/stored-job.ts';
+import { allJobs, findJob, labelOf } from '#core/jobs/graph/stored-job.ts';
 import { jobStates, runs } from '#core/jobs/runs.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
 import { examples, JSON_OPTION } from '../options.ts';
@@ -28,7 +28,7 @@ async function listJobs({ lake }: Session, json?: boolean): Promise<void> {
     async ({ name, description, reads, targets, arguments: defaults }) => {
       const lastRun = (await lake.store.value(jobStates.at(name)))?.lastRun;
       const run = lastRun ? await lake.store.value(runs.at(lastRun)) : undefined;
-      const writes = targets.map(([, { table, location }]) => table ?? location);
+      const writes = targets.map(([, target]) => labelOf(target));
       return {
         name,
         description,

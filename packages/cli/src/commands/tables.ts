@@ -5,6 +5,7 @@ import { parseSourceName, parseTableName, splitName } from '#core/catalog/table-
 import { databases, type Table, tables } from '#core/catalog/tables.ts';
 import { collect, unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
+import { describeConnected } from '#core/connections/describe-connected.ts';
 import { UsageError } from '#core/errors.ts';
 import { describeExternal, listExternalFiles } from '#core/external/describe-external.ts';
 import type { Lake } from '#core/lake.ts';
@@ -49,8 +50,10 @@ export function addTables(program: Command): void {
     );
 }
 
-const describe = (lake: Lake, table: Table): Promise<TableDescription> =>
-  table.kind === 'external' ? describeExternal(lake, table) : describeTable(lake, table);
+function describe(lake: Lake, table: Table): Promise<TableDescription> {
+  if (table.kind === 'connected') return describeConnected(lake, table);
+  return table.kind === 'external' ? describeExternal(lake, table) : describeTable(lake, table);
+}
 
 async function visibleTables(lake: Lake): Promise<TableDescription[]> {
   const described = await concurrently(await collect(lake.store.scan(tables)), (table) => describe(lake, table));

@@ -22,10 +22,8 @@ export async function reportRun(session: Session, run: Run): Promise<string[]> {
   const table = isLoadJob(run.job) ? tableOfJob(run.job) : undefined;
   if (run.state !== 'SUCCEEDED') {
     const reason = (run.error ?? '').split('\n').map((line) => `  ${line}`);
-    note(
-      `${table ?? `Job ${run.job}`}: run ${run.id} ${ENDINGS[run.state] ?? 'failed, and published nothing'}.`,
-      ...reason,
-    );
+    const failure = run.targets.length > 0 ? 'failed after its commit' : 'failed, and published nothing';
+    note(`${table ?? `Job ${run.job}`}: run ${run.id} ${ENDINGS[run.state] ?? failure}.`, ...reason);
     return [];
   }
   if (table) return reportLoad(session, run, table);

@@ -31,6 +31,10 @@ export async function findSourceTable(lake: Lake, typed: string): Promise<string
   const table = (await lake.store.value(tables.at(parseSourceName(typed)))) ?? (await findTable(lake, typed));
   if (table.kind === 'external')
     throw new MasticError(`${table.name} was made through the Glue API. Change it there, with UpdateTable.`);
+  if (table.kind === 'connected')
+    throw new MasticError(
+      `${table.name} is in a database. Change it there, and run \`mastic crawl ${table.crawler}\`.`,
+    );
   const source = table.kind === 'source' ? table.name : table.source;
   if (!source) throw new MasticError(`${table.name} is written by a job. Change the job in mastic.yaml instead.`);
   return source;

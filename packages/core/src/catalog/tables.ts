@@ -1,4 +1,5 @@
 import { collect } from '../collections.ts';
+import type { ConnectedTable } from '../connections/connected-table.ts';
 import type { CrawlerRules } from '../crawler/crawler.ts';
 import type { TableDefinition } from '../external/definition.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
@@ -50,7 +51,7 @@ export interface ExternalTable extends TableBase {
   definition: TableDefinition;
 }
 
-export type Table = SourceTable | TargetTable | ExternalTable;
+export type Table = SourceTable | TargetTable | ConnectedTable | ExternalTable;
 
 /** The name under which a table's commit log and versions are kept. */
 export function manifestOf(table: Table): string {

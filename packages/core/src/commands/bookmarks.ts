@@ -1,4 +1,5 @@
 import { manifestOf, tables } from '../catalog/tables.ts';
+import { extractLogOf } from '../connections/extraction.ts';
 import { MasticError } from '../errors.ts';
 import { NO_PROGRESS, type Progress } from '../jobs/graph/progress.ts';
 import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
@@ -18,8 +19,9 @@ export interface Bookmark {
   waiting: number;
 }
 
-async function feedOf({ store }: Lake, { table: name, manifest = '' }: SourceRef): Promise<string> {
+async function feedOf({ store }: Lake, job: string, { table: name, manifest = '' }: SourceRef): Promise<string> {
   const table = name === undefined ? undefined : await store.value(tables.at(name));
+  if (table?.kind === 'connected') return extractLogOf(job, table.name);
   return table ? manifestOf(table) : (name ?? manifest);
 }
 
@@ -27,7 +29,7 @@ export async function readBookmarks(lake: Lake, job: StoredJob): Promise<{ pause
   const state = await lake.store.value(jobStates.at(job.name));
   const bookmarks: Bookmark[] = [];
   for (const [node, ref] of job.sources) {
-    const source = await feedOf(lake, ref);
+    const source = await feedOf(lake, job.name, ref);
     const position = state?.progress?.positions[source] ?? 0;
     const { head, files } = await tableFeed(lake, source, position);
     bookmarks.push({ node, source, position, head, waiting: files });
@@ -80,6 +82,12 @@ export async function rewindBookmarks(lake: Lake, job: string, runId: string): P
 }
 
 export async function skipBookmarks(lake: Lake, job: StoredJob): Promise<void> {
+  const sources = await lake.store.getMany(job.reads.map((name) => tables.at(name)));
+  const connected = sources.find((source) => source?.value.kind === 'connected')?.value;
+  if (connected)
+    throw new MasticError(
+      `The rows of ${connected.name} are in a database, and cannot be skipped. Leave them out with a filter node.`,
+    );
   const { bookmarks } = await readBookmarks(lake, job);
   await moveTo(lake, job.name, Object.fromEntries(bookmarks.map(({ source, head }) => [source, head])));
 }

@@ -24,6 +24,8 @@ export interface CrawlerRules {
 export interface Crawler {
   name: string;
   paths: CrawlPath[];
+  /** Set on the crawler of a database, which has no `paths`. */
+  remote?: { connection: string; includes: string[] };
   database: string;
   tablePrefix: string;
   excludes: string[];

@@ -1,4 +1,5 @@
 import { unique } from '../collections.ts';
+import { crawlConnection } from '../connections/crawl-connection.ts';
 import { messageOf } from '../errors.ts';
 import { newEvent } from '../events/new-event.ts';
 import { now, timeOrderedId } from '../ids.ts';
@@ -46,6 +47,7 @@ export async function runCrawler(
       tables: unique(hints.flatMap((hint) => hint.table ?? [])),
     };
     if (hints.length > 0) await crawlFiles(hints);
+    if (crawler.remote) found = await crawlConnection(lake, crawler, crawler.remote);
     if (crawler.jobFolders?.length) found.tables.push(...(await linkTargets(lake, crawler)));
   } catch (failure) {
     error = messageOf(failure);

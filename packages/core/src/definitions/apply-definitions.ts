@@ -1,3 +1,4 @@
+import { connectionSteps } from '../connections/connection-steps.ts';
 import type { Lake } from '../lake.ts';
 import type { GraphEngine } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
@@ -46,6 +47,7 @@ export async function planDefinitions(
   const jobs = checked.map(({ job }) => job);
   return [
     ...(await bucketSteps(lake, file)),
+    ...(await connectionSteps(lake, file)),
     ...(await rulesetSteps(lake, rulesets)),
     ...(await schemaSteps(lake, file, readSchemaFile)),
     ...(await settingSteps(lake, file, new Map(paths.map(({ crawler, settings }) => [crawler.table, settings])))),

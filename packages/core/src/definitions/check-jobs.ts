@@ -1,9 +1,11 @@
 import { didYouMean } from '../catalog/nearest-name.ts';
 import { currentVersions, manifestOf, type Table, tables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
+import { connectedVersion } from '../connections/connected-table.ts';
+import { sourceProblems } from '../connections/source-problems.ts';
 import { externalVersion } from '../external/read-external.ts';
 import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
-import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
+import { labelOf, type SourceRef, type StoredJob } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import type { GraphEngine, TableColumns } from '../ports/graph-engine.ts';
 import { columnsOf } from '../query/staging.ts';
@@ -22,6 +24,7 @@ export async function storedColumns(
 ): Promise<TableColumns | undefined> {
   const table = name ? await lake.store.value(tables.at(name)) : undefined;
   if (table?.kind === 'external') return columnsOf(externalVersion(table));
+  if (table?.kind === 'connected') return columnsOf(await connectedVersion(lake, table));
   const log = table ? manifestOf(table) : manifest;
   const version =
     table?.kind === 'source'
@@ -57,6 +60,8 @@ export async function checkJobs(lake: Lake, engine: GraphEngine, jobs: ResolvedJ
       if (columns) sources.set(node, columns);
       else if (!writer) notes.push(uncheckedNote(job, node, ref, [...catalog.keys(), ...writers.keys()]));
       checkApart(resolved, catalog.get(ref.table ?? ''));
+      const misuses = sourceProblems(job.nodes, node, catalog.get(ref.table ?? ''), columns);
+      if (misuses.length > 0) throw errorFor(misuses);
     }
     const { problems, targets } = await engine.describeGraph(job, sources);
     if (problems.length > 0) throw errorFor(problems);
@@ -76,19 +81,20 @@ export async function checkJobs(lake: Lake, engine: GraphEngine, jobs: ResolvedJ
 function writersOf(jobs: ResolvedJob[], catalog: Map<string, Table>): Map<string, ResolvedJob> {
   const writers = new Map<string, ResolvedJob>();
   for (const resolved of jobs) {
-    for (const [node, { manifest, table, location }] of resolved.job.targets) {
+    for (const [node, target] of resolved.job.targets) {
+      const { manifest, table, database } = target;
       const refuse = (message: string) => resolved.errorFor([{ path: [node], message }]);
       const other = writers.get(manifest)?.job.name;
       if (other)
         throw refuse(
-          `Job ${other} writes ${table ?? location} already. Write to another ${table ? 'table' : 'folder'}, or union the two inputs.`,
+          `Job ${other} writes ${labelOf(target)} already. Write to another ${table || database ? 'table' : 'folder'}, or union the two inputs.`,
         );
       const known = catalog.get(manifest);
       if (known?.kind === 'external')
         throw refuse(
           `${manifest} was made through the Glue API, and a job makes its own table. Delete it, or choose another name.`,
         );
-      if (known && (known.kind === 'source' || known.manifest))
+      if (known && (known.kind !== 'target' || known.manifest))
         throw refuse(`${manifest} is a crawler's table. Choose another name.`);
       writers.set(manifest, resolved);
     }

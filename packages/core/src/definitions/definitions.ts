@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ConnectionDefinition } from '../connections/connection-definition.ts';
 import { RulesetDefinition } from '../quality/definitions.ts';
 import { SchemaDefinition } from '../registry/definitions.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
@@ -39,6 +40,7 @@ const ClassifierDefinition = z.discriminatedUnion('kind', [
 export type ClassifierDefinition = z.infer<typeof ClassifierDefinition>;
 
 const CrawlerDefinition = z.strictObject({
+  connection: z.string().optional().describe('Crawls a database. Paths are then schema/table, with % for any text.'),
   paths: texts.refine((paths) => paths.length > 0, 'a crawler needs at least one path'),
   database: z.string(),
   tablePrefix: z.string().default(''),
@@ -60,6 +62,7 @@ export const Definitions = z.strictObject({
     z.preprocess((settings) => settings ?? {}, TableSettings),
   ),
   schemas: section(z.string(), SchemaDefinition),
+  connections: section(DefinitionName, ConnectionDefinition),
   classifiers: section(DefinitionName, ClassifierDefinition),
   crawlers: section(DefinitionName, CrawlerDefinition),
   rulesets: section(DefinitionName, RulesetDefinition),

@@ -2,7 +2,7 @@ import { collect, unique } from '../collections.ts';
 import { planStages } from '../graph/stages.ts';
 import { definitionDigest, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
 import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
-import { type StoredJob, storedJobs } from '../jobs/graph/stored-job.ts';
+import { labelOf, type StoredJob, storedJobs } from '../jobs/graph/stored-job.ts';
 import { jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { needsMigration } from '../schema/compare-schemas.ts';
@@ -67,9 +67,7 @@ async function meaningForRows(lake: Lake, before: StoredJob, checked: CheckedJob
         ([, { manifest, location }]) => manifest === old.manifest || location === old.location,
       ),
   );
-  const notes = left.map(
-    ([, { table, location }]) => `The rows in ${table ?? location} stay, and are no longer kept up to date.`,
-  );
+  const notes = left.map(([, target]) => `The rows in ${labelOf(target)} stay, and are no longer kept up to date.`);
   if (
     !checked ||
     (definitionDigest(before) === definitionDigest(checked.job) &&
@@ -80,7 +78,7 @@ async function meaningForRows(lake: Lake, before: StoredJob, checked: CheckedJob
   const { job } = checked;
   for (const stage of planStages(job.nodes)) {
     const targets = job.targets.filter(([node]) => stage.targets.includes(node)).map(([, target]) => target);
-    const names = targets.map(({ table, location }) => table ?? location).join(', ');
+    const names = targets.map(labelOf).join(', ');
     const earlier = planStages(before.nodes).find(({ mode }) => mode === stage.mode);
     const sameArrangement =
       earlier &&

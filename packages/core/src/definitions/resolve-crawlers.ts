@@ -1,5 +1,6 @@
 import { didYouMean } from '../catalog/nearest-name.ts';
 import { isOutputDatabase } from '../catalog/table-names.ts';
+import { resolveRemotePaths } from '../connections/connection-steps.ts';
 import type { Classifier } from '../crawler/classifiers.ts';
 import { tidyLocation, toCrawlPath } from '../crawler/crawl-path.ts';
 import type { Crawler } from '../crawler/crawler.ts';
@@ -44,7 +45,8 @@ function resolveCrawler(
   if (empty >= 0) throw file.errorAt(place('excludes', empty), 'An exclude pattern cannot be empty.');
 
   const buckets = resolveBuckets(file);
-  const paths = definition.paths.map((path, n) =>
+  const remote = resolveRemotePaths(file, name, definition);
+  const paths = (remote ? [] : definition.paths).map((path, n) =>
     at(file, place('paths', n), () =>
       toCrawlPath(path, (location) => locate(location, { buckets, events: onEvents }), tableLevel),
     ),
@@ -57,6 +59,7 @@ function resolveCrawler(
   return {
     name,
     paths,
+    remote,
     database,
     tablePrefix,
     excludes,

@@ -1,4 +1,7 @@
 import { isOutputDatabase, parseTableName, splitName } from '../catalog/table-names.ts';
+import { pickConnection } from '../connections/connection.ts';
+import { resolveConnections } from '../connections/connection-steps.ts';
+import { resolveDatabaseTarget } from '../connections/database-target.ts';
 import { tidyLocation } from '../crawler/crawl-path.ts';
 import { MasticError } from '../errors.ts';
 import { checkGraph } from '../graph/check-graph.ts';
@@ -42,10 +45,15 @@ export function resolveJobs(
   known: TargetFolder[],
 ): ResolvedJob[] {
   const buckets = resolveBuckets(file);
+  const connections = resolveConnections(file);
   const drafts = Object.entries(file.definitions.jobs).map(([name, definition]) => {
     const draft = draftJob(file, name, definition, scripts.get(name));
     const write = (location: string) => locate(location, { buckets, events: false, write: true });
-    const targets = eachNode(draft, 'target', (node): TargetRef => resolveTarget(name, node, write));
+    const targets = eachNode(draft, 'target', (node) =>
+      node.connection === undefined
+        ? resolveTarget(name, node, write)
+        : resolveDatabaseTarget(pickConnection(connections, node.connection), node),
+    );
     if (targets.length > MOST_TARGETS)
       throw draft.errorFor([{ path: [], message: `A job may have up to ${MOST_TARGETS} targets. Split it in two.` }]);
     return { ...draft, targets };

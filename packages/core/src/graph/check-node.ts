@@ -15,7 +15,7 @@ function rulesOf(node: JobNode): Rule[] {
     case 'source':
       return sourceRules(node);
     case 'target':
-      return targetRules(node);
+      return node.connection === undefined ? targetRules(node) : [...databaseTargetRules(node), ...targetRules(node)];
     case 'join':
       return joinRules(node);
     case 'route':
@@ -50,6 +50,11 @@ function targetRules(node: NodeOf<'target'>): Rule[] {
     [!isUpsert && !!node.newest, 'newest', 'newest is for an upsert. Add mode: upsert and a key, or remove it.'],
   ];
 }
+
+const FILE_FIELDS = ['location', 'format', 'compression', 'partitionBy', 'sourceColumn'] as const;
+
+const databaseTargetRules = (node: NodeOf<'target'>): Rule[] =>
+  FILE_FIELDS.map((field) => [node[field] !== undefined, field, `${field} is for files, not a database. Remove it.`]);
 
 /** A lookup's rows never come out unpaired: no task could know that the other tasks found them no partner. */
 function joinRules({ left, right, type = 'inner', lookup }: NodeOf<'join'>): Rule[] {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { texts } from '../definitions/fields.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
-import { input } from './fields.ts';
+import { columnList, input } from './fields.ts';
 
 export const SourceNode = z
   .strictObject({
@@ -10,6 +10,11 @@ export const SourceNode = z
     path: z.string().optional().describe('A folder or file to read, in place of a table.'),
     settings: ReadSettings.optional().describe('How the files at path are read.'),
     partitions: z.string().optional().describe('A SQL condition on partition columns. Only these partitions are read.'),
+    bookmarkKeys: columnList
+      .optional()
+      .describe("For a database's table: columns that grow with each new row. By default, every run reads all rows."),
+    ranges: z.int().min(1).max(200).optional().describe("For a database's table: how many parts to read it in."),
+    rangeKey: z.string().optional().describe('The integer column that ranges go by. By default, the primary key.'),
   })
   .describe('Reads a table or a path.');
 export type SourceNode = z.infer<typeof SourceNode>;
@@ -19,6 +24,7 @@ export const TargetNode = z
     kind: z.literal('target'),
     input,
     table: z.string().optional().describe('The catalog table to write, such as marts.revenue.'),
+    connection: z.string().optional().describe('Writes to a database. table is then its table, or schema.table.'),
     location: z.string().optional().describe("The folder to write to. By default, the table's folder in the lake."),
     format: z.enum(['parquet', 'csv', 'json']).optional().describe('By default, parquet. json is one object a line.'),
     compression: z

@@ -2,6 +2,7 @@ import { sum } from '../collections.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import { randomId } from '../ids.ts';
 import { stagedKey } from '../layout.ts';
+import type { Connections } from '../ports/connections.ts';
 import type { Engine } from '../ports/engine.ts';
 import type { Objects, Workspace } from '../ports/objects.ts';
 import type { Secrets } from '../ports/secrets.ts';
@@ -14,6 +15,7 @@ export interface Worker {
   engine: Engine;
   /** It refuses every name in a round that runs users' functions. */
   secrets: Secrets;
+  connections: Connections;
   runId: string;
   context: RoundContext;
   /** What fits on its disk. */

@@ -8,5 +8,5 @@ export async function commitRun(lake: Lake, ref: RunRef, round: string): Promise
   const job = await jobIfLeased(lake, ref);
   if (!job) return { kind: 'done' };
   const steps = await stepsOf(ref.job);
-  return job.lease.committed ? steps.finish(lake, ref) : steps.resume(lake, ref, round);
+  return job.lease.committed ? steps.finish(lake, ref, round) : steps.resume(lake, ref, round);
 }

@@ -7,8 +7,8 @@ export interface JobSteps {
   plan(lake: Lake, ref: RunRef, job: JobState): Promise<NextStep>;
   /** Takes in a round's results. */
   resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep>;
-  /** Does what follows the commit. */
-  finish(lake: Lake, ref: RunRef): Promise<NextStep>;
+  /** Does what follows the commit, which may take rounds of its own. `round` is the one that has just ended. */
+  finish(lake: Lake, ref: RunRef, round?: string): Promise<NextStep>;
 }
 
 /** Loaded on demand, since most commands run only one kind. */

@@ -26,6 +26,8 @@ export function runTask(worker: Worker, task: Task): Promise<TaskResult> {
 async function answerTask(bench: Bench, task: Task): Promise<TaskAnswer> {
   if (task.kind === 'rewrite') return rewrite(bench, task);
   if (task.kind === 'guard') return (await import('../quality/guard-task.ts')).runGuard(bench, task);
+  if (task.kind === 'database')
+    return (await import('../connections/run-database-task.ts')).runDatabaseTask(bench, task);
   if (task.kind === 'stage') return (await import('./graph/run-stage.ts')).runStage(bench, task);
   try {
     return await (task.kind === 'inspect' ? inspect(bench, task) : convert(bench, task));

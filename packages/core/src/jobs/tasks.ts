@@ -1,5 +1,6 @@
 import type { Partition } from '../catalog/partitions.ts';
 import { sum } from '../collections.ts';
+import type { DatabaseAnswer, DatabaseTask } from '../connections/tasks.ts';
 import type { FileToRead } from '../crawler/input-files.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
@@ -50,7 +51,7 @@ export interface StageTask {
   inputs: [node: string, { files: TableFile[]; origins?: string[]; arrivalOrder?: string[] }][];
 }
 
-export type Task = InspectTask | ConvertTask | RewriteTask | StageTask | GuardTask;
+export type Task = InspectTask | ConvertTask | RewriteTask | StageTask | DatabaseTask | GuardTask;
 
 export interface GraphContext extends Graph {
   maxRejectedRows: number;
@@ -77,6 +78,7 @@ export interface RoundContext {
 }
 
 export type TaskAnswer =
+  | DatabaseAnswer
   | GuardAnswer
   | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
   | { kind: 'changed'; keys: string[] }
@@ -91,6 +93,7 @@ const MOST_BYTES = 256 * 1024 * 1024;
 
 function sizesOf(task: Task): number[] {
   if (task.kind === 'rewrite') return [task.bytes];
+  if (task.kind === 'database') return [];
   if (task.kind === 'guard') return task.contents.files.map(({ bytes }) => bytes);
   if (task.kind === 'stage') return task.inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes));
   return task.files.map(({ object }) => object.size);

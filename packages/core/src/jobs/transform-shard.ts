@@ -20,7 +20,8 @@ export async function transformShard(
   const began = performance.now();
   const { context, tasks } = await readShard(lake.objects, ref);
   const secrets = context.graph?.script ? NO_SECRETS : lake.secrets;
-  const worker = { objects: lake.objects, engine, secrets, runId: ref.run.runId, context, signal, maxBytes };
+  const { objects, connections } = lake;
+  const worker = { objects, engine, secrets, connections, runId: ref.run.runId, context, signal, maxBytes };
   const results: TaskResult[] = [];
   let longest = 0;
   for (const task of tasks) {

@@ -6,6 +6,7 @@ import type { ReadSettings } from '../settings/read-settings.ts';
 import type { GraphEngine } from './graph-engine.ts';
 import type { ByteRange } from './objects.ts';
 import type { QualityEngine } from './quality-engine.ts';
+import type { RowEngine } from './row-engine.ts';
 
 /** One version of a user's file. Both methods may throw `ObjectChangedError`, which the engine lets through. */
 export interface InputFile {
@@ -111,7 +112,7 @@ export interface QueryResult {
 }
 
 /** A fault in a user's file is an answer, never an exception. Paths in results lie in the request's `workDir`. */
-export interface Engine extends GraphEngine, QualityEngine {
+export interface Engine extends GraphEngine, RowEngine, QualityEngine {
   /** Answers in the order of the request. */
   inspect(request: InspectRequest): Promise<Inspection[]>;
   convert(request: ConvertRequest): Promise<ConvertResult>;

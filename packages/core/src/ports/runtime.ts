@@ -1,3 +1,4 @@
+import type { Connections } from './connections.ts';
 import type { EventRules } from './event-rules.ts';
 import type { EventBus } from './events.ts';
 import type { Objects } from './objects.ts';
@@ -11,6 +12,7 @@ export interface Ports {
   records: Records;
   events: EventBus;
   runner: Runner;
+  connections: Connections;
   /** On a stage only its functions have these: a command's own process reads no secret. */
   secrets?: Secrets;
 }

@@ -6,6 +6,9 @@ export interface Secrets {
   read(name: string): Promise<string>;
 }
 
+/** On a laptop, secrets are the environment variables that start with this. */
+export const SECRET_VARIABLE_PREFIX = 'MASTIC_SECRET_';
+
 /** For work that runs users' functions. */
 export const NO_SECRETS: Secrets = {
   async read(name) {

@@ -2,6 +2,7 @@ import type { FileRecord } from '../catalog/files.ts';
 import { isChecked, readSourceSnapshot, standingOf } from '../catalog/source-snapshot.ts';
 import { manifestOf, type Table, versionsOf } from '../catalog/tables.ts';
 import { someOf } from '../collections.ts';
+import { connectedContents } from '../connections/connected-table.ts';
 import { MasticError } from '../errors.ts';
 import { readExternalContents } from '../external/read-external.ts';
 import type { Lake } from '../lake.ts';
@@ -10,6 +11,7 @@ import { outputContents, rawContents, type TableContents } from './table-content
 
 export function readTableContents(lake: Lake, table: Table, notes: string[]): Promise<TableContents> {
   if (table.kind === 'external') return readExternalContents(lake, table);
+  if (table.kind === 'connected') return connectedContents(lake, table);
   if (table.kind === 'target') return readTargetContents(lake, manifestOf(table));
   return readSourceContents(lake, table.name, notes);
 }

@@ -2,6 +2,8 @@ import { partitionId } from '../catalog/partitions.ts';
 import type { TableVersion } from '../catalog/tables.ts';
 import { groupBy, sum } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
+import { openConnected } from '../connections/connected-table.ts';
+import type { Reach } from '../connections/with-database.ts';
 import { MasticError } from '../errors.ts';
 import type { Engine, QueryTable } from '../ports/engine.ts';
 import type { TableColumns } from '../ports/graph-engine.ts';
@@ -18,6 +20,8 @@ export interface StagingPlace {
   maxBytes: number;
   /** A query sees the files that are there now. A job must read all that it planned. */
   skipGone: boolean;
+  /** Given where a database's table may be read directly. */
+  reach?: Reach;
 }
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
@@ -35,6 +39,8 @@ export class Staging {
   constructor(private readonly place: StagingPlace) {}
 
   open(contents: TableContents): QueryTable {
+    if (contents.remote)
+      return { ...columnsOf(contents.version), ...openConnected(this.place, contents, contents.remote) };
     const { partitionKeys } = contents.version;
     const groups = [...groupBy(contents.files, ({ partition }) => partitionId(partition)).values()];
     return {

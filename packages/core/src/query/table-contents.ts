@@ -4,6 +4,7 @@ import { fileReadSettings, type Source } from '../catalog/source.ts';
 import { type TableVersion, versionsOf } from '../catalog/tables.ts';
 import { unique } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
+import type { RemoteRef } from '../connections/connected-table.ts';
 import type { FileToRead } from '../crawler/input-files.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { Lake } from '../lake.ts';
@@ -31,6 +32,8 @@ export interface TableContents {
   version: TableVersion;
   bareVersions: [version: number, { layout: FileLayout; columns: Field[] }][];
   files: TableFile[];
+  /** For a table in a database, which has no files. */
+  remote?: RemoteRef;
 }
 
 export async function outputContents(

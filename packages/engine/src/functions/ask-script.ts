@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { SECRET_VARIABLE_PREFIX } from '#core/ports/secrets.ts';
 import { CappedLog } from './capped-log.ts';
 import { type Answer, PROTOCOL_VERSION, type Request, type Results } from './protocol.ts';
 
@@ -30,9 +31,12 @@ export async function askScript<Asked extends Request>(
   return { ...JSON.parse(await readFile(answerPath, 'utf8')), log };
 }
 
+const withoutSecrets = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !name.toUpperCase().startsWith(SECRET_VARIABLE_PREFIX)));
+
 async function runNode(words: string[], signal?: AbortSignal): Promise<{ log: string[]; ending: string }> {
   const child = spawn(process.execPath, ['--enable-source-maps', `--max-old-space-size=${HEAP_MB}`, ...words], {
-    env: { ...process.env, TZ: 'UTC', NO_COLOR: '1', FORCE_COLOR: undefined },
+    env: { ...withoutSecrets(process.env), TZ: 'UTC', NO_COLOR: '1', FORCE_COLOR: undefined },
     stdio: ['ignore', 'pipe', 'pipe'],
   });
   const kill = () => child.kill('SIGKILL');

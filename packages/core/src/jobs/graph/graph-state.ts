@@ -1,3 +1,4 @@
+import type { Extraction } from '../../connections/extraction.ts';
 import type { Rewritten } from '../../targets/plan-rewrites.ts';
 import type { RunState } from '../rounds.ts';
 import type { RunRequest } from '../runs.ts';
@@ -31,6 +32,8 @@ export interface GraphState extends RunState {
   after: Progress;
   paused: boolean;
   graph: GraphContext;
+  /** Set while the run reads its databases, which it does before it plans its stages. */
+  extractions?: Extraction[];
   stages: StagePlan[];
   outputs: [task: string, output: StageOutput][];
   rewritten: Rewritten[];

@@ -1,4 +1,8 @@
 import { someOf, sum } from '../../collections.ts';
+import { commitExtraction, readingLogs } from '../../connections/commit-extraction.ts';
+import { absorbResults, type Extraction, planExtractions } from '../../connections/extraction.ts';
+import { finishDeliveries } from '../../connections/finish-deliveries.ts';
+import { startDatabaseRound } from '../../connections/tasks.ts';
 import { MasticError } from '../../errors.ts';
 import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
@@ -59,8 +63,18 @@ async function plan(
     rewritten: [],
     notes: [],
   };
-  if (!request.undo)
-    await planWork(lake, ref, state, { full: request.full === true || !job.bookmarks, replaceAll: false });
+  return request.undo ? advance(lake, ref, state) : extract(lake, ref, state, await planExtractions(lake, state));
+}
+
+/** Reads the sources that are in databases, if there are any, and then plans the stages. */
+async function extract(lake: Lake, ref: RunRef, state: GraphState, extractions: Extraction[]): Promise<NextStep> {
+  const tasks = extractions.flatMap(({ toDo }) => toDo);
+  state.extractions = tasks.length > 0 ? extractions : undefined;
+  if (tasks.length > 0) return startDatabaseRound(lake, ref, state, 'reading the database', tasks);
+  for (const extraction of extractions) if (!(await commitExtraction(lake, ref, extraction))) return { kind: 'done' };
+
+  state.job = readingLogs(state.job, extractions);
+  await planWork(lake, ref, state, { full: state.request.full === true || !state.job.bookmarks, replaceAll: false });
   return advance(lake, ref, state);
 }
 
@@ -100,6 +114,10 @@ async function planWork(
 
 async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
   const { state, results } = await readRound<GraphState>(lake.objects, ref, round);
+  if (state.extractions) {
+    for (const extraction of state.extractions) absorbResults(extraction, results);
+    return extract(lake, ref, state, state.extractions);
+  }
   const staged = results.filter((result) => result.kind === 'staged');
   const printed = staged.flatMap(({ answer }) => answer.log);
   const more = printed.length > MOST_LOG_LINES ? [`${printed.length - MOST_LOG_LINES} more lines are left out.`] : [];
@@ -177,8 +195,8 @@ async function replanAround(
   );
 }
 
-async function finish(lake: Lake, ref: RunRef): Promise<NextStep> {
+async function finish(lake: Lake, ref: RunRef, round?: string): Promise<NextStep> {
   if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
   await publishRun(lake, ref.runId);
-  return completeRun(lake, ref);
+  return (await finishDeliveries(lake, ref, round)) ?? completeRun(lake, ref);
 }

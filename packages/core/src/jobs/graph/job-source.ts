@@ -45,7 +45,7 @@ export async function openJobSource(lake: Lake, node: string, ref: SourceRef): P
       `Node ${node} has nothing to read: ${table ? `no file of ${feed} has been loaded. See \`mastic held\`` : 'the job that writes its path has not run'}.`,
     );
   const raw = table?.kind === 'source';
-  return { feed, raw, originsKeepPartition: raw || table?.source !== undefined, head };
+  return { feed, raw, originsKeepPartition: raw || (table?.kind === 'target' && table.source !== undefined), head };
 }
 
 const blame = (node: string) => (error: unknown) => {

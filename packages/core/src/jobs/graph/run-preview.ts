@@ -1,8 +1,8 @@
 import { sum } from '../../collections.ts';
 import { inWorkspace } from '../../crawler/input-files.ts';
+import type { Lake } from '../../lake.ts';
 import type { Engine } from '../../ports/engine.ts';
 import type { GraphAnswer, Preview } from '../../ports/graph-engine.ts';
-import type { Objects } from '../../ports/objects.ts';
 import type { TableFile } from '../../query/table-contents.ts';
 import type { GraphContext, StageTask } from '../tasks.ts';
 import { openGraph } from './run-stage.ts';
@@ -20,17 +20,19 @@ export interface PreviewRequest {
 
 /** The first rows at a node. They are rows of the real answer: input is cut short only where that cannot change them. */
 export async function runPreview(
-  objects: Objects,
+  lake: Lake,
   engine: Engine,
   request: PreviewRequest,
   maxBytes = Infinity,
 ): Promise<GraphAnswer<Preview>> {
   const { graph, node, limit } = request;
+  const { objects } = lake;
+  const reach = graph.script ? undefined : lake;
   const sampled = graph.sources.filter(([name]) => request.rowWise.includes(name));
   for (let bytes = FIRST_SAMPLE_BYTES; ; bytes *= 8) {
     const inputs: StageTask['inputs'] = sampled.map(([name, { files }]) => [name, { files: firstFiles(files, bytes) }]);
     const answer = await inWorkspace(objects, async (workspace) => {
-      const { run } = await openGraph({ objects, engine, workspace, maxBytes }, graph, inputs);
+      const { run } = await openGraph({ objects, engine, workspace, maxBytes, reach }, graph, inputs);
       return engine.previewNode({ ...run, node, limit });
     });
     const sawAll = sum(inputs, ([, { files }]) => files.length) === sum(sampled, ([, { files }]) => files.length);

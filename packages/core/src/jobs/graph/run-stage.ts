@@ -4,23 +4,17 @@ import { MasticError } from '../../errors.ts';
 import { layoutOf } from '../../graph/endpoints.ts';
 import type { GraphRun, WrittenFile } from '../../ports/graph-engine.ts';
 import { sourceFiles } from '../../quality/source-files.ts';
-import { Staging } from '../../query/staging.ts';
+import { Staging, type StagingPlace } from '../../query/staging.ts';
 import { type Bench, stageOutput } from '../bench.ts';
 import type { GraphContext, StageOutput, StageTask, TaskAnswer } from '../tasks.ts';
 
 /** Hands the engine a graph with its sources' files and its script. */
 export async function openGraph(
-  {
-    objects,
-    engine,
-    workspace,
-    maxBytes,
-    signal,
-  }: Pick<Bench, 'objects' | 'engine' | 'workspace' | 'maxBytes' | 'signal'>,
+  { objects, engine, workspace, maxBytes, signal, reach }: Omit<StagingPlace, 'skipGone'> & Pick<Bench, 'signal'>,
   { sources, script, ...graph }: GraphContext,
   own: StageTask['inputs'],
 ): Promise<{ run: GraphRun; staging: Staging }> {
-  const staging = new Staging({ objects, engine, workspace, maxBytes, skipGone: false });
+  const staging = new Staging({ objects, engine, workspace, maxBytes, reach, skipGone: false });
   const given = new Map(own);
   const inputs = new Map(
     sources.map(([node, contents]) => {

@@ -1,5 +1,6 @@
 import { didYouMean } from '../../catalog/nearest-name.ts';
 import { collect } from '../../collections.ts';
+import type { DatabaseTarget } from '../../connections/database-target.ts';
 import { MasticError } from '../../errors.ts';
 import type { JobNodes } from '../../graph/job-nodes.ts';
 import type { Lake } from '../../lake.ts';
@@ -17,7 +18,12 @@ export interface TargetRef {
   table?: string;
   /** With its final `/`. */
   location: string;
+  /** Where its rows go from there. */
+  database?: DatabaseTarget;
 }
+
+export const labelOf = ({ table, database, manifest, location }: TargetRef): string =>
+  table ?? (database ? manifest : location);
 
 /** A job as `apply` checked it, with its names and locations resolved. */
 export interface StoredJob {

@@ -1,0 +1,52 @@
+import type { Command } from 'commander';
+import { addressOf, allConnections, type Connection, findConnection } from '#core/connections/connection.ts';
+import { examples, JSON_OPTION } from '../options.ts';
+import { textTable } from '../output/text-table.ts';
+import { withSession } from '../session.ts';
+import { say, show, showJson, withProgress } from '../terminal.ts';
+
+interface Options {
+  json?: boolean;
+}
+
+export function addConnections(program: Command): void {
+  const connections = program
+    .command('connections')
+    .description('list the connections to databases, show one, or test one')
+    .addHelpText('after', examples('mastic connections', 'mastic connections shop', 'mastic connections test shop'));
+
+  connections
+    .command('show', { isDefault: true })
+    .description('list the connections, or show one')
+    .argument('[name]')
+    .option(...JSON_OPTION)
+    .action((name: string | undefined, { json }: Options, command: Command) =>
+      withSession(command, 'reads', async ({ lake }) => {
+        const found = name === undefined ? await allConnections(lake) : await findConnection(lake, name);
+        return json ? showJson(found) : showConnections([found].flat());
+      }),
+    );
+
+  connections
+    .command('test')
+    .description('log in, from where jobs would: on a stage, that is Lambda')
+    .argument('<name>')
+    .option(...JSON_OPTION)
+    .action((name: string, { json }: Options, command: Command) =>
+      withSession(command, 'reads', async ({ lake }) => {
+        const { server } = await withProgress('Logging in', () => lake.connections.inspect({ connection: name }));
+        return json ? showJson({ connection: name, server }) : say(`Connection ${name} works: ${server}.`);
+      }),
+    );
+}
+
+function showConnections(connections: Connection[]): void {
+  const rows = connections.map((connection) => [
+    connection.name,
+    connection.kind,
+    addressOf(connection),
+    ...(connection.kind === 'dynamodb' ? ['', '', ''] : [connection.user, connection.secret, connection.tls]),
+  ]);
+  if (rows.length === 0) say('No connections yet. Define them in mastic.yaml, and run `mastic apply`.');
+  else show(textTable(['connection', 'kind', 'address', 'user', 'secret', 'tls'], rows));
+}

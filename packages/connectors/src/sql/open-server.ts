@@ -1,0 +1,63 @@
+import type { ServerConnection } from '#core/connections/connection.ts';
+import { MasticError, messageOf } from '#core/errors.ts';
+import type { Database, Login } from '#core/ports/connections.ts';
+import { countRows, lastKey, readRows, splitRows } from './read.ts';
+import type { SqlSession } from './session.ts';
+import { MARKER_TABLE, writeDelivery } from './write.ts';
+
+export interface TlsSettings {
+  rejectUnauthorized: boolean;
+  ca?: string | string[];
+}
+
+export async function openServer(connection: ServerConnection, login: Login): Promise<Database> {
+  const session = await connect(connection, login).catch((error) => {
+    throw explainRefusal(connection, error);
+  });
+  return {
+    identify: session.identify,
+    listTables: async () => (await session.listTables()).filter(({ table }) => table !== MARKER_TABLE),
+    describe: session.describe,
+    lastKey: (table, keys) => lastKey(session, table, keys),
+    count: (table, window) => countRows(session, table, window),
+    split: (table, wanted) => splitRows(session, table, wanted),
+    read: (table, slice, window) => readRows(session, table, slice, window),
+    write: (delivery) => writeDelivery(session, delivery),
+    close: session.close,
+  };
+}
+
+async function connect(connection: ServerConnection, login: Login): Promise<SqlSession> {
+  const open =
+    connection.kind === 'mysql'
+      ? (await import('../mysql/mysql.ts')).openMySql
+      : (await import('../postgres/postgres.ts')).openPostgres;
+  return open(connection, login, await tlsSettings(connection));
+}
+
+async function tlsSettings({ tls, ca, host }: ServerConnection): Promise<TlsSettings | undefined> {
+  if (tls === 'off') return undefined;
+  const rejectUnauthorized = tls === 'verify';
+  if (ca || !host.endsWith('.rds.amazonaws.com')) return { rejectUnauthorized, ca };
+  // RDS has authorities of its own, which Node does not know. Its proxies use Amazon's public ones.
+  const [rds, { rootCertificates }] = await Promise.all([import('aws-ssl-profiles'), import('node:tls')]);
+  return { rejectUnauthorized, ca: [...rds.default.ca, ...rootCertificates] };
+}
+
+const REMEDIES: [cause: RegExp, remedy: string][] = [
+  [/altnames|does not match/i, 'Give as host the name that is in its certificate.'],
+  [/certificate/i, 'Give the certificate of the authority that signed it as ca.'],
+  [/does not support (SSL|secure)/i, 'Turn TLS on at the server or, on a network you trust, set tls: off.'],
+  [/password|access denied/i, "Check the connection's user, database and secret."],
+  [
+    /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|ETIMEDOUT|timeout/,
+    "Check the host and port and, on a stage, that the stack's vpc reaches them.",
+  ],
+];
+
+function explainRefusal({ host, port }: ServerConnection, error: unknown): MasticError {
+  // A name with several addresses fails with an error for each.
+  const cause = messageOf(error instanceof AggregateError ? error.errors[0] : error).replace(/[.\s]+$/, '');
+  const remedy = REMEDIES.find(([pattern]) => pattern.test(cause))?.[1] ?? '';
+  return new MasticError(`Could not log in to ${host}:${port}: ${cause}. ${remedy}`.trim());
+}

@@ -1,0 +1,125 @@
+import { chunks } from '#core/collections.ts';
+import { spell } from '#core/connections/connection.ts';
+import { remoteColumn } from '#core/connections/remote-columns.ts';
+import { MasticError } from '#core/errors.ts';
+import type { Delivery, RemoteName, RemoteTable } from '#core/ports/connections.ts';
+import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
+import { insertRows, pairColumns, sourceColumnOf } from './insert.ts';
+import { type SqlSession, tableSql } from './session.ts';
+
+/** Beside the tables that Mastic writes: for each, how far along its log it is. */
+export const MARKER_TABLE = '_mastic_deliveries';
+const STAGING_TABLE = '_mastic_rows';
+
+const TEXT = { kind: 'string' } as const;
+const MARKER_COLUMNS: Field[] = [
+  { name: 'log_name', type: TEXT },
+  { name: 'log_position', type: { kind: 'bigint' } },
+];
+
+/** The rows and the marker change in one transaction, so a delivery that runs twice writes once. */
+export async function writeDelivery(session: SqlSession, delivery: Delivery): Promise<number> {
+  const { columns, key, from, to } = delivery;
+  const marker = await openMarker(session, delivery);
+  let table = await session.describe(delivery.table);
+  if (!table) {
+    // Whatever was delivered went with the table.
+    await marker.move(await marker.read(), 0);
+    table = await createTable(
+      session,
+      delivery.table,
+      key ? columns : [...columns, { name: SOURCE_COLUMN, type: TEXT }],
+      key,
+    );
+  }
+  await session.requireTransactions(table);
+
+  // After a failure the caller closes the connection, which takes the transaction back.
+  await session.change('BEGIN');
+  const isTurn = await marker.move(from, to);
+  if (isTurn) await (key ? upsert(session, table, delivery, key) : append(session, table, delivery));
+  await session.change('COMMIT');
+  return isTurn ? to : marker.read();
+}
+
+async function openMarker(session: SqlSession, { table: { schema }, log }: Delivery) {
+  const name = { schema, table: MARKER_TABLE };
+  const [table, id] = [tableSql(session, name), session.literal(log)];
+  if (!(await session.describe(name))) await createTable(session, name, MARKER_COLUMNS, ['log_name']);
+  const select = () => session.rows(`SELECT log_position FROM ${table} WHERE log_name = ${id}`);
+  if ((await select()).length === 0) await session.change(`INSERT INTO ${table} VALUES (${id}, 0)`);
+  return {
+    read: async () => Number((await select())[0]?.[0]),
+    /** In a transaction, this also makes any other writer of the log wait. */
+    move: async (from: number, to: number) =>
+      (await session.change(
+        `UPDATE ${table} SET log_position = ${to} WHERE log_name = ${id} AND log_position = ${from}`,
+      )) > 0,
+  };
+}
+
+async function createTable(
+  session: SqlSession,
+  name: RemoteName,
+  columns: Field[],
+  key?: string[],
+): Promise<RemoteTable> {
+  const parts = [
+    ...columns.map(
+      (column) =>
+        `${session.ident(column.name)} ${session.nativeType(column.type, key?.includes(column.name) ?? false)}`,
+    ),
+    ...(key ? [`PRIMARY KEY (${key.map(session.ident).join(', ')})`] : []),
+  ];
+  const refusal = await session
+    .change(`CREATE TABLE ${tableSql(session, name)} (${parts.join(', ')})`)
+    .catch((error) => error);
+  // Another task may have made it first.
+  const table = await session.describe(name);
+  if (table) return table;
+  throw new MasticError(`${spell(name)} does not exist, and could not be created: ${refusal.message}`);
+}
+
+async function append(session: SqlSession, table: RemoteTable, delivery: Delivery): Promise<void> {
+  const { outdated, suspect } = delivery;
+  const source = sourceColumnOf(table);
+  if (source) {
+    for (const origins of chunks([...outdated, ...suspect], 1000)) {
+      const list = origins.map((origin) => session.literal(origin)).join(', ');
+      await session.change(
+        `DELETE FROM ${tableSql(session, table)} WHERE ${session.exactText(SOURCE_COLUMN)} IN (${list})`,
+      );
+    }
+  } else if (outdated.length > 0) {
+    throw new MasticError(
+      `The rows from ${outdated[0]} must be replaced, but ${spell(table)} has no column ${SOURCE_COLUMN} to find them by. ` +
+        'Add it as a text column, delete the rows that this job wrote, and run the job with --full.',
+    );
+  }
+  await insertRows(session, tableSql(session, table), pairColumns(table, delivery), delivery);
+}
+
+/** Through a staging table, so that it needs no unique index, nor any one server's own statement. */
+async function upsert(session: SqlSession, table: RemoteTable, delivery: Delivery, key: string[]): Promise<void> {
+  const pairs = pairColumns(table, delivery);
+  const [target, staging] = [tableSql(session, table), session.ident(STAGING_TABLE)];
+  const names = pairs.map(({ column }) => session.ident(column.name));
+  const keys = key.map((name) => session.ident(remoteColumn(table, name).name));
+  await session.change(`CREATE TEMPORARY TABLE ${staging} AS SELECT ${names.join(', ')} FROM ${target} LIMIT 0`);
+  await insertRows(session, staging, pairs, delivery);
+
+  const [twin] = await session.rows(
+    `SELECT ${keys.join(', ')} FROM ${staging} GROUP BY ${keys.join(', ')} HAVING count(*) > 1 LIMIT 1`,
+  );
+  if (twin) {
+    throw new MasticError(
+      `${spell(table)} takes two different keys for ${twin.join(', ')}, as it may if it ignores case. Spell them alike in the job.`,
+    );
+  }
+  const on = keys.map((name) => `t.${name} = s.${name}`).join(' AND ');
+  const others = names.filter((name) => !keys.includes(name));
+  if (others.length > 0) await session.change(session.updateFrom(target, staging, on, others));
+  await session.change(
+    `INSERT INTO ${target} (${names.join(', ')}) SELECT * FROM ${staging} s WHERE NOT EXISTS (SELECT 1 FROM ${target} t WHERE ${on})`,
+  );
+}

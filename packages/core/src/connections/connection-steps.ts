@@ -1,0 +1,49 @@
+import { unique } from '../collections.ts';
+import type { Crawler } from '../crawler/crawler.ts';
+import type { CrawlerDefinition } from '../definitions/definitions.ts';
+import { at, type DefinitionFile } from '../definitions/parse-definitions.ts';
+import { actionOf, type Step } from '../definitions/steps.ts';
+import type { Lake } from '../lake.ts';
+import { update } from '../store/changes.ts';
+import { sameWhenStored } from '../store/format.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import { allConnections, type Connection, pickConnection, storedConnections } from './connection.ts';
+import { resolveConnection } from './resolve-connection.ts';
+
+export const resolveConnections = (file: DefinitionFile): Connection[] =>
+  Object.entries(file.definitions.connections).map(([name, definition]) =>
+    at(file, ['connections', name], () => resolveConnection(name, definition)),
+  );
+
+/** What a crawler reads in its database, if it has one. */
+export function resolveRemotePaths(file: DefinitionFile, name: string, crawler: CrawlerDefinition): Crawler['remote'] {
+  const { connection, paths, onEvents, tableLevel, classifiers, onSchemaChange } = crawler;
+  if (connection === undefined) return undefined;
+  at(file, ['crawlers', name, 'connection'], () => pickConnection(resolveConnections(file), connection));
+  const forFiles = {
+    onEvents,
+    tableLevel,
+    classifiers: classifiers.length,
+    onSchemaChange: onSchemaChange !== 'update',
+  };
+  const [field] = Object.entries(forFiles).find(([, isSet]) => isSet) ?? [];
+  if (field) throw file.errorAt(['crawlers', name, field], `${field} is for files, not a database. Remove it.`);
+  return { connection, includes: paths };
+}
+
+export async function connectionSteps(lake: Lake, file: DefinitionFile): Promise<Step[]> {
+  const byName = (all: Connection[]) => new Map(all.map((connection) => [connection.name, connection]));
+  const [wanted, stored] = [byName(resolveConnections(file)), byName(await allConnections(lake))];
+  return unique([...wanted.keys(), ...stored.keys()])
+    .filter((name) => !sameWhenStored(wanted.get(name), stored.get(name)))
+    .map((name) => ({
+      action: actionOf(stored.get(name), wanted.get(name)),
+      what: `connection ${name}`,
+      apply: () => storeConnection(lake, name, wanted.get(name)),
+    }));
+}
+
+export function storeConnection({ store }: Lake, name: string, connection: Connection | undefined): Promise<void> {
+  const slot = storedConnections.at(name);
+  return untilCommitted(async () => store.transact([update(slot, await store.get(slot), connection)]));
+}

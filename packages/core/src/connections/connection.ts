@@ -1,0 +1,59 @@
+import { didYouMean } from '../catalog/nearest-name.ts';
+import { collect } from '../collections.ts';
+import { MasticError } from '../errors.ts';
+import type { Lake } from '../lake.ts';
+import type { RemoteName } from '../ports/connections.ts';
+import { shelf } from '../store/changes.ts';
+
+export interface ServerConnection {
+  name: string;
+  kind: 'postgres' | 'redshift' | 'mysql';
+  host: string;
+  port: number;
+  database: string;
+  user?: string;
+  /** The name of the secret that holds the password. */
+  secret?: string;
+  tls: 'verify' | 'unverified' | 'off';
+  /** Certificates to trust, as PEM. */
+  ca?: string;
+}
+
+export interface DynamoConnection {
+  name: string;
+  kind: 'dynamodb';
+  region?: string;
+}
+
+/** Where a database is. It holds nothing secret, so it may be stored and shown. */
+export type Connection = ServerConnection | DynamoConnection;
+
+export const storedConnections = shelf<Connection>('connections');
+
+export const allConnections = (lake: Lake): Promise<Connection[]> => collect(lake.store.scan(storedConnections));
+
+export async function findConnection(lake: Lake, name: string): Promise<Connection> {
+  const connection = name ? await lake.store.value(storedConnections.at(name)) : undefined;
+  return connection ?? pickConnection(await allConnections(lake), name);
+}
+
+export function pickConnection(connections: Connection[], name: string): Connection {
+  const connection = connections.find((known) => known.name === name);
+  if (connection) return connection;
+  const names = connections.map((known) => known.name);
+  const hint = didYouMean(name, names) || ' Define it under connections in mastic.yaml, and run `mastic apply`.';
+  throw new MasticError(`There is no connection ${name}.${hint}`);
+}
+
+export const addressOf = (connection: Connection): string =>
+  connection.kind === 'dynamodb'
+    ? (connection.region ?? 'the default region')
+    : `${connection.host}:${connection.port}/${connection.database}`;
+
+/** The schema of a table that is named without one. In MySQL, a database is a schema. */
+export function defaultSchema(connection: Connection): string | undefined {
+  if (connection.kind === 'dynamodb') return undefined;
+  return connection.kind === 'mysql' ? connection.database : 'public';
+}
+
+export const spell = ({ schema, table }: RemoteName): string => (schema === undefined ? table : `${schema}.${table}`);

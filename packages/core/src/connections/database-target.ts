@@ -1,0 +1,37 @@
+import { MasticError } from '../errors.ts';
+import type { TargetNode } from '../graph/endpoints.ts';
+import { hexDigest } from '../ids.ts';
+import type { TargetRef } from '../jobs/graph/stored-job.ts';
+import { INTERNAL } from '../layout.ts';
+import type { RemoteName } from '../ports/connections.ts';
+import { plainName } from '../schema/names.ts';
+import { type Connection, defaultSchema } from './connection.ts';
+
+export interface DatabaseTarget {
+  connection: string;
+  name: RemoteName;
+  /** Given for an upsert. */
+  key?: string[];
+}
+
+/** Fit for a folder's name, and still different for different names. */
+function safeName(name: string): string {
+  const plain = plainName(name).slice(0, 40);
+  return plain === name ? name : `${plain}-${hexDigest(name).slice(0, 6)}`;
+}
+
+/** A job commits a database's rows to a folder of Mastic's own, as for any target. They are delivered from there. */
+export function resolveDatabaseTarget(connection: Connection, { table = '', mode, key }: TargetNode): TargetRef {
+  if (connection.kind === 'dynamodb' && mode !== 'upsert')
+    throw new MasticError("DynamoDB keeps one item for each key. Add mode: upsert, and the table's key.");
+  const dot = connection.kind === 'dynamodb' ? -1 : table.indexOf('.');
+  const name = { schema: dot < 0 ? defaultSchema(connection) : table.slice(0, dot), table: table.slice(dot + 1) };
+  if (name.schema === '' || name.table === '')
+    throw new MasticError(`"${table}" names no table. Write table, or schema.table.`);
+  const manifest = `${safeName(name.schema ?? connection.kind)}.${safeName(name.table)}@${connection.name}`;
+  return {
+    manifest,
+    location: `${INTERNAL}/deliveries/${manifest}/`,
+    database: { connection: connection.name, name, key },
+  };
+}

@@ -1,0 +1,45 @@
+import { didYouMean } from '../catalog/nearest-name.ts';
+import type { TableVersion } from '../catalog/tables.ts';
+import { MasticError } from '../errors.ts';
+import { now } from '../ids.ts';
+import type { RemoteColumn, RemoteTable } from '../ports/connections.ts';
+import { diffSchemas } from '../schema/compare-schemas.ts';
+import { declareSchema } from '../schema/declared.ts';
+import { freeName, matchKey, plainName } from '../schema/names.ts';
+import { type Field, SOURCE_COLUMN } from '../schema/types.ts';
+import { spell } from './connection.ts';
+
+/** A table's columns in its own order, under the names that jobs and queries use. */
+export function fieldsOf({ columns }: RemoteTable): Field[] {
+  const taken = new Set([SOURCE_COLUMN]);
+  return columns.map(({ name: written, type }, n) => {
+    const name = freeName(plainName(written) || `col${n}`, taken);
+    taken.add(name);
+    return { name, type };
+  });
+}
+
+/** By the database's name for it, or Mastic's, or either with other case and marks. */
+export function findRemoteColumn(table: RemoteTable, name: string): RemoteColumn | undefined {
+  const { columns } = table;
+  return (
+    columns.find((column) => column.name === name) ??
+    columns[fieldsOf(table).findIndex((field) => field.name === name)] ??
+    columns.find((column) => matchKey(column.name) === matchKey(name))
+  );
+}
+
+export function remoteColumn(table: RemoteTable, name: string, remedy = ''): RemoteColumn {
+  const column = findRemoteColumn(table, name);
+  if (column) return column;
+  const names = table.columns.map((known) => known.name);
+  throw new MasticError(`${spell(table)} has no column ${name}.${didYouMean(name, names)}${remedy}`);
+}
+
+/** `current` itself, if the table still has its columns. */
+export function versionFor(table: RemoteTable, current: TableVersion | undefined): TableVersion {
+  const schema = declareSchema(fieldsOf(table));
+  const changes = current ? diffSchemas(current.schema, schema) : [`Found as ${spell(table)}.`];
+  if (current && changes.length === 0) return current;
+  return { version: (current?.version ?? 0) + 1, schema, partitionKeys: [], changes, createdAt: now() };
+}

@@ -1,0 +1,99 @@
+import type { Connection, ServerConnection } from '../connections/connection.ts';
+import type { Field, ScalarType } from '../schema/types.ts';
+
+/**
+ * Values travel as text, which loses no digit: times in UTC as `2024-05-01 12:00:00.5`, binary as hex,
+ * booleans as `true` and `false`, nested values as JSON.
+ */
+export type Row = (string | null)[];
+
+/** As the database spells it. DynamoDB has no schemas. */
+export interface RemoteName {
+  schema?: string;
+  table: string;
+}
+
+export interface RemoteColumn {
+  name: string;
+  type: ScalarType;
+  /** The database's own name for the type. */
+  native: string;
+  /** How many digits it keeps after the point, where it would round away the rest. */
+  places?: number;
+}
+
+export interface RemoteTable extends RemoteName {
+  columns: RemoteColumn[];
+  primaryKey: string[];
+}
+
+/** The rows whose keys, compared in order, are past `after` and not past `upTo`. */
+export interface KeyWindow {
+  keys: string[];
+  after?: string[];
+  upTo: string[];
+}
+
+/** One of the parts that together hold each row once. A row with no `key` is in the part with no `from`. */
+export type Slice =
+  | { kind: 'all' }
+  | { kind: 'range'; key: string; from?: string; below?: string }
+  | { kind: 'segment'; index: number; of: number };
+
+/** Takes a table from one position of a target's log to another. */
+export interface Delivery {
+  table: RemoteName;
+  columns: Field[];
+  /** Given for an upsert. */
+  key?: string[];
+  /** Names the log, among those of all lakes. */
+  log: string;
+  from: number;
+  to: number;
+  /** Origins whose rows were delivered, and must leave. */
+  outdated: string[];
+  /** Origins whose rows must leave if the table has any, as it may when another lake wrote it before. */
+  suspect: string[];
+  /** Hands over the rows to write, each ending with its origin. */
+  eachBatch(take: (rows: Row[]) => Promise<void>): Promise<void>;
+}
+
+/** An open connection. It does one thing at a time. */
+export interface Database {
+  /** The product and its version. */
+  identify(): Promise<string>;
+  /** The tables and views that this user can see. */
+  listTables(): Promise<RemoteName[]>;
+  describe(name: RemoteName): Promise<RemoteTable | undefined>;
+  /** Nothing for an empty table. Throws if a row has no key, as no window would hold it. */
+  lastKey(table: RemoteTable, keys: string[]): Promise<string[] | undefined>;
+  count(table: RemoteTable, window: KeyWindow): Promise<number>;
+  /** By default, into as many parts as suit the table's size. */
+  split(table: RemoteTable, wanted: { window?: KeyWindow; parts?: number; key?: string }): Promise<Slice[]>;
+  read(table: RemoteTable, slice: Slice, window?: KeyWindow): AsyncIterable<Row[]>;
+  /** Gives the position that the table is at afterwards. If it was not at `from`, nothing is written. */
+  write(delivery: Delivery): Promise<number>;
+  close(): Promise<void>;
+}
+
+export interface Login {
+  user: string;
+  password: string;
+}
+
+export interface InspectionRequest {
+  connection: string;
+  /** The tables to describe. Left out, it only tests the connection. */
+  crawl?: { includes: string[]; excludes: string[] };
+}
+
+export interface ConnectionInspection {
+  server: string;
+  tables: RemoteTable[];
+}
+
+export interface Connections {
+  open(connection: Connection, loginFor: (server: ServerConnection) => Promise<Login>): Promise<Database>;
+  /** Runs `inspectConnection` where secrets and databases are in reach: in this process, or in Lambda on a stage. */
+  inspect(request: InspectionRequest): Promise<ConnectionInspection>;
+}

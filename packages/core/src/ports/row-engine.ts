@@ -1,0 +1,25 @@
+import type { Field } from '../schema/types.ts';
+import type { Row } from './connections.ts';
+
+export interface StoreRowsRequest {
+  columns: Field[];
+  origin: string;
+  batches: AsyncIterable<Row[]>;
+  workDir: string;
+}
+
+export interface ReadRowsRequest {
+  /** Parquet with `_source_file`. A column that the file lacks is null. */
+  path: string;
+  columns: Field[];
+  origins: string[];
+  workDir: string;
+}
+
+/** Between Parquet and rows of text, in batches, so that memory does not grow with the table. */
+export interface RowEngine {
+  /** Throws a `MasticError` naming a value that its column's type cannot hold. */
+  storeRows(request: StoreRowsRequest): Promise<{ path: string; rows: number }[]>;
+  /** Each row ends with its origin. */
+  readRows(request: ReadRowsRequest, take: (rows: Row[]) => Promise<void>): Promise<void>;
+}
