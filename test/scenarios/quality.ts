@@ -122,6 +122,18 @@ jobs:
     expect(await ids()).toEqual([1, 2, 3, 4, 5, 7]);
   });
 
+  it("holds a table's first file until the table that its rules refer to is there", async () => {
+    const [user, t] = [await open(), uniqueName('orders')];
+    const rules = `'Rules = [ReferentialIntegrity "status" "known.name" = 1]'`;
+    await user.define(
+      `{ rulesets: { ${t}: { rules: ${rules}, references: { known: ${t}_states } } }, tables: { ${t}: { ruleset: ${t} } } }`,
+    );
+    expect((await user.ingest(t, { 'a.csv': GOOD })).code).toBe(1);
+    await user.ingest(`${t}_states`, { 'a.csv': 'name,rank\nOPEN,1\nCLOSED,2\n' });
+    await user.ok('quality', 'retry', t);
+    expect(await user.column(`select count(*) from ${t}`)).toEqual([3]);
+  });
+
   it('compares a load with published loads only, and judges held files again when the rules change', async () => {
     const [user, t] = [await open(), uniqueName('orders')];
     const guard = (rule) =>

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
+import { findSourceTable } from '#core/catalog/find-table.ts';
 import { parseSourceName, parseTableName } from '#core/catalog/table-names.ts';
 import { UsageError } from '#core/errors.ts';
 import { CURATED } from '#core/layout.ts';
 import type { TableCheck } from '#core/quality/check-table.ts';
 import { findResult, listResults, type QualityResult, type ResultSummary } from '#core/quality/results.ts';
+import { retryHeld } from '#core/quality/retry-held.ts';
 import { findRuleset, listRulesets } from '#core/quality/rulesets.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
 import { textTable } from '../output/text-table.ts';
@@ -11,6 +13,7 @@ import { readText } from '../read-text.ts';
 import { resultLines, scoreOf, subjectOf } from '../reports/quality-report.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { type Session, withSession } from '../session.ts';
+import { settle } from '../settle.ts';
 import { note, say, show, showJson, withProgress } from '../terminal.ts';
 
 interface Options {
@@ -69,6 +72,10 @@ export function addQuality(program: Command): void {
     .option(...JSON_OPTION)
     .action(inSession(async ({ lake }, id: string, { json }) => printResult(await findResult(lake, id), json)));
   quality
+    .command('retry <table>')
+    .description("judge again the files that the table's ruleset holds")
+    .action(inSession(retry));
+  quality
     .command('rulesets [name]')
     .description('list the rulesets, or print the rules of one')
     .option(...JSON_OPTION)
@@ -107,6 +114,15 @@ async function checkAskedFor({ lake }: Session, name: string | undefined, option
   const table = options.table ?? ruleset.table;
   if (table === undefined) throw new UsageError('Say which table to check, with --table.');
   return { ...ruleset, table, partitions };
+}
+
+async function retry(session: Session, typed: string): Promise<void> {
+  const table = await findSourceTable(session.lake, typed);
+  await settle(session, async () => {
+    const keys = await retryHeld(session.lake, table);
+    if (keys.length === 0) say(`No file of ${table} is held by its ruleset.`);
+    return { tables: [table], keys };
+  });
 }
 
 async function history({ lake }: Session, name: string | undefined, { limit, json }: Options): Promise<void> {

@@ -117,7 +117,8 @@ export async function absorbGuards(lake: Lake, ref: RunRef, state: LoadState, an
 const qualityHold = (batch: string, cause: string): Hold => ({
   kind: 'quality',
   cause,
-  remedy: 'Fix the file or the ruleset.',
+  remedy:
+    'Fix the file or the ruleset. If a table that the rules refer to was at fault, run `mastic quality retry TABLE`.',
   acceptable: true,
   batch,
 });

@@ -1,5 +1,3 @@
-import { appendToLog } from '../catalog/change-log.ts';
-import { heldFilesOf } from '../catalog/files.ts';
 import { parseTableName } from '../catalog/table-names.ts';
 import { tableSettings } from '../catalog/tables.ts';
 import { collect, unique } from '../collections.ts';
@@ -19,6 +17,7 @@ import { sameWhenStored } from '../store/format.ts';
 import { untilCommitted } from '../store/until-committed.ts';
 import { parseRuleset } from './dqdl/parse-ruleset.ts';
 import { DqdlError } from './dqdl/tokens.ts';
+import { retryHeld } from './retry-held.ts';
 import { listRulesets, type Ruleset, rulesets, unknownRuleset } from './rulesets.ts';
 
 /** `texts` are the contents of rulesets' files, by the names that the definitions give them. */
@@ -113,9 +112,6 @@ export async function storeRuleset(lake: Lake, name: string, ruleset: Ruleset | 
   await untilCommitted(async () => lake.store.transact([update(slot, await lake.store.get(slot), ruleset)]));
   if (!ruleset) return;
   for (const layers of await collect(lake.store.scan(tableSettings))) {
-    if (effectiveSettings(layers).ruleset !== name) continue;
-    const held = await collect(lake.store.scan(heldFilesOf(layers.table)));
-    if (held.some(({ hold }) => hold.kind === 'quality'))
-      await untilCommitted(() => appendToLog(lake, layers.table, { kind: 'settings' }));
+    if (effectiveSettings(layers).ruleset === name) await retryHeld(lake, layers.table);
   }
 }

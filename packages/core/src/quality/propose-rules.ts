@@ -59,6 +59,7 @@ function valueRules(column: ColumnStatistics, name: string): string[] {
     ];
 
   const reach = Math.max(max - min, Math.abs(max), Math.abs(min), 1);
+  if (!Number.isFinite(2 * reach)) return [];
   const least = `ColumnValues ${name} >= ${min >= 0 ? 0 : rounded(min - reach, Math.floor)}`;
   if (isIdentifier(column.name)) return [least];
   return [least, `ColumnValues ${name} <= ${rounded(max + reach, Math.ceil)}`, ...meanRule(column, name)];

@@ -163,7 +163,7 @@ it('gathers the metrics of analyzers', async () => {
 });
 
 it('fails a statistic of values that are not finite', async () => {
-  const odd = await table(`FROM (VALUES (1.0::DOUBLE), ('nan'), ('inf')) AS t(n)`);
+  const odd = await table(`FROM (VALUES (1.0::DOUBLE), ('nan'), ('inf'), (1e308), (-1e308)) AS t(n)`);
   const { rules } = await check('Mean "n" > 0, StandardDeviation "n" >= 0', { table: odd });
   expect(rules.map(({ passed }) => passed)).toEqual([false, false]);
 });

@@ -3,6 +3,7 @@ import { digest } from '#core/ids.ts';
 import { type Condition, isNumber, type NumberOperand, type Operand } from '#core/quality/dqdl/syntax.ts';
 import { numberOf, type Past } from '#core/quality/judge-metric.ts';
 import { type Field, typeName } from '#core/schema/types.ts';
+import { isScalar } from '../../graph/types/nested.ts';
 import { ident, literal } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { isNumeric, type Metric, type RuleCompiler, type RuleScope } from '../rule-scope.ts';
@@ -45,6 +46,7 @@ function rowRule(scope: RuleScope, column: Field, test: Sql, more: Metric[] = []
 
 export const ColumnLength: RuleCompiler = (scope) => {
   const [column, { condition }] = [scope.column(), scope.rule];
+  if (!isScalar(column.type)) throw new MasticError(`${column.name} is nested, and has no length as text.`);
   const length = `coalesce(length(${ident(column.name)}::VARCHAR), 0)`;
   const ends = extremes(scope, column, length, 'Length');
   if (!condition) return scope.measured(...ends);
