@@ -2,6 +2,7 @@ import { configDefaults, defineConfig } from 'vitest/config';
 
 // Their tools take long to install, so that happens only when one of these files runs.
 const AWS_SUITES = ['test/aws/**/*.test.ts', 'test/contract/aws.test.ts', 'stacks/*.test.ts'];
+const CLIENT_SUITES = ['test/clients/*.test.ts'];
 
 export default defineConfig({
   test: {
@@ -15,10 +16,11 @@ export default defineConfig({
         test: {
           name: 'local',
           include: ['{packages,test,bench}/**/*.test.ts'],
-          exclude: [...configDefaults.exclude, ...AWS_SUITES],
+          exclude: [...configDefaults.exclude, ...AWS_SUITES, ...CLIENT_SUITES],
         },
       },
       { extends: true, test: { name: 'aws', include: AWS_SUITES, globalSetup: ['test/aws/harness/install-tools.ts'] } },
+      { extends: true, test: { name: 'clients', include: CLIENT_SUITES, globalSetup: ['test/clients/install.ts'] } },
     ],
   },
 });

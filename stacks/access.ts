@@ -1,5 +1,5 @@
 import type { FunctionId } from '../packages/aws/src/stage-config.ts';
-import { INTERNAL, LANDING } from '../packages/core/src/layout.ts';
+import { ATHENA_RESULTS, INTERNAL, LANDING } from '../packages/core/src/layout.ts';
 import { type Folder, inLake, type Locations } from './locations.ts';
 
 /** What one role may do. What is left out, it may not. */
@@ -58,7 +58,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
     query: { records: 'read', read, write: [results], secrets: true },
     cli: {
       ...recorder,
-      write: [spills, results, scripts, inLake(LANDING), ...qualityResults],
+      write: [spills, results, scripts, inLake(LANDING), inLake(ATHENA_RESULTS), ...qualityResults],
       delete: [spills, results, scripts, runs],
       runs: true,
     },

@@ -1,3 +1,10 @@
+import { queryOperations } from './athena/queries.ts';
+import { workGroupOperations } from './athena/work-groups.ts';
+import { databaseOperations } from './glue/catalog/databases.ts';
+import { partitionOperations } from './glue/catalog/partitions.ts';
+import { searchOperations } from './glue/catalog/search-tables.ts';
+import { tableVersionOperations } from './glue/catalog/table-versions.ts';
+import { tableOperations } from './glue/catalog/tables.ts';
 import { tagOperations } from './glue/tags.ts';
 import type { Service } from './protocol/service.ts';
 
@@ -6,8 +13,19 @@ const glue: Service = {
   target: 'AWSGlue',
   errors: { invalid: 'InvalidInputException', internal: 'InternalServiceException' },
   groups: {
+    Databases: databaseOperations,
+    Tables: { ...tableOperations, ...searchOperations },
+    'Table versions': tableVersionOperations,
+    Partitions: partitionOperations,
     Tags: tagOperations,
   },
 };
 
-export const SERVICES = [glue];
+const athena: Service = {
+  name: 'Athena',
+  target: 'AmazonAthena',
+  errors: { invalid: 'InvalidRequestException', internal: 'InternalServerException' },
+  groups: { Queries: queryOperations, 'Work groups': workGroupOperations },
+};
+
+export const SERVICES = [glue, athena];

@@ -7,6 +7,9 @@ export const INTERNAL = '_mastic';
 /** The database of the tables behind jobs' `path` sources. */
 export const PATHS = 'paths';
 
+/** Where the result of an Athena query goes when its client names no place. */
+export const ATHENA_RESULTS = 'athena-results';
+
 export const RUNS_FOLDER = `${INTERNAL}/runs/`;
 export const RESULTS_FOLDER = `${INTERNAL}/results/`;
 

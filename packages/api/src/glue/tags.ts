@@ -3,12 +3,15 @@ import type { Lake } from '#core/lake.ts';
 import { checked, invalid, notFound, required } from '../protocol/errors.ts';
 import type { GlueOperations } from '../protocol/service.ts';
 import { checkTags, editTags, tagsOf } from '../protocol/tags.ts';
+import { findDatabaseResource, findTableResource } from './catalog/lookup.ts';
 
 /** Gives the name that a thing's tags are kept under, or nothing if there is no such thing. */
 export type FindTaggable = (lake: Lake, name: string) => Promise<string | undefined>;
 
 /** By the resource type in an ARN. */
-const TAGGABLE = new Map<string, FindTaggable>(Object.entries({}));
+const TAGGABLE = new Map<string, FindTaggable>(
+  Object.entries({ database: findDatabaseResource, table: findTableResource }),
+);
 
 async function resourceOf(lake: Lake, arn: string | undefined): Promise<string> {
   const [, type = '', name = ''] =

@@ -1,6 +1,6 @@
-import { Readable } from 'node:stream';
 import { type Command, Option } from 'commander';
 import type { StoredQueryResult } from '#core/ports/workers.ts';
+import { resultLines } from '#core/query/result-lines.ts';
 import { examples } from '../options.ts';
 import { printQueryResult } from '../output/query-result.ts';
 import { type Session, withSession } from '../session.ts';
@@ -39,21 +39,8 @@ export async function printResult(
 ): Promise<void> {
   note(...result.notes);
   try {
-    const stored = await objects.stat(result.key);
-    if (!stored) throw new Error(`The query's result, ${result.key}, is missing from the lake.`);
-    await printQueryResult(result, linesOf(objects.read(stored)), format, process.stdout);
+    await printQueryResult(result, resultLines(objects, result), format, process.stdout);
   } finally {
     await objects.delete([result.key]);
   }
-}
-
-/** Not `readline`, which also ends a line at U+2028: JSON text may hold that. */
-async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncIterable<string> {
-  let rest = '';
-  for await (const text of Readable.from(bytes, { objectMode: false }).setEncoding('utf8')) {
-    const lines = (rest + text).split('\n');
-    rest = lines.pop() ?? '';
-    yield* lines;
-  }
-  if (rest) yield rest;
 }

@@ -13,7 +13,7 @@ export const decode = (bytes: string): string =>
 export interface Dialect {
   separator: string;
   quote: string;
-  /** What stands before a quote inside quotes. */
+  /** What stands before a quote inside quotes or, where there are no quotes, before any character that is data. */
   escape: string;
   /** Spaces around cells that are layout rather than data. */
   padding: 'none' | 'before' | 'around';
@@ -46,6 +46,9 @@ export function parseRecord(text: string, start: number, dialect: Dialect, final
       at = readQuoted(text, at, dialect, record);
       if (at > lineEnd) lineEnd = endOfLine(text, at);
       if (record.fault) break;
+    } else if (escapesBareCells(dialect)) {
+      at = readEscaped(text, at, dialect, record);
+      if (at > lineEnd) lineEnd = endOfLine(text, at);
     } else {
       const end = endOfCell(text, at, lineEnd, separator);
       const cell = text.slice(at, end);
@@ -95,6 +98,27 @@ function readQuoted(text: string, open: number, dialect: Dialect, record: TextRe
   record.quoted.push(true);
   record.lineBreaks += spans;
   return end;
+}
+
+/** As Hive writes text. */
+export const escapesBareCells = ({ quote, escape: mark }: Dialect): boolean => quote === '' && mark !== '';
+
+/** Adds the cell, and gives the position after it. One with an escape in it is text, as if it were quoted. */
+function readEscaped(text: string, start: number, { separator, escape: mark }: Dialect, record: TextRecord): number {
+  const endsCell = (at: number) =>
+    at >= text.length || text[at] === '\n' || text[at] === '\r' || (separator !== '' && text.startsWith(separator, at));
+  const isNull = text.startsWith('\\N', start) && endsCell(start + 2);
+  let cell = '';
+  let [from, at] = [start, start];
+  for (; !endsCell(at); at++) {
+    if (isNull || text[at] !== mark || at + 1 === text.length) continue;
+    cell += text.slice(from, at);
+    from = ++at;
+  }
+  record.cells.push(cell + text.slice(from, at));
+  record.quoted.push(from > start);
+  record.lineBreaks += countLineBreaks(cell + text.slice(from, at));
+  return at;
 }
 
 function unquote(text: string, start: number, { quote, escape: mark }: Dialect): { cell: string; close: number } {

@@ -1,4 +1,5 @@
 import type { Layout } from './layout.ts';
+import { escapesBareCells } from './records.ts';
 
 /** What the records of a tidy file look like. DuckDB reads such records rightly, so they are only counted. */
 export interface TidyShape {
@@ -23,6 +24,7 @@ export function tidyShapeOf({ dialect, fields, names, lineEnd, comment, header }
   const separator = dialect.separator || ',';
   if (!PLAIN_SEPARATOR.test(separator) || !['"', ''].includes(dialect.quote) || dialect.padding !== 'none')
     return undefined;
+  if (escapesBareCells(dialect)) return undefined;
   return {
     separator: separator.charCodeAt(0),
     fields,

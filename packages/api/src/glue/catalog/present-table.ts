@@ -1,0 +1,53 @@
+import type { Table as GlueTable, TableInput } from '@aws-sdk/client-glue';
+import { splitName } from '#core/catalog/table-names.ts';
+import type { Table, TableVersion } from '#core/catalog/tables.ts';
+import { asGlueTable } from '#core/external/as-glue-table.ts';
+import type { TableDefinition } from '#core/external/definition.ts';
+import type { Backend } from '../../context.ts';
+import { openLocations } from '../../locations.ts';
+import { keptOf } from '../../protocol/kept.ts';
+import { ACCOUNT_ID } from '../../protocol/names.ts';
+import { dateOf } from '../../protocol/timestamps.ts';
+import { databaseNameOf } from './lookup.ts';
+
+/** The last `TableInput` sent for each of Mastic's own tables. Whatever core knows of the table overrules it. */
+export const keptTables = keptOf<TableInput>('tables');
+
+export type PresentedTable = GlueTable & TableDefinition;
+
+/** `at` is an earlier version of one of Mastic's own tables. An external table's versions are whole tables. */
+export async function presentTable(backend: Backend, table: Table, at?: TableVersion): Promise<PresentedTable> {
+  const { lake } = backend;
+  const common = {
+    CatalogId: ACCOUNT_ID,
+    DatabaseName: await databaseNameOf(lake, splitName(table.name).database),
+    CreateTime: dateOf(table.createdAt),
+    IsRegisteredWithLakeFormation: false,
+  };
+  if (table.kind === 'external') {
+    return {
+      Retention: 0,
+      ...table.definition,
+      ...common,
+      UpdateTime: dateOf(table.updatedAt),
+      VersionId: String(table.version),
+    };
+  }
+  const { definition, version } = await asGlueTable(lake, table, (await openLocations(backend)).urlOf, at);
+  const kept = (await keptTables.get(lake, table.name))?.fields;
+  const keptColumns = new Map(kept?.StorageDescriptor?.Columns?.map((column) => [column.Name, column]));
+  const Columns = definition.StorageDescriptor?.Columns?.map((column) => ({
+    ...keptColumns.get(column.Name),
+    ...column,
+  }));
+  return {
+    Retention: 0,
+    ...kept,
+    ...common,
+    ...definition,
+    StorageDescriptor: { ...kept?.StorageDescriptor, ...definition.StorageDescriptor, Columns },
+    Parameters: { ...kept?.Parameters, ...definition.Parameters },
+    UpdateTime: dateOf(version?.createdAt ?? table.createdAt),
+    VersionId: String(version?.version ?? 0),
+  } as PresentedTable;
+}

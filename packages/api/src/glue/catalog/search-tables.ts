@@ -1,0 +1,71 @@
+import type { PropertyPredicate } from '@aws-sdk/client-glue';
+import { tables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { invalid } from '../../protocol/errors.ts';
+import { pageOf } from '../../protocol/paging.ts';
+import type { GlueOperations } from '../../protocol/service.ts';
+import { type PresentedTable, presentTable } from './present-table.ts';
+
+const TEXT_FIELDS = ['Name', 'DatabaseName', 'Description', 'Owner', 'TableType', 'CatalogId'] as const;
+const TIME_FIELDS = ['CreateTime', 'UpdateTime'] as const;
+
+const COMPARATORS = {
+  EQUALS: (order: number) => order === 0,
+  GREATER_THAN: (order: number) => order > 0,
+  LESS_THAN: (order: number) => order < 0,
+  GREATER_THAN_EQUALS: (order: number) => order >= 0,
+  LESS_THAN_EQUALS: (order: number) => order <= 0,
+};
+
+const among = <Field extends string>(fields: readonly Field[], key = '') =>
+  fields.find((field) => field.toLowerCase() === key.toLowerCase());
+
+/** Text in quotes must be a whole value. */
+function hasText(table: PresentedTable, search: string): boolean {
+  const columns = [...(table.StorageDescriptor?.Columns ?? []), ...(table.PartitionKeys ?? [])];
+  const texts = [
+    ...[table.Name, table.DatabaseName, table.Description, table.Owner],
+    ...columns.flatMap(({ Name, Comment }) => [Name, Comment]),
+    ...Object.values(table.Parameters ?? {}),
+  ].map((text) => text?.toLowerCase());
+  const exact = /^"(.*)"$/s.exec(search)?.[1];
+  return texts.some((text) => (exact === undefined ? text?.includes(search) : text === exact));
+}
+
+/** As in Glue, text matches a value or any of its words, and the comparator is only for times. */
+function passes(table: PresentedTable, { Key = '', Value = '', Comparator = 'EQUALS' }: PropertyPredicate): boolean {
+  const timeField = among(TIME_FIELDS, Key);
+  if (timeField) {
+    const time = /^[\d.]+$/.test(Value) ? Number(Value) * 1000 : Date.parse(Value);
+    if (Number.isNaN(time) || !Object.hasOwn(COMPARATORS, Comparator)) {
+      throw invalid(`A filter on ${Key} needs a time, in ISO 8601 or seconds, and one of Glue's comparators.`);
+    }
+    return COMPARATORS[Comparator](Number(table[timeField]) - time);
+  }
+  const textField = among(TEXT_FIELDS, Key);
+  const text = (textField ? table[textField] : new Map(Object.entries(table.Parameters ?? {})).get(Key))?.toLowerCase();
+  return text !== undefined && [text, ...text.split(/[^\p{L}\p{N}]+/u)].includes(Value.toLowerCase());
+}
+
+export const searchOperations = {
+  async SearchTables(input, context) {
+    const {
+      SearchText = '',
+      Filters = [],
+      SortCriteria: [{ FieldName = 'DatabaseName', Sort = 'ASC' } = {}] = [],
+    } = input;
+    const sortField = among([...TEXT_FIELDS, ...TIME_FIELDS], FieldName);
+    if (!sortField) throw invalid(`Tables can be sorted by ${[...TEXT_FIELDS, ...TIME_FIELDS].join(', ')}.`);
+    const all = await concurrently(await collect(context.lake.store.scan(tables)), (table) =>
+      presentTable(context, table),
+    );
+    const found = all.filter(
+      (table) => hasText(table, SearchText.toLowerCase()) && Filters.every((filter) => passes(table, filter)),
+    );
+    const sortKey = ({ [sortField]: value = '', DatabaseName, Name }: PresentedTable) =>
+      [value instanceof Date ? value.toISOString() : value, DatabaseName, Name].join('\0');
+    const { items, NextToken } = await pageOf(found, input, sortKey, { descending: Sort === 'DESC' });
+    return { TableList: items, NextToken };
+  },
+} satisfies GlueOperations;

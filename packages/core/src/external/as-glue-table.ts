@@ -1,0 +1,125 @@
+import { filesOf, inspectionSlot } from '../catalog/files.ts';
+import { NULL_VALUE, partitionId } from '../catalog/partitions.ts';
+import { readSourceSnapshot, standingOf } from '../catalog/source-snapshot.ts';
+import { splitName } from '../catalog/table-names.ts';
+import {
+  currentVersions,
+  manifestOf,
+  type SourceTable,
+  type TableVersion,
+  type TargetTable,
+  tableSettings,
+  versionsOf,
+} from '../catalog/tables.ts';
+import { groupBy } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import { findColumn } from '../schema/declared.ts';
+import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
+import { readManifest, targetHeads } from '../targets/manifest.ts';
+import type { PartitionDefinition, TableDefinition } from './definition.ts';
+import { type FileKind, hiveTypeName, storageOf } from './storage-descriptor.ts';
+
+/** A table that a crawler or a job keeps. */
+export type OwnTable = SourceTable | TargetTable;
+
+export type UrlOf = (key: string) => string;
+
+export interface GlueTable {
+  definition: TableDefinition;
+  /** Absent until a first file has given it columns. */
+  version?: TableVersion;
+}
+
+/** Settings for a curated table are those of the table that it is loaded from. */
+export const settingsNameOf = (table: OwnTable): string => (table.kind === 'target' && table.source) || table.name;
+
+/** One of Mastic's tables as Glue's clients expect it, at its current version or the one given. */
+export async function asGlueTable(lake: Lake, table: OwnTable, urlOf: UrlOf, at?: TableVersion): Promise<GlueTable> {
+  const version = at ?? (await currentVersion(lake, table));
+  const settings = effectiveSettings(await lake.store.value(tableSettings.at(settingsNameOf(table))));
+  const { files, facts } = await (table.kind === 'source'
+    ? crawledFiles(lake, table, settings)
+    : writtenFiles(lake, table, version));
+  const comments = new Map(
+    Object.entries(settings.comments ?? {}).map(([name, text]) => [version && findColumn(version.schema, name), text]),
+  );
+  const { Parameters, ...storage } = storageOf(files);
+  const definition: TableDefinition = {
+    Name: splitName(table.name).name,
+    Description: settings.description || undefined,
+    TableType: 'EXTERNAL_TABLE',
+    StorageDescriptor: {
+      ...storage,
+      Location: urlOf(table.location),
+      Columns: (version?.schema.columns ?? []).map((column) => ({
+        Name: column.name,
+        Type: hiveTypeName(column.type, files.format),
+        Comment: comments.get(column) || undefined,
+      })),
+    },
+    PartitionKeys: (version?.partitionKeys ?? []).map((Name, n) => ({
+      Name,
+      Type: hiveTypeName(version?.partitionTypes?.[n] ?? { kind: 'string' }, 'csv'),
+    })),
+    Parameters: { EXTERNAL: 'TRUE', ...Parameters, ...(!at && facts) },
+  };
+  return { definition, version };
+}
+
+async function currentVersion({ store }: Lake, table: OwnTable): Promise<TableVersion | undefined> {
+  if (table.kind === 'source') return store.value(currentVersions.at(table.name));
+  const head = await store.value(targetHeads.at(manifestOf(table)));
+  return head && store.value(versionsOf(manifestOf(table)).at(head.schemaVersion));
+}
+
+interface Files {
+  files: FileKind;
+  facts: Record<string, string>;
+}
+
+async function writtenFiles({ store }: Lake, table: TargetTable, version?: TableVersion): Promise<Files> {
+  const { rows = 0, files = 0, bytes = 0 } = (await store.value(targetHeads.at(manifestOf(table)))) ?? {};
+  const { format = 'parquet', compression = 'snappy' } = version?.layout ?? {};
+  return {
+    files: { format, compression },
+    facts: { recordCount: String(rows), objectCount: String(files), sizeKey: String(bytes) },
+  };
+}
+
+/** Each file has its own dialect and Glue has room for one, so the first that was read stands for all. */
+async function crawledFiles({ store }: Lake, table: SourceTable, settings: TableSettings): Promise<Files> {
+  const facts = { UPDATED_BY_CRAWLER: table.crawler };
+  for await (const { key } of store.scan(filesOf(table.name), { limit: 20 })) {
+    const seen = (await store.value(inspectionSlot(table.name, key)))?.inspection;
+    if (seen?.kind === 'read') return { files: seen.shape, facts };
+  }
+  return { files: { format: settings.format ?? 'UNKNOWN' }, facts };
+}
+
+/** The partitions that hold files, each with the table's storage descriptor and a location of its own. */
+export async function asGluePartitions(
+  lake: Lake,
+  table: OwnTable,
+  { definition, version }: GlueTable,
+  urlOf: UrlOf,
+): Promise<PartitionDefinition[]> {
+  if (!version?.partitionKeys.length) return [];
+  const files = await (table.kind === 'source' ? crawledKeys(lake, table) : writtenKeys(lake, table));
+  return [...groupBy(files, ({ partition }) => partitionId(partition)).values()].flatMap(([first]) => {
+    if (!first) return [];
+    const values = new Map(first.partition);
+    return {
+      Values: version.partitionKeys.map((key) => values.get(key) ?? NULL_VALUE),
+      StorageDescriptor: { ...definition.StorageDescriptor, Location: urlOf(first.key.replace(/[^/]*$/, '')) },
+    };
+  });
+}
+
+async function crawledKeys(lake: Lake, table: SourceTable) {
+  const snapshot = await readSourceSnapshot(lake, table.name);
+  return snapshot.files.filter(({ object }) => standingOf(snapshot, [object !== undefined]) !== 'deleted');
+}
+
+async function writtenKeys(lake: Lake, table: TargetTable) {
+  return readManifest(lake, manifestOf(table), await lake.store.value(targetHeads.at(manifestOf(table))));
+}

@@ -1,0 +1,16 @@
+import { Readable } from 'node:stream';
+import type { Objects } from '../ports/objects.ts';
+import type { StoredQueryResult } from '../ports/workers.ts';
+
+/** A JSON array for each row. Not read by `readline`, which also ends a line at U+2028: JSON text may hold that. */
+export async function* resultLines(objects: Objects, { key }: StoredQueryResult): AsyncIterable<string> {
+  const stored = await objects.stat(key);
+  if (!stored) throw new Error(`The query's result, ${key}, is missing from the lake.`);
+  let rest = '';
+  for await (const text of Readable.from(objects.read(stored), { objectMode: false }).setEncoding('utf8')) {
+    const lines = (rest + text).split('\n');
+    rest = lines.pop() ?? '';
+    yield* lines;
+  }
+  if (rest) yield rest;
+}

@@ -1,0 +1,46 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { S3 } from '@aws-sdk/client-s3';
+import { expect, onTestFinished, vi } from 'vitest';
+import { emulatorEnv } from '../../scripts/aws/emulator-env.ts';
+import { startMiniStack } from '../../scripts/aws/ministack.ts';
+import { freePort } from '../../scripts/aws/server-process.ts';
+import { folderDriver } from '../support/folder-driver.ts';
+import { userOf } from '../support/user.ts';
+import { installClients } from './python-clients.ts';
+
+const run = promisify(execFile);
+
+/** `mastic dev` over a new lake, a bucket on MiniStack, and real clients that know only what `mastic env` printed. */
+export async function openClients(name) {
+  const ministack = await startMiniStack({ name: `clients-${name}`, port: await freePort() });
+  onTestFinished(ministack.stop);
+  const env = { ...emulatorEnv(ministack.endpoint), AWS_DEFAULT_REGION: 'us-east-1' };
+  const s3 = new S3({ endpoint: ministack.endpoint, forcePathStyle: true });
+  const bucket = 'company-data';
+  await s3.createBucket({ Bucket: bucket });
+
+  const user = userOf({ ...folderDriver(), env });
+  const dev = user.start('dev');
+  onTestFinished(async () => {
+    dev.child.kill('SIGKILL');
+    await dev.done;
+  });
+  await vi.waitFor(() => expect(dev.output.stderr).toContain('Glue and Athena answer'), { timeout: 60_000 });
+  const exports = (await user.ok('env')).stdout;
+
+  const bin = installClients();
+  const inShell = async (program, ...args) =>
+    (await run('sh', ['-c', 'eval "$0"; exec "$@"', exports, join(bin, program), ...args], { env })).stdout;
+  const parsed = (output) => (output.trim() ? JSON.parse(output) : undefined);
+  return {
+    user,
+    s3,
+    bucket,
+    /** Runs the AWS CLI, and gives the JSON that it printed. */
+    aws: async (...args) => parsed(await inShell('aws', ...args, '--output', 'json')),
+    /** Runs a script of this folder, and gives the JSON that it printed. */
+    python: async (script, ...args) => parsed(await inShell('python', join(import.meta.dirname, script), ...args)),
+  };
+}

@@ -1,0 +1,44 @@
+import { describe, expect, it } from 'vitest';
+import { hasPython } from '../aws/harness/python.ts';
+import { openClients } from './harness.ts';
+
+describe.skipIf(!hasPython)('Python libraries (needs Python 3)', { timeout: 300_000 }, () => {
+  it('lets awswrangler write a partitioned dataset, read it back and query it', async () => {
+    const { python, bucket, user } = await openClients('wrangler');
+    const report = await python('wrangler.py', bucket);
+
+    expect(report.written).toHaveLength(3);
+    expect(report.readBack).toEqual(report.written);
+    expect(report.queried).toEqual(report.written);
+    expect(report).toMatchObject({
+      types: ['Int64', 'string', 'object', 'float64', 'boolean'],
+      partitions: [
+        ['eu', '2031'],
+        ['us west', '2031'],
+      ],
+      afterOverwrite: [['1'], ['4']],
+      csv: [
+        ['1', 'a, b \\ c'],
+        ['2', 'a 5" pipe'],
+      ],
+    });
+    expect(await user.rows('select id, year from shop.orders order by id')).toEqual([
+      [1, 2030],
+      [4, 2031],
+      ['9007199254740993', 2031],
+    ]);
+  });
+
+  it('lets PyIceberg create a table, append, and lose a commit race', async () => {
+    const { python, bucket, user } = await openClients('iceberg');
+
+    expect(await python('iceberg.py', bucket)).toEqual({
+      lost: 'ConcurrentModificationException',
+      afterRace: [1, 2, 3],
+      afterRetry: [1, 2, 3, 4],
+      tables: [['ice', 'events']],
+    });
+    // The loser's file lies in the table's folder too, so a listing would count its row twice.
+    expect((await user.run('query', 'from ice.events')).stderr).toContain('its format is iceberg');
+  });
+});
