@@ -1,0 +1,80 @@
+import { ObjectChangedError } from '#core/errors.ts';
+
+/** Records in a map. */
+export function memoryRecords() {
+  const shelves = new Map();
+  const shelf = (pk) => shelves.get(pk) ?? shelves.set(pk, new Map()).get(pk);
+  const get = ({ pk, sk }) => shelf(pk).get(sk);
+  return {
+    get: async (key) => get(key),
+    getMany: async (keys) => keys.map(get),
+    async range({ pk, after, descending, limit }) {
+      const keys = [...shelf(pk).keys()]
+        .filter((sk) => after === undefined || (descending ? sk < after : sk > after))
+        .sort();
+      // Short pages, so that paging is part of every seed.
+      const page = (descending ? keys.reverse() : keys).slice(0, Math.min(limit, 5));
+      return { records: page.map((sk) => get({ pk, sk })), next: page.length < keys.length ? page.at(-1) : undefined };
+    },
+    async transact(writes) {
+      const holds = ({ record, key = record, expect }) =>
+        expect === 'anything' || get(key)?.revision === expect.revision;
+      if (!writes.every(holds)) return 'conflict';
+      for (const { kind, record, key } of writes) {
+        if (kind === 'put') shelf(record.pk).set(record.sk, record);
+        if (kind === 'delete') shelf(key.pk).delete(key.sk);
+      }
+      return 'committed';
+    },
+  };
+}
+
+/** Objects in a map, and a disk in another. `between` is called where S3 takes two requests for one step. */
+export function memoryObjects(stored, disk, between = async () => {}) {
+  const stat = (key) =>
+    stored.has(key) && {
+      key,
+      version: stored.get(key).version,
+      size: stored.get(key).body.length,
+      modifiedAt: new Date().toISOString(),
+    };
+  const put = async (key, body) => void stored.set(key, { body: Buffer.from(body), version: crypto.randomUUID() });
+  const bodyOf = ({ key, version }) => {
+    if (stored.get(key)?.version !== version) throw new ObjectChangedError(key);
+    return stored.get(key).body;
+  };
+  return {
+    stat: async (key) => stat(key) || undefined,
+    async *list(folder) {
+      yield* [...stored.keys()].filter((key) => key.startsWith(folder)).map(stat);
+    },
+    async *read(ref, range) {
+      yield bodyOf(ref).subarray(range?.start, range?.end);
+    },
+    get: async (key) => stored.get(key)?.body,
+    put,
+    async move(from, to) {
+      if (!stored.has(from)) return false;
+      stored.set(to, stored.get(from));
+      await between();
+      stored.delete(from);
+      return true;
+    },
+    async delete(keys) {
+      for (const key of keys) stored.delete(key);
+    },
+    openWorkspace: async () => ({
+      dir: '',
+      stage: async (ref) => between().then(() => disk.write(bodyOf(ref))),
+      changed: async () => [],
+      pin: async (key) => between().then(() => stored.has(key) && disk.write(stored.get(key).body)),
+      store: async (path, key) => between().then(() => put(key, disk.read(path))),
+      close: async () => {},
+    }),
+  };
+}
+
+export function memoryDisk() {
+  const files = [];
+  return { write: (body) => String(files.push(Buffer.from(body))), read: (path) => files[Number(path) - 1] };
+}
