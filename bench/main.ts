@@ -3,11 +3,12 @@ import { count } from '#cli/output/quantities.ts';
 import { measure, summarise } from './measure.ts';
 import { machine, report } from './report.ts';
 import type { Options } from './workload.ts';
+import { databaseRead } from './workloads/database-read.ts';
 import { FULL_ROWS, largeFile } from './workloads/large-file.ts';
 import { quality } from './workloads/quality.ts';
 import { smallIngest } from './workloads/small-ingest.ts';
 
-const WORKLOADS = { 'large-file': largeFile, 'small-ingest': smallIngest, quality };
+const WORKLOADS = { 'large-file': largeFile, 'small-ingest': smallIngest, 'database-read': databaseRead, quality };
 
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
@@ -25,8 +26,8 @@ const options = new Command('npm run bench --')
 console.log(`${machine()}\nWall time of whole processes, ${count(options.runs, 'run')} each.`);
 for (const [name, create] of Object.entries(WORKLOADS)) {
   if (options.only && options.only !== name) continue;
-  const workload = create(options);
-  const runs = await measure(workload, options.runs);
+  const workload = await create(options);
+  const runs = await measure(workload, options.runs).finally(workload.close);
   const verdicts = workload.judge((contender) => summarise(runs.get(contender) ?? []));
   console.log(report(workload, runs, verdicts));
   if (verdicts.some(({ outcome }) => outcome === 'MISSED')) process.exitCode = 1;

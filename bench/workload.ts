@@ -42,6 +42,8 @@ export interface Workload {
   contenders: Contender[];
   /** The contender that the others' times are divided by. */
   baseline: Contender;
+  /** Stops what the workload started. */
+  close?(): Promise<void>;
   judge(figuresOf: (contender: Contender) => Figures): Verdict[];
 }
 

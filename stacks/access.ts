@@ -18,6 +18,10 @@ export interface Access {
   hints?: true;
   /** Reads the secrets that the stack was given. Never for a role that runs users' code. */
   secrets?: true;
+  /** Uses the DynamoDB tables that the stack was given. */
+  databases?: 'read' | 'write';
+  /** Has the query function look into a database, for a crawler. */
+  inspects?: true;
 }
 
 const internal = (name: string): Folder => inLake(`${INTERNAL}/${name}`);
@@ -36,7 +40,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
   const qualityResults = [lake, ...write].map((folder) => ({ ...folder, prefix: `${folder.prefix}*ruleset=*/` }));
 
   const recorder: Access = { records: 'write', read, write: [spills], delete: [spills] };
-  const scheduler: Access = { ...recorder, delete: [spills, runs, results], runs: true, hints: true };
+  const scheduler: Access = { ...recorder, delete: [spills, runs, results], runs: true, hints: true, inspects: true };
   // A plan with nothing to transform commits at once, and a second attempt publishes.
   const committer: Access = {
     ...recorder,
@@ -51,11 +55,11 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
     trigger: scheduler,
     tick: scheduler,
     plan: committer,
-    transform: { ...worker, secrets: true },
+    transform: { ...worker, secrets: true, databases: 'write' },
     script: { ...worker, neverRead: [spills, internal('manifests')] },
     commit: committer,
     fail: { ...recorder, read: [spills, runs], delete: [spills, runs], runs: true },
-    query: { records: 'read', read, write: [results], secrets: true },
+    query: { records: 'read', read, write: [results], secrets: true, databases: 'read' },
     cli: {
       ...recorder,
       write: [spills, results, scripts, inLake(LANDING), inLake(ATHENA_RESULTS), ...qualityResults],

@@ -1,4 +1,4 @@
-import { ArnFormat, type Stack, Token } from 'aws-cdk-lib';
+import { ArnFormat, type Stack } from 'aws-cdk-lib';
 import { configParameterName, stageResourceName } from '../packages/aws/src/stage-config.ts';
 
 /** Built from the name, since the state machine refers to the functions that need its ARN. */
@@ -13,14 +13,6 @@ export const statesArn = (stack: Stack, resource: 'stateMachine' | 'execution', 
 /** The rules that `mastic apply` puts on the default bus. No stage's name has a dot. */
 export const triggerRulesArn = (stack: Stack, stage: string): string =>
   stack.formatArn({ service: 'events', resource: 'rule', resourceName: `${stageResourceName(stage)}.*` });
-
-/** Secrets Manager ends a secret's ARN with six characters of its own choosing. */
-export const secretArns = (stack: Stack, secrets: string[]): string[] =>
-  secrets.map((secret) =>
-    secret.startsWith('arn:') || Token.isUnresolved(secret)
-      ? secret
-      : stack.formatArn({ service: 'secretsmanager', resource: `secret:${secret}-??????` }),
-  );
 
 export const configArn = (stack: Stack, stage: string): string =>
   stack.formatArn({ service: 'ssm', resource: `parameter${configParameterName(stage)}` });

@@ -167,3 +167,21 @@ it.each([
   expect(readFileSync(join(layer, `@duckdb/node-bindings-linux-${cpu}/duckdb.node`)).readUInt16LE(18)).toBe(elfMachine);
   expect(readdirSync(join(layer, 'mastic-engine'))).toContain('engine.mjs');
 });
+
+describe('with connections', () => {
+  it("gives secrets, tables and the VPC to the functions that open databases, and never to users' code", () => {
+    const vpc = { subnetIds: ['subnet-1'], securityGroupIds: ['sg-1'] };
+    const template = templateOf({ vpc, secrets: ['shop/db'], readDynamoTables: ['in'], writeDynamoTables: ['out'] });
+    const inVpc = propertiesOf(template, 'AWS::Lambda::Function').filter(({ VpcConfig }) => VpcConfig);
+    expect(inVpc.map(({ FunctionName }) => FunctionName)).toEqual(['mastic-test-transform', 'mastic-test-query']);
+    expect(inVpc[0].VpcConfig).toEqual({ SubnetIds: ['subnet-1'], SecurityGroupIds: ['sg-1'] });
+
+    const grants = (id) =>
+      ['secretsmanager:GetSecretValue', 'dynamodb:Scan', 'dynamodb:BatchWriteItem']
+        .flatMap((action) => granted(template, id, action))
+        .map((arn) => arn.split(':').at(-1));
+    expect(grants('transform')).toEqual(['shop/db-??????', 'table/in', 'table/out']);
+    expect(grants('query')).toEqual(['shop/db-??????', 'table/in']);
+    expect(grants('script')).toEqual([]);
+  });
+});

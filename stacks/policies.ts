@@ -4,7 +4,8 @@ import type { Construct } from 'constructs';
 import { FUNCTIONS } from '../packages/aws/src/stage-config.ts';
 import { unique } from '../packages/core/src/collections.ts';
 import { type Access, accessTable } from './access.ts';
-import { configArn, secretArns, statesArn, triggerRulesArn } from './arns.ts';
+import { configArn, statesArn, triggerRulesArn } from './arns.ts';
+import { connectionStatements, placeInVpc } from './connections.ts';
 import type { Functions } from './functions.ts';
 import type { Folder, Locations } from './locations.ts';
 import type { Settings } from './properties.ts';
@@ -32,6 +33,7 @@ export function grantAccess(scope: Construct, resources: Resources): ManagedPoli
   const table = accessTable(resources.locations);
   for (const id of FUNCTIONS) {
     for (const statement of statementsFor(stack, table[id], resources)) functions[id].addToRolePolicy(statement);
+    if (settings.vpc && table[id].databases) placeInVpc(functions[id], settings.vpc);
   }
   const rules = [triggerRulesArn(stack, settings.stage)];
   return new ManagedPolicy(scope, 'CliPolicy', {
@@ -70,10 +72,8 @@ function statementsFor(stack: Stack, access: Access, resources: Resources): Poli
     allow(['kms:Decrypt', 'kms:GenerateDataKey'], settings.kmsKeys, {
       StringLike: { 'kms:ViaService': 's3.*.amazonaws.com' },
     }),
-    allow(['secretsmanager:GetSecretValue'], access.secrets ? secretArns(stack, settings.secrets) : []),
-    allow(['kms:Decrypt'], access.secrets && settings.secrets.length > 0 ? settings.kmsKeys : [], {
-      StringLike: { 'kms:ViaService': 'secretsmanager.*.amazonaws.com' },
-    }),
+    ...connectionStatements(stack, access, settings),
+    allow(['lambda:InvokeFunction'], only(access.inspects, resources.functions.query.functionArn)),
     allow(['dynamodb:GetItem', 'dynamodb:BatchGetItem', 'dynamodb:Query'], only(access.records, tableArn)),
     allow(['dynamodb:PutItem', 'dynamodb:DeleteItem', 'dynamodb:ConditionCheckItem'], only(writesRecords, tableArn)),
     allow(['events:PutEvents'], only(writesRecords, busArn)),

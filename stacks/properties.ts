@@ -26,6 +26,11 @@ export interface MasticProps {
   kmsKeys?: string[];
   /** The names or ARNs of the Secrets Manager secrets that connections and hashing keys use. */
   secrets?: string[];
+  /** Where the functions that open databases run. The subnets need a route to AWS's own services too. */
+  vpc?: { subnetIds: string[]; securityGroupIds: string[] };
+  /** The names or ARNs of the DynamoDB tables that connections may read, and of those that they may write. */
+  readDynamoTables?: string[];
+  writeDynamoTables?: string[];
   /** Default `arm64`. */
   architecture?: 'arm64' | 'x86_64';
   /** For transforms and queries. Default 3008, the most that a new account allows. */
@@ -40,7 +45,7 @@ export interface MasticProps {
   alarmTopicArn?: string;
 }
 
-type Optional = 'existingBucket' | 'existingTable' | 'alarmTopicArn';
+type Optional = 'existingBucket' | 'existingTable' | 'alarmTopicArn' | 'vpc';
 
 export type Settings = Required<Omit<MasticProps, Optional>> & Pick<MasticProps, Optional>;
 
@@ -51,6 +56,8 @@ const RETENTION_DAYS = [
 const folder = z.string().min(1);
 // A value that CloudFormation resolves later stands as `${Token[…]}`.
 const arn = z.string().regex(/^(arn:[^*?]+|\$\{Token\[.*)$/, 'Give an ARN');
+const ids = z.array(z.string().min(1)).min(1);
+const dynamoTable = z.string().regex(/^[^*?]+$/, "Give a table's name or ARN");
 
 const Properties = z
   .strictObject({
@@ -67,6 +74,9 @@ const Properties = z
     writeLocations: z.array(folder).default([]),
     kmsKeys: z.array(arn).default([]),
     secrets: z.array(z.string().regex(/^[^*?]+$/, "Give a secret's name or ARN")).default([]),
+    vpc: z.strictObject({ subnetIds: ids.max(16), securityGroupIds: ids.max(5) }).optional(),
+    readDynamoTables: z.array(dynamoTable).default([]),
+    writeDynamoTables: z.array(dynamoTable).default([]),
     architecture: z.enum(['arm64', 'x86_64']).default('arm64'),
     memoryMb: z.int().min(1024).max(10_240).default(3008),
     transformConcurrency: z.int().min(1).max(40).default(4),

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import type { CsvFile } from '../taxi-file.ts';
 import { type Contender, type Totals, totalsSql } from '../workload.ts';
 
-const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 const TABLE = 'trips';
 
 export const masticSync = (file: CsvFile): Contender => ({
@@ -16,7 +16,7 @@ export const masticSync = (file: CsvFile): Contender => ({
     linkSync(file.path, join(landing, 'trips.csv'));
     return { program: process.execPath, args: [CLI, 'sync', '--lake', lake] };
   },
-  totals,
+  totals: totalsOf,
 });
 
 export const masticIngest = (file: CsvFile): Contender => ({
@@ -25,10 +25,10 @@ export const masticIngest = (file: CsvFile): Contender => ({
     program: process.execPath,
     args: [CLI, 'ingest', file.path, '--table', TABLE, '--lake', lake],
   }),
-  totals,
+  totals: totalsOf,
 });
 
-async function totals(lake: string): Promise<Totals> {
-  const query = [CLI, 'query', totalsSql(`curated.${TABLE}`), '--format', 'json', '--lake', lake];
+export async function totalsOf(lake: string, table = `curated.${TABLE}`): Promise<Totals> {
+  const query = [CLI, 'query', totalsSql(table), '--format', 'json', '--lake', lake];
   return JSON.parse(execFileSync(process.execPath, query, { encoding: 'utf8' }))[0];
 }

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe } from 'vitest';
 import { openStage } from '#aws/open-stage.ts';
 import { deployToEmulator } from '../../scripts/aws/deploy-to-emulator.ts';
+import { CONNECTION_GRANTS, connectionsOnAws } from '../connections/stage.ts';
 import { runtimeContract } from '../contract/runtime.ts';
 import { scenarios } from '../scenarios/index.ts';
 import { audit } from './audit.ts';
@@ -22,7 +23,7 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   beforeAll(async () => {
     const name = resourceName('test');
     aws = await openEmulator('ministack');
-    const { CliPolicy } = await deployToEmulator(aws.proxy.endpoint, name);
+    const { CliPolicy } = await deployToEmulator(aws.proxy.endpoint, name, CONNECTION_GRANTS);
     stage = await attachStage(aws, name, CliPolicy);
     runtime = await openStage(name);
   }, 600_000);
@@ -33,6 +34,7 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   fileEvents(() => stage);
   failingRuns(() => stage);
   jobsOnAws(() => stage);
+  connectionsOnAws(() => stage);
   runtimeContract(() => runtime);
   reachingAStage(() => stage);
   ownApp(() => aws);

@@ -1,18 +1,22 @@
 import type { Ports } from '#core/ports/runtime.ts';
+import { openDatabase } from '../../connectors/src/open-database.ts';
 import type { Caller } from './client.ts';
 import { createDynamoRecords } from './dynamo-records.ts';
 import { createEventBridgeBus } from './event-bridge-bus.ts';
+import { lambdaInvoker } from './lambda-workers.ts';
 import { createS3Objects } from './s3-objects.ts';
 import { secretsManager } from './secrets-manager.ts';
 import { type StageConfig, stageResourceName } from './stage-config.ts';
 import { createStepFunctionsRunner } from './step-functions-runner.ts';
 
 export function createStagePorts(config: StageConfig, caller: Caller, workDir?: string): Ports {
+  const invoke = lambdaInvoker(config.stage, caller);
   return {
     objects: createS3Objects({ bucket: config.bucket, caller, workDir }),
     records: createDynamoRecords(config.table, caller),
     events: createEventBridgeBus(stageResourceName(config.stage), caller),
     runner: createStepFunctionsRunner(config.stateMachineArn, caller),
+    connections: { open: openDatabase, inspect: (inspect) => invoke('query', { inspect }) },
     secrets: caller === 'stack' ? secretsManager : undefined,
   };
 }

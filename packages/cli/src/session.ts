@@ -3,6 +3,7 @@ import { MasticError } from '#core/errors.ts';
 import { type Lake, openLake } from '#core/lake.ts';
 import type { Engine } from '#core/ports/engine.ts';
 import type { Runtime } from '#core/ports/runtime.ts';
+import { openDatabase } from '../../connectors/src/open-database.ts';
 import { shellCommand } from './reports/shell-command.ts';
 
 /** One command's connection to a lake. */
@@ -59,6 +60,7 @@ async function openLocal(folder: string, access: 'reads' | 'writes', engine: Eng
   }
   return openFolder(folder, {
     engine,
+    openDatabase,
     openS3: async () => (await import('#aws/s3-objects.ts')).createS3Objects(),
   });
 }

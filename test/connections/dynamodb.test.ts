@@ -1,0 +1,79 @@
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { emulatorClientSettings } from '../../scripts/aws/deploy-to-emulator.ts';
+import { startMiniStack } from '../../scripts/aws/ministack.ts';
+import { freePort } from '../../scripts/aws/server-process.ts';
+import { hasPython } from '../aws/harness/python.ts';
+import { quickUser } from '../support/in-process.ts';
+import { pipeline } from './servers.ts';
+
+describe.skipIf(!hasPython)('DynamoDB, on an emulator (needs Python 3)', () => {
+  let emulator;
+  let dynamo;
+  beforeAll(async () => {
+    emulator = await startMiniStack({ name: 'connections', port: await freePort() });
+    process.env.AWS_ENDPOINT_URL = emulator.endpoint;
+    dynamo = new DynamoDB(emulatorClientSettings(emulator.endpoint));
+  }, 600_000);
+  afterAll(() => emulator?.stop());
+
+  const createTable = (TableName) =>
+    dynamo.createTable({
+      TableName,
+      BillingMode: 'PAY_PER_REQUEST',
+      KeySchema: [{ AttributeName: 'OrderId', KeyType: 'HASH' }],
+      AttributeDefinitions: [{ AttributeName: 'OrderId', AttributeType: 'N' }],
+    });
+  const definitions = (job) =>
+    JSON.stringify({
+      connections: { ddb: { kind: 'dynamodb' } },
+      crawlers: { ddb: { connection: 'ddb', paths: 'Orders.%', database: 'ddb' } },
+      jobs: { job },
+    });
+
+  it('reads every item and attribute exactly, in segments', async () => {
+    await createTable('Orders.v1');
+    const big = '12345678901234567890.123456789';
+    const items = [
+      { price: { N: big }, mixed: { N: '1' }, paid: { BOOL: true }, scan: { B: Buffer.from([0, 255]) } },
+      { price: { NULL: true }, mixed: { S: 'one' }, lines: { L: [{ M: { n: { N: big } } }, { SS: ['a"'] }] } },
+      ...Array(20).fill({}),
+    ];
+    for (const [n, item] of items.entries())
+      await dynamo.putItem({ TableName: 'Orders.v1', Item: { OrderId: { N: String(n) }, ...item } });
+    const user = quickUser();
+    await user.define(definitions(pipeline({ table: 'ddb.orders_v1', ranges: 3 }, { table: 'marts.copy' })));
+    expect((await user.ok('connections', 'test', 'ddb')).stdout).toContain('DynamoDB in us-east-1');
+    await user.ok('crawl', 'ddb');
+    await user.ok('run', 'job');
+    await user.ok('run', 'job');
+    expect(await user.column('select orderid from marts.copy order by 1')).toEqual([...items.keys()]);
+    expect(await user.json('query', 'from marts.copy order by orderid limit 2')).toEqual([
+      { orderid: 0, lines: null, mixed: '1', paid: true, price: big, scan: 'AP8=' },
+      { orderid: 1, lines: `[{"n":${big}},["a\\""]]`, mixed: 'one', paid: null, price: null, scan: null },
+    ]);
+
+    await user.define(
+      definitions(pipeline({ table: 'ddb.orders_v1', bookmarkKeys: 'OrderId' }, { table: 'marts.copy' })),
+    );
+    expect((await user.run('run', 'job')).stderr).toContain('Remove bookmarkKeys');
+  });
+
+  it("upserts by the table's key, and by no other", async () => {
+    await createTable('sent');
+    const user = quickUser();
+    const rows = Array.from({ length: 30 }, (_, n) => `${n},9007199254740993,`).join('\n');
+    await user.ingest('orders', { 'a.csv': `order_id,n,note\n${rows}\n`, 'b.csv': 'order_id,n,note\n1,5,later\n' });
+    const to = (target) => definitions(pipeline({ table: 'orders' }, { connection: 'ddb', table: 'sent', ...target }));
+    expect((await user.apply(to({}))).stderr).toContain('Add mode: upsert');
+    await user.define(to({ mode: 'upsert', key: 'n' }));
+    expect((await user.run('run', 'job')).stderr).toContain('The key of sent is OrderId');
+
+    await user.define(to({ mode: 'upsert', key: 'order_id' }));
+    await user.ok('run', 'job');
+    const { Items } = await dynamo.scan({ TableName: 'sent' });
+    expect(Items).toHaveLength(30);
+    expect(Items).toContainEqual({ OrderId: { N: '0' }, n: { N: '9007199254740993' }, note: { NULL: true } });
+    expect(Items).toContainEqual({ OrderId: { N: '1' }, n: { N: '5' }, note: { S: 'later' } });
+  });
+});
