@@ -38,6 +38,10 @@ export interface Select {
 export class Plan {
   private readonly steps = new Map<Sql, Select>();
 
+  get size(): number {
+    return this.steps.size;
+  }
+
   add(node: string, select: Select, shape: Shape): Relation {
     const step = ident(`${this.steps.size + 1} ${node}`);
     this.steps.set(step, select);

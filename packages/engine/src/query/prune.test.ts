@@ -198,3 +198,10 @@ it('never changes an answer by pruning', { timeout: 300_000 }, async () => {
   await fc.assert(sameAnswer, { seed: 2018, numRuns: 150 });
   expect(pruned).toBeGreaterThan(20);
 });
+
+it('gives a typed partition key its type, and prunes by it', async () => {
+  const files = ['9', '10', null].map((hour) => [{ hour }, 'SELECT 1::BIGINT AS n']);
+  await lake.addTable('typed', { n: 'bigint' }, ['hour'], files, [{ kind: 'bigint' }]);
+  const { values, staged } = await lake.query("select hour + n from typed where hour > '9' and (n > 0) is true");
+  expect([values, staged]).toEqual([[[11]], { typed: [1] }]);
+});

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { groupBy } from '#core/collections.ts';
 import type { BareFile } from '#core/ports/graph-engine.ts';
-import { withDuckDb } from '../../duckdb.ts';
+import { makeRoomFor, withDuckDb } from '../../duckdb.ts';
 import { readFiles } from '../../query/views.ts';
 import { ident, literal, literalList } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
@@ -26,6 +26,7 @@ export function reopen(files: BareFile[], workDir: string): Promise<string[]> {
       const origin = `${literalList(group.map((file) => file.origin))}[file_index::BIGINT + 1]`;
       const named = [...values, origin].map((value, index) => `${value} AS ${ident(columns[index]?.name ?? '')}`);
       const path = join(workDir, `reopened-${crypto.randomUUID()}.parquet`);
+      await makeRoomFor(connection, columns.length);
       await writeFile(connection, `SELECT ${named.join(', ')} FROM ${from}`, columns, SNAPPY_PARQUET, path);
       paths.push(path);
     }

@@ -1,44 +1,48 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { FileLayout } from '#core/graph/endpoints.ts';
 import type { Field } from '#core/schema/types.ts';
-import { makeRoomFor } from '../../duckdb.ts';
+
 import { ident, literal } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { isScalar } from '../types/nested.ts';
 import { jsonOf, jsonRow } from './json.ts';
 
-export type Encoding = Pick<FileLayout, 'format' | 'compression'>;
+export interface Encoding extends Pick<FileLayout, 'format' | 'compression'> {
+  /** Fewer rows for a Parquet row group than is usual. */
+  rowsPerGroup?: number;
+}
 
 export const SNAPPY_PARQUET: Encoding = { format: 'parquet', compression: 'snappy' };
 
 /** A row group is held in memory, by each thread. */
 const CELLS_PER_GROUP = 2_000_000;
-const ROWS_PER_GROUP = { fewest: 2048, most: 122_880 };
+const DICTIONARY_BYTES_PER_ROW = 12;
+export const ROWS_PER_GROUP = { fewest: 2048, most: 122_880 };
 
 /** Writes these columns of a query's rows, in their order, and gives the number of rows. */
 export async function writeFile(
   connection: DuckDBConnection,
   query: Sql,
   columns: Field[],
-  { format, compression }: Encoding,
+  encoding: Encoding,
   path: string,
 ): Promise<number> {
-  await makeRoomFor(connection, columns.length);
-  const { values, options } = FORMATS[format](columns);
-  const codec = compression === 'none' ? 'uncompressed' : compression;
+  const { values, options } = FORMATS[encoding.format](columns, encoding);
+  const codec = encoding.compression === 'none' ? 'uncompressed' : encoding.compression;
   const result = await connection.run(
     `COPY (SELECT ${values.join(', ')} FROM (${query})) TO ${literal(path)} (${options}, COMPRESSION ${codec})`,
   );
   return result.rowsChanged;
 }
 
-const FORMATS: Record<Encoding['format'], (columns: Field[]) => { values: Sql[]; options: Sql }> = {
-  parquet(columns) {
-    const { fewest, most } = ROWS_PER_GROUP;
-    const rows = Math.min(Math.max(Math.floor(CELLS_PER_GROUP / columns.length), fewest), most);
+const FORMATS: Record<Encoding['format'], (columns: Field[], encoding: Encoding) => { values: Sql[]; options: Sql }> = {
+  parquet(columns, { rowsPerGroup = ROWS_PER_GROUP.most }) {
+    const rows = Math.max(Math.min(Math.floor(CELLS_PER_GROUP / columns.length), rowsPerGroup), ROWS_PER_GROUP.fewest);
     return {
       values: columns.map(({ name }) => ident(name)),
-      options: `FORMAT parquet, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`,
+      // Each text column reserves its whole dictionary at once, which thousands of them cannot afford.
+      options: `FORMAT parquet, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows},
+        STRING_DICTIONARY_PAGE_SIZE_LIMIT ${rows * DICTIONARY_BYTES_PER_ROW}`,
     };
   },
   // Null is an empty field, and empty text is "".

@@ -40,7 +40,10 @@ export const join: Compiler<'join'> = async (node, scope) => {
     outputs.push(...renamed(others, left.columns));
   }
   const sides = tracedSides(node);
-  const hidden = HIDDEN.map(ident).map((name) => `coalesce(${sides.map((side) => `${side}.${name}`)}) AS ${name}`);
+  const hidden = HIDDEN.map(ident).map((name) => {
+    const values = sides.map((side) => `${side}.${name}`).join(', ');
+    return sides.length > 1 ? `coalesce(${values}) AS ${name}` : values;
+  });
   const sql =
     `SELECT ${selectList(outputs, hidden)} FROM ${left.step} AS ${LEFT} ` +
     `${type.toUpperCase()} JOIN ${right.step} AS ${RIGHT} ON ${keys.map((key) => key.values.join(' = ')).join(' AND ')}`;

@@ -20,22 +20,25 @@ export const blame = (node: string) => (error: unknown) => {
   throw error instanceof NodeFailure ? error : new RaisedAt(node, error);
 };
 
-/** A `MasticError` that names the node, if the job or its data is at fault. Any other error is passed on. */
-export async function explainFailure(session: Session, raised: unknown): Promise<unknown> {
+export const isOutOfMemory = (error: unknown): boolean => messageOf(error).startsWith('Out of Memory');
+
+/** A message that names the node, if the job or its data is at fault. Any other error is thrown. */
+export async function explainFailure(session: Session, raised: unknown): Promise<string> {
+  if (session.request.signal?.aborted) return 'The job was stopped.';
   const [node, error] = raised instanceof RaisedAt ? [raised.node, raised.cause] : [undefined, raised];
   if (error instanceof NodeProblem && error.path.length > 0) return named(`${node} (${error.path.join('.')})`, error);
   if (error instanceof MasticError) return named(node, error);
   // Users' SQL names no file, so it is never the one to be denied access.
-  if (!FROM_DUCKDB.test(messageOf(error)) || messageOf(error).startsWith('Permission Error')) return error;
+  if (!FROM_DUCKDB.test(messageOf(error)) || messageOf(error).startsWith('Permission Error')) throw error;
   const paths = [...session.sources.values()].flatMap((source) => source.paths);
-  const explained = (cause: unknown) => queryError(cause, '', [...paths, session.request.workDir]);
-  if (!(explained(error) instanceof MasticError)) return explained(error);
-  const culprit = messageOf(error).startsWith('Out of Memory') ? undefined : await firstFailingNode(session, error);
-  return named(culprit ?? node, explained(error));
+  const explained = queryError(error, '', [...paths, session.request.workDir]);
+  if (!(explained instanceof MasticError)) throw explained;
+  if (isOutOfMemory(error)) return `The job ran out of memory: ${named(undefined, explained)}`;
+  return named((await firstFailingNode(session, error)) ?? node, explained);
 }
 
-const named = (node: string | undefined, cause: Error): MasticError =>
-  new MasticError(`${node ? `Node ${node}: ` : ''}${cause.message.replace(FROM_DUCKDB, '')}`, { cause });
+const named = (node: string | undefined, { message }: Error): string =>
+  `${node ? `Node ${node}: ` : ''}${message.replace(FROM_DUCKDB, '')}`;
 
 /** A pipeline does not say which of its nodes failed, so each is now run by itself until one fails in the same way. */
 async function firstFailingNode(session: Session, error: unknown): Promise<string | undefined> {

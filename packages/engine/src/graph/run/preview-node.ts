@@ -3,15 +3,16 @@ import { didYouMean } from '#core/catalog/nearest-name.ts';
 import { nodeOfOutput, outputsOf } from '#core/graph/edges.ts';
 import { nodeNamed } from '#core/graph/job-nodes.ts';
 import { flowInto } from '#core/graph/stages.ts';
-import type { GraphAnswer, GraphRun, Preview, SourceInput } from '#core/ports/graph-engine.ts';
+import type { GraphAnswer, GraphRun, Preview } from '#core/ports/graph-engine.ts';
 import { routesByQuality } from '#core/quality/definitions.ts';
 import { typeName } from '#core/schema/types.ts';
-import { makeRoomFor } from '../../duckdb.ts';
+
 import { jsonText } from '../../query/result-values.ts';
 import { resultColumns } from '../../query/write-result.ts';
 import { ident } from '../../sql.ts';
 import { checkRejects } from './rejects.ts';
 import type { Session } from './session.ts';
+import { stagedOnce } from './stage-source.ts';
 import { type Sample, withSession } from './with-session.ts';
 
 type PreviewRequest = GraphRun & { node: string; limit: number };
@@ -25,10 +26,10 @@ const SAMPLES = [
 export async function previewNode(asked: PreviewRequest): Promise<GraphAnswer<Preview>> {
   const refusal = refuseName(asked);
   if (refusal) return { kind: 'failed', message: refusal, log: [] };
-  const inputs = new Map([...asked.inputs].map(([name, input]) => [name, stagingOnce(input)]));
+
   const shown = asked.nodes[asked.node];
   const node = shown?.kind === 'target' && shown.mode !== 'upsert' ? shown.input : asked.node;
-  const request = { ...asked, inputs, firstRows: { node, limit: asked.limit } };
+  const request = { ...asked, inputs: stagedOnce(asked.inputs), firstRows: { node, limit: asked.limit } };
   const { sources, lookups, checks, because } = flowInto(request.nodes, nodeOfOutput(request.node));
   const routesByAllRows = checks.some((name) => routesByQuality(request.nodes[name]));
   const maySample = !because && !routesByAllRows && !sources.some((source) => lookups.includes(source));
@@ -59,23 +60,10 @@ function refuseName({ nodes, node: output }: PreviewRequest): string | undefined
   return outputs.includes(output) ? undefined : `Name an output of ${name}: ${outputs.join(', ')}.`;
 }
 
-function stagingOnce(input: SourceInput): SourceInput {
-  const staged = new Set<number>();
-  let files: Awaited<ReturnType<SourceInput['stage']>> = [];
-  async function stage(partitions: number[]) {
-    const fresh = partitions.filter((partition) => !staged.has(partition));
-    for (const partition of fresh) staged.add(partition);
-    if (fresh.length > 0) files = files.concat(await input.stage(fresh));
-    const wanted = new Set(partitions);
-    return files.filter(({ partition }) => wanted.has(partition));
-  }
-  return { ...input, stage };
-}
-
 async function readRows(session: Session, { node, limit }: PreviewRequest): Promise<Preview> {
   const { connection, plan } = session;
   const rows = session.graph.output(node);
-  await makeRoomFor(connection, rows.columns.length);
+  await session.makeRoomFor(rows.columns);
   await checkRejects(session, []);
   const first = `SELECT ${rows.columns.map(({ name }) => ident(name)).join(', ') || 'NULL'} FROM ${rows.step} LIMIT ${limit}`;
   const types = await resultColumns(connection, plan.statement({ sql: first, reads: [rows] }));

@@ -4,12 +4,12 @@ import { REJECT_COLUMNS, SOURCE_COLUMN, typeName } from '#core/schema/types.ts';
 import { ident, literal } from '../../sql.ts';
 import { firstOf, type Sql } from '../../values/expressions.ts';
 import { jsonRow } from '../files/json.ts';
-import { SNAPPY_PARQUET, writeFile } from '../files/write-file.ts';
+
 import { ORDER_COLUMN, SOURCE_FIELD } from '../plan.ts';
 import type { Loss, RejectingStep } from '../scope.ts';
 import { anyLoss } from '../steps.ts';
 import { NodeFailure, type Session } from './session.ts';
-import { originsIn } from './write-target.ts';
+import { originsIn } from './split-rows.ts';
 
 const SHOWN_LENGTH = 100;
 
@@ -65,8 +65,7 @@ export async function writeRejects(session: Session, rejects: Rejects[]): Promis
   });
   const sql = `FROM (${selects.join(' UNION ALL ')}) AS rejects(${columns.map(({ name }) => ident(name)).join(', ')})`;
   const query = session.plan.statement({ sql, reads: rejects.map(({ input }) => input) });
-  const path = session.newPath();
-  await writeFile(session.connection, query, columns, SNAPPY_PARQUET, path);
+  const { path } = await session.write(query, columns);
   return { path, partition: [], origins: await originsIn(session, path) };
 }
 

@@ -75,7 +75,7 @@ it('throws, so that the task is tried again, when a staged file cannot be opened
 it('ends a long statement when it is stopped', async () => {
   const endless = { kind: 'sql', inputs: ['t'], query: 'select max(hash(range)) as n from range(1000000000000000)' };
   const answer = await attempt({ t: fresh() }, { endless }, { signal: AbortSignal.timeout(300) });
-  expect(answer).toEqual({ kind: 'failed', message: 'The job was stopped.', log: [] });
+  expect(answer).toMatchObject({ kind: 'failed', message: 'The job was stopped.' });
 });
 
 describe('a preview', () => {

@@ -7,12 +7,13 @@ import type { GraphAnswer, StageRequest, StageResult } from '#core/ports/graph-e
 import { targetColumns } from '../nodes/endpoints.ts';
 import { checkRejects, type Rejects, rejectingSteps, writeRejects } from './rejects.ts';
 import type { Session } from './session.ts';
+import { stagedOnce } from './stage-source.ts';
 import { withSession } from './with-session.ts';
 import { writeTarget } from './write-target.ts';
 
 /** Targets are written first, as that gives many counts for nothing. One more statement finds all the others. */
 export const runStage = (request: StageRequest): Promise<GraphAnswer<StageResult>> =>
-  withSession(request, request.targets, async (session) => {
+  withSession({ ...request, inputs: stagedOnce(request.inputs) }, request.targets, async (session) => {
     const targets: StageResult['targets'] = new Map();
     for (const name of request.targets) {
       const node = request.nodes[name] as TargetNode;

@@ -6,19 +6,25 @@ import { layoutOf } from '#core/graph/endpoints.ts';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
 import type { GraphRun, NodeEvaluation } from '#core/ports/graph-engine.ts';
 import type { Field } from '#core/schema/types.ts';
+import { makeRoomFor } from '../../duckdb.ts';
 import { parquetAt } from '../../load/parquet-output.ts';
 import { type Judge, judgeOf } from '../../quality/job-judge.ts';
 import { ident } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { CompiledGraph } from '../compile-graph.ts';
-import { SNAPPY_PARQUET, writeFile } from '../files/write-file.ts';
+import { ROWS_PER_GROUP, SNAPPY_PARQUET, writeFile } from '../files/write-file.ts';
 import { HIDDEN, HIDDEN_FIELDS, Plan, type Relation, type Select } from '../plan.ts';
 import type { DataAccess } from '../scope.ts';
 import type { StagedSource } from './stage-source.ts';
 
+const WIDE = 200;
+const STEPS_PER_SHARE = 4;
+
 export interface SessionRequest extends GraphRun {
   /** The `_source_file` of every row that is written, if rows do not keep their own. */
   origin?: string;
+  /** Memory ran out before, so rows are now written a few at a time. */
+  isFrugal?: boolean;
   /** For a preview: no more than this many rows of this node will be read. */
   firstRows?: { node: string; limit: number };
 }
@@ -44,8 +50,18 @@ export class Session implements DataAccess {
     this.graph = new CompiledGraph(this.plan, { connection, arguments: request.arguments }, this);
   }
 
-  newPath(): string {
-    return join(this.folder, crypto.randomUUID());
+  /** Writes these columns of a query's rows to a new file. */
+  async write(query: Sql, columns: Field[], encoding = SNAPPY_PARQUET): Promise<{ path: string; count: number }> {
+    this.request.signal?.throwIfAborted();
+    await this.makeRoomFor(columns);
+    const path = join(this.folder, crypto.randomUUID());
+    const fitting = this.request.isFrugal ? { ...encoding, rowsPerGroup: ROWS_PER_GROUP.fewest } : encoding;
+    return { path, count: await writeFile(this.connection, query, columns, fitting, path) };
+  }
+
+  /** Each step reserves memory for every column, which adds up once rows are wide. */
+  async makeRoomFor({ length }: Field[]): Promise<void> {
+    if (length > WIDE) await makeRoomFor(this.connection, length * (1 + this.plan.size / STEPS_PER_SHARE));
   }
 
   async read(select: Select): Promise<DuckDBValue[][]> {
@@ -129,9 +145,8 @@ export class Session implements DataAccess {
   }
 
   private async store(rows: Relation): Promise<string> {
-    const path = this.newPath();
-    const columns = [...rows.columns, ...HIDDEN_FIELDS];
-    this.noteCount(rows, await writeFile(this.connection, this.plan.rowsOf(rows), columns, SNAPPY_PARQUET, path));
+    const { path, count } = await this.write(this.plan.rowsOf(rows), [...rows.columns, ...HIDDEN_FIELDS]);
+    this.noteCount(rows, count);
     return path;
   }
 }

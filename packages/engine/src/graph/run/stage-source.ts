@@ -53,3 +53,20 @@ export async function stageSource(table: SourceInput, partitions: number[]): Pro
 /** A cast to an enum is a hash lookup. A search of a list would be slow, and a join would lose the order of the rows. */
 const placeOfOrigin = (origins: string[]): Sql =>
   `enum_code(TRY_CAST(${SOURCE_COLUMN} AS ENUM(${unique(origins).map(literal).join(', ')})))::BIGINT`;
+
+/** The same inputs, for work that may start over: no partition is fetched twice. */
+export const stagedOnce = (inputs: Map<string, SourceInput>): Map<string, SourceInput> =>
+  new Map([...inputs].map(([name, input]) => [name, stagingOnce(input)]));
+
+function stagingOnce(input: SourceInput): SourceInput {
+  const staged = new Set<number>();
+  let files: Awaited<ReturnType<SourceInput['stage']>> = [];
+  async function stage(partitions: number[]) {
+    const fresh = partitions.filter((partition) => !staged.has(partition));
+    for (const partition of fresh) staged.add(partition);
+    if (fresh.length > 0) files = files.concat(await input.stage(fresh));
+    const wanted = new Set(partitions);
+    return files.filter(({ partition }) => wanted.has(partition));
+  }
+  return { ...input, stage };
+}

@@ -46,12 +46,14 @@ export async function withSession<Result>(
       for (const [name, node] of nodes) await session.graph.add(name, node).catch(blame(name));
       const result = await work(session);
       request.signal?.throwIfAborted();
-      return { kind: 'done', ...result, log: session.log };
+      return { kind: 'done', ...result, log: session.log, evaluations: session.evaluations };
     } catch (error) {
       const mayRetry = isOutOfMemory(error) && !request.isFrugal;
       const message = mayRetry ? undefined : await explainFailure(session, error);
       await rm(folder, { recursive: true, force: true });
-      return message === undefined ? undefined : { kind: 'failed', message, log: session.log };
+      return message === undefined
+        ? undefined
+        : { kind: 'failed', message, log: session.log, evaluations: session.evaluations };
     }
   }
   const settings = request.isFrugal ? FRUGAL_SETTINGS : SETTINGS;
@@ -77,7 +79,6 @@ async function stageSources(session: Session, outputs: string[], sample: Sample 
 
 /** Users' SQL is one SELECT that names no file, so only Mastic's own statements can reach the folder. */
 async function confine({ connection, folder, sources }: Session): Promise<void> {
-  await connection.run('SET parquet_metadata_cache = true');
   await connection.run(
     `SET allowed_directories = [${literal(folder)}]; SET allowed_configs = ['threads', 'memory_limit']`,
   );

@@ -43,6 +43,13 @@ describe('partitions', () => {
     expect(ids.every((id, index) => Number(id) === index * 3 + 1)).toBe(true);
   });
 
+  it('can be made of rows with many columns', async () => {
+    const columns = Array.from({ length: 600 }, (_, index) => `(range * ${index})::text AS c${index}`);
+    const t = await table(`SELECT range % 3 AS k, ${columns} FROM range(9)`);
+    const files = await filesOf({ t }, target({ partitionBy: 'k' }));
+    expect(files.map(({ origins }) => origins)).toEqual([[['0.csv', 3]], [['0.csv', 3]], [['0.csv', 3]]]);
+  });
+
   it('are refused past the limit', async () => {
     const t = await table('SELECT 1 AS n, range AS id FROM range(20001)');
     expect((await attempt({ t }, target({ partitionBy: 'id' }))).message).toMatch(/over 20000 partitions/);

@@ -8,7 +8,7 @@ import { digitsOf, isMoment } from './common-type.ts';
 import { scalarsIn } from './nested.ts';
 
 /** Digits that a float or a double is sure to give back. */
-const SAFE_DIGITS = { float: 6, double: 15 };
+export const SAFE_DIGITS = { float: 6, double: 15 };
 
 const readerName = (type: ScalarType): Sql => ident(`exact ${typeName(type)}`);
 

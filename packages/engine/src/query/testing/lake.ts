@@ -14,7 +14,7 @@ export function testLake(prefix = 'mastic-query-') {
   const tables = new Map();
 
   /** Each of `files` is `[partition values, a SELECT that gives its rows]`. A column's type may be just its kind. */
-  async function addTable(name, columns, partitionKeys, files) {
+  async function addTable(name, columns, partitionKeys, files, partitionTypes) {
     const paths = files.map(() => join(folder, crypto.randomUUID()));
     await withDuckDb(folder, async (connection) => {
       for (const [index, [, select]] of files.entries()) {
@@ -23,7 +23,13 @@ export function testLake(prefix = 'mastic-query-') {
       }
     });
     const fields = Object.entries(columns).map(([name, type]) => ({ name, type: type.kind ? type : { kind: type } }));
-    tables.set(name, { columns: fields, partitionKeys, partitions: files.map(([values]) => values), paths });
+    tables.set(name, {
+      columns: fields,
+      partitionKeys,
+      partitionTypes,
+      partitions: files.map(([values]) => values),
+      paths,
+    });
     return paths;
   }
 
