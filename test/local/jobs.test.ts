@@ -258,6 +258,15 @@ describe('runs', () => {
     await user.ok('run', 'j');
   });
 
+  it('fail before their commit when a partition value could not be a folder', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': `id,note\n1,${'é'.repeat(200)}\n` });
+    await user.define(job({ target: 'table: db.out, partitionBy: note' }));
+    expect(await user.run('run', 'j')).toMatchObject({ code: 1, stderr: expect.stringContaining('too long') });
+    await user.define(job());
+    await user.ok('run', 'j');
+  });
+
   it('can be previewed and explained with nothing written', async () => {
     const user = quickUser();
     await user.ingest('t', { 'a.csv': 'id\n1\n2\n' });

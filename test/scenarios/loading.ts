@@ -78,7 +78,7 @@ export function loadingScenarios(open) {
     ]);
     expect(held[1].commands[0]).toContain(`alter ${t} --file landing/${t}/windows.csv --set encoding=`);
 
-    await user.run('alter', t, '--file', 'windows.csv', '--set', 'encoding=windows-1252');
+    await user.ok('alter', t, '--file', 'windows.csv', '--set', 'encoding=windows-1252');
     expect((await user.ingest(t, { 'open-quote.csv': 'id,town\n2,Ely\n' })).code).toBe(0);
     expect(await user.rows(`select town from ${t} order by id`)).toEqual([['Åre'], ['Ely'], ['Málaga']]);
     expect(await user.heldIn(`landing.${t}`)).toEqual([]);

@@ -17,7 +17,7 @@ export const runDuration = (run: Run): string =>
 export const outcomesOf = async ({ lake }: Session, run: Run): Promise<FileOutcome[]> =>
   (await lake.store.value(runOutcomes.at(run.id)))?.files ?? [];
 
-/** Prints what an ended run did, and returns the keys it held. */
+/** Prints what an ended run did, and returns the keys it was the first to hold. */
 export async function reportRun(session: Session, run: Run): Promise<string[]> {
   const table = isLoadJob(run.job) ? tableOfJob(run.job) : undefined;
   if (run.state !== 'SUCCEEDED') {
@@ -76,7 +76,7 @@ async function reportLoad(session: Session, run: Run, table: string): Promise<st
   for (const file of held.slice(0, MOST_LINES)) note(...heldLines(session, file));
   if (held.length > MOST_LINES)
     note(`${count(held.length - MOST_LINES, 'more file')} held: ${session.suggest('held')}`);
-  return held.map(({ key }) => key);
+  return outcomes.filter(({ verdict, stillHeld }) => verdict.hold && !stillHeld).map(({ key }) => key);
 }
 
 const wasReread = ({ before, loads }: FileOutcome): boolean =>

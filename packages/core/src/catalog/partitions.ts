@@ -40,6 +40,18 @@ export function parsePartition(folders: string[]): Partition {
   return partition;
 }
 
+/** File systems allow 255 bytes in a name, and S3 1,024 in a key, which also has the table's folder and the file's name. */
+const MOST_BYTES = { folder: 255, all: 700 };
+
+/** Why no file could be published under this partition's folders. */
+export function partitionProblem(partition: Partition): string | undefined {
+  const long = partition.find((part) => Buffer.byteLength(partitionFolder([part])) > MOST_BYTES.folder + 1);
+  if (long)
+    return `a value of partition ${long[0]} is too long for a folder's name, which has up to ${MOST_BYTES.folder} bytes`;
+  const isTooLong = Buffer.byteLength(partitionFolder(partition)) > MOST_BYTES.all;
+  return isTooLong ? `the partition folders are longer than ${MOST_BYTES.all} bytes together` : undefined;
+}
+
 /** Equal for the same values, in whatever order the folders give them. */
 export const partitionId = (partition: Partition): string =>
   JSON.stringify(partition.filter(([, value]) => value !== null).toSorted(([a], [b]) => (a < b ? -1 : 1)));

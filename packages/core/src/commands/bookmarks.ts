@@ -56,16 +56,17 @@ export const pauseBookmarks = (lake: Lake, job: string, paused: boolean): Promis
 /** `furthest` stays, so the next run knows that what it reads again may have rows to replace. */
 function moveTo(lake: Lake, job: string, positions: Progress['positions']): Promise<void> {
   return editState(lake, job, (progress) => {
-    const passesOver = Object.entries(positions).some(([feed, position]) => position > (progress.furthest[feed] ?? 0));
-    const fromStart = Object.keys(positions).length === 0;
-    return {
-      progress: {
-        ...progress,
-        positions,
-        skipped: !fromStart && (progress.skipped || passesOver),
-        wholeInput: undefined,
-      },
-    };
+    const behind = (progress.skips ?? []).map((skip) => ({
+      ...skip,
+      to: Math.min(skip.to, positions[skip.feed] ?? 0),
+    }));
+    const passed = Object.entries(positions).map(([feed, to]) => ({
+      feed,
+      after: Math.max(progress.positions[feed] ?? 0, progress.furthest[feed] ?? 0),
+      to,
+    }));
+    const skips = [...behind, ...passed].filter(({ after, to }) => after < to);
+    return { progress: { ...progress, positions, skips, wholeInput: undefined } };
   });
 }
 

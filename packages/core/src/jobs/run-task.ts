@@ -34,7 +34,10 @@ async function answerTask(bench: Bench, task: Task): Promise<TaskAnswer> {
   } catch (error) {
     if (error instanceof MasticError) throw error;
     const keys = someOf(task.files.map(({ object }) => object.key));
-    throw new Error(`While reading ${keys}: ${messageOf(error)}`, { cause: error });
+    throw new Error(
+      `While reading ${keys}: ${messageOf(error)}\nIf a file is the cause, \`mastic forget FILE\` lets the others load.`,
+      { cause: error },
+    );
   }
 }
 

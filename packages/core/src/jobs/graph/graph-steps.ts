@@ -49,7 +49,7 @@ async function plan(
     histories: await nodeHistories(lake, job.name, job.nodes),
   };
   // After an undo the targets are no longer what the bookmarks say, so no later run may assume that they are.
-  const after = { ...before, skipped: true };
+  const after = { ...before, undone: true };
   const state: GraphState = {
     usage: NO_USAGE,
     job,

@@ -20,23 +20,27 @@ import type { Basis } from './progress.ts';
 const originsIn = (commits: TargetCommit[], ...kinds: (keyof TargetCommit['origins'])[]): string[] =>
   commits.flatMap(({ origins }) => kinds.flatMap((kind) => origins[kind]));
 
+/** How much of its input a run must read. */
+interface Extent {
+  /** Origins that came, changed or went since the bookmarks. */
+  changed: Set<string>;
+  commits: TargetCommit[];
+  /** It reads old files too. */
+  rereads: boolean;
+  /** And what it writes takes the place of all stored rows. */
+  rebuilds: boolean;
+  /** An argument picks the partitions, so the run is about those alone, and the rows of the others stay. */
+  scoped: boolean;
+}
+
 /** Plans the stage that works file by file: over what is new, or over everything when stored rows are out of date. */
 export async function planIncremental(planner: Planner, stage: Stage): Promise<StagePlan | undefined> {
-  const { job, before, after, values } = planner;
+  const { job, before, after } = planner;
   const basis = basisOf(planner, stage);
-  // When an argument picks the partitions, a run is about those alone, and the rows of the others stay.
-  const scoped =
-    partitionArguments(job, stage, values).length > 0 &&
-    stage.sources.every((node) => planner.source(node).originsKeepPartition);
-  const reason = reasonToRebuild(before.basis, basis, scoped);
-  if (reason) planner.notes.push(`Its rows were written anew, because ${reason}.`);
-  const rebuilds = planner.full || !before.basis || reason !== undefined;
-  const rereads = rebuilds || before.basis?.partitions !== basis.partitions;
-
-  const commits = stage.sources.flatMap((node) => planner.newCommits(node));
-  const changed = new Set([...originsIn(commits, 'added', 'replaced', 'retracted'), ...before.retry]);
+  const extent = extentOf(planner, stage, basis);
+  const { changed, rereads, rebuilds } = extent;
   const lookupPurged = stage.lookups.some((node) => originsIn(planner.newCommits(node), 'purged').length > 0);
-  const purged = lookupPurged ? 'all' : originsIn(commits, 'purged');
+  const purged = lookupPurged ? 'all' : originsIn(extent.commits, 'purged');
   after.basis = rereads
     ? basis
     : { ...basis, definition: before.basis?.definition ?? '', arguments: before.basis?.arguments ?? '' };
@@ -45,44 +49,75 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
   const redefined = before.basis?.definition !== basis.definition;
   if (!rereads && !redefined && changed.size === 0 && purged.length === 0) return undefined;
 
-  // A bookmark that was moved on, even before the first run, keeps what it passed over out of the targets.
-  const firstAfterSkip = !before.basis && before.skipped && !planner.full;
-  const wanted = firstAfterSkip ? changed : rereads ? await planner.originsToRebuild(stage, changed) : changed;
   const rows = new Map<string, SourceRows>();
-  for (const node of stage.sources) rows.set(node, await readSource(planner, stage, node, wanted, !rereads));
+  for (const node of stage.sources)
+    rows.set(node, await readSource(planner, stage, node, rereads ? undefined : changed));
   for (const node of stage.lookups) await planner.readWhole(node, { shared: true });
+  const kept = setAsideUnreadable(planner, [...rows.values()]);
+  const passedOver = rereads && !planner.full ? await planner.passedOver() : new Set();
+  if (planner.full && !extent.scoped) Object.assign(after, { skips: undefined, undone: undefined });
 
-  const unreadable = [...rows.values()].flatMap((read) => read.unreadable);
-  const kept = new Set(unreadable.map(({ origin }) => origin));
-  after.retry = unreadable.filter(({ gone }) => !gone).map(({ origin }) => origin);
-  if (kept.size > 0)
-    planner.notes.push(
-      `These files are gone or have changed, so any rows written from them stay as they are: ${someOf([...kept], 20)}.`,
-    );
-  if (planner.full && !scoped) after.skipped = undefined;
-
-  const split = [...rows].flatMap(([node, read]) =>
-    tasksFor(stage, node, read, (origin) => !kept.has(origin) && (!wanted || wanted.has(origin))),
-  );
+  const isWanted = (origin: string) => !kept.has(origin) && (rereads ? !passedOver.has(origin) : changed.has(origin));
+  const split = [...rows].flatMap(([node, read]) => tasksFor(stage, node, read, isWanted));
   // A quality node's verdict is about all that the run reads.
   const isChecked = stage.targets.some((target) => flowInto(job.nodes, target).checks.length > 0);
   const tasks = isChecked ? asOneTask(split) : split;
   // Even with no rows, one task tells the targets' columns.
   if (tasks.length === 0) tasks.push({ kind: 'stage', id: randomId(), targets: stage.targets, inputs: [] });
-  const leaving = (origins: Iterable<string>) => [...origins].filter((origin) => !kept.has(origin));
-  let removal: Removal = {
-    kind: 'origins',
-    origins: leaving(
-      mayHaveRows(planner, stage) ? changed : [...originsIn(commits, 'replaced', 'retracted'), ...before.retry],
-    ),
+  return {
+    mode: 'incremental',
+    targets: stage.targets,
+    tasks,
+    removal: removalOf(planner, stage, extent, kept),
+    rebuilds,
+    purged,
   };
-  if (rebuilds) removal = { kind: 'all', except: [...kept] };
+}
+
+function extentOf(planner: Planner, stage: Stage, basis: Basis): Extent {
+  const { job, before, values } = planner;
+  const scoped =
+    partitionArguments(job, stage, values).length > 0 &&
+    stage.sources.every((node) => planner.source(node).originsKeepPartition);
+  const reason = reasonToRebuild(before.basis, basis, scoped);
+  if (reason) planner.notes.push(`Its rows were written anew, because ${reason}.`);
+  const rebuilds = planner.full || !before.basis || reason !== undefined;
+  const commits = stage.sources.flatMap((node) => planner.newCommits(node));
+  const changed = new Set([...originsIn(commits, 'added', 'replaced', 'retracted'), ...before.retry]);
+  return { changed, commits, rebuilds, rereads: rebuilds || before.basis?.partitions !== basis.partitions, scoped };
+}
+
+/** Gives the origins whose stored rows must stay, and keeps those that may yet be read for the next run. */
+function setAsideUnreadable({ after, notes }: Planner, sources: SourceRows[]): Set<string> {
+  const unreadable = sources.flatMap((read) => read.unreadable);
+  const origins = unique(unreadable.map(({ origin }) => origin));
+  after.retry = unreadable.filter(({ gone }) => !gone).map(({ origin }) => origin);
+  if (origins.length > 0)
+    notes.push(
+      `These files are gone or have changed, so any rows written from them stay as they are: ${someOf(origins, 20)}.`,
+    );
+  return new Set(origins);
+}
+
+/** Names as few origins as it can: with none, the targets' manifests need not be read. */
+function removalOf(
+  planner: Planner,
+  stage: Stage,
+  { changed, commits, rereads, rebuilds, scoped }: Extent,
+  kept: Set<string>,
+): Removal {
+  const leaving = (origins: Iterable<string>) => [...origins].filter((origin) => !kept.has(origin));
+  const replaced = [...originsIn(commits, 'replaced'), ...planner.before.retry];
+  const retracted = originsIn(commits, 'retracted');
   if (scoped && !planner.replaceAll) {
-    const mustRemove =
-      rereads || mayHaveRows(planner, stage) || originsIn(commits, 'replaced').length + before.retry.length > 0;
-    removal = { kind: 'origins', origins: leaving(originsIn(commits, 'retracted')), alsoRead: mustRemove };
+    return {
+      kind: 'origins',
+      origins: leaving(retracted),
+      alsoRead: rereads || replaced.length > 0 || mayHaveRows(planner, stage),
+    };
   }
-  return { mode: 'incremental', targets: stage.targets, tasks, removal, rebuilds, purged };
+  if (rebuilds) return { kind: 'all', except: [...kept] };
+  return { kind: 'origins', origins: leaving(mayHaveRows(planner, stage) ? changed : [...replaced, ...retracted]) };
 }
 
 function basisOf(planner: Planner, stage: Stage): Basis {
@@ -111,10 +146,11 @@ function noteOutdatedRows({ before, job, notes }: Planner, now: Basis): void {
 
 /** Whether a file that is new to a source's log may have rows in the targets all the same. */
 function mayHaveRows(planner: Planner, stage: Stage): boolean {
-  const { positions, furthest, skipped } = planner.before;
+  const { positions, furthest, skips, undone } = planner.before;
   const feeds = unique(stage.sources.map((node) => planner.source(node).feed));
   return (
-    skipped === true ||
+    undone === true ||
+    Boolean(skips?.length) ||
     feeds.length > 1 ||
     feeds.some((feed) => !positions[feed] || positions[feed] < (furthest[feed] ?? 0))
   );
@@ -125,13 +161,12 @@ async function readSource(
   stage: Stage,
   node: string,
   wanted: Set<string> | undefined,
-  onlyNew: boolean,
 ): Promise<SourceRows> {
   const source = planner.source(node);
   // Removing an origin removes its rows from every source, so with several each must give them again.
   const alone = stage.sources.every((other) => planner.source(other).feed === source.feed);
   const rows =
-    wanted && onlyNew && alone
+    wanted && alone
       ? await readChanged(planner.lake, source, planner.newCommits(node), wanted)
       : await readOrigins(planner.lake, source, wanted);
   planner.record(node, rows, { shared: false });

@@ -1,3 +1,4 @@
+import { partitionProblem } from '../../catalog/partitions.ts';
 import { rejectedName } from '../../catalog/table-names.ts';
 import { type TableVersion, tables, versionsOf } from '../../catalog/tables.ts';
 import { MasticError } from '../../errors.ts';
@@ -31,6 +32,10 @@ export async function planJobTargets(lake: Lake, state: GraphState, runId: strin
       const results = outputs.flatMap(({ targets }) =>
         targets.filter(([target]) => target === name).map(([, result]) => result),
       );
+      const problem = results
+        .flatMap(({ files }) => files.map(({ partition }) => partitionProblem(partition)))
+        .find(Boolean);
+      if (problem) throw new MasticError(`In node ${name}, ${problem}. Partition by a column with shorter values.`);
       const stored = await storedTarget(lake, ref.manifest);
       const removal = (node.mode === 'append' && stage.appendRemoval) || stage.removal;
       const edit = {

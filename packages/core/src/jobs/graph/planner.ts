@@ -1,10 +1,9 @@
 import { someOf } from '../../collections.ts';
 import { MasticError } from '../../errors.ts';
-import type { Stage } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { TableContents } from '../../query/table-contents.ts';
 import { commitsBetween } from '../../targets/feed.ts';
-import { readManifest, type TargetCommit, targetHeads } from '../../targets/manifest.ts';
+import type { TargetCommit } from '../../targets/manifest.ts';
 import { type JobSource, openJobSource, readOrigins, type SourceRows } from './job-source.ts';
 import type { Progress } from './progress.ts';
 import type { StoredJob } from './stored-job.ts';
@@ -105,20 +104,19 @@ export class Planner implements PlanOptions {
     );
   }
 
-  /** All of them (undefined), unless the user has moved the bookmarks past some and has not asked for everything. */
-  async originsToRebuild(stage: Stage, changed: Set<string>): Promise<Set<string> | undefined> {
-    if (this.full || !this.before.skipped) return undefined;
-    const origins = new Set(changed);
-    for (const { manifest } of [
-      ...this.before.targets,
-      ...this.job.targets.filter(([node]) => stage.targets.includes(node)).map(([, ref]) => ref),
-    ]) {
-      for (const output of await readManifest(
-        this.lake,
-        manifest,
-        await this.lake.store.value(targetHeads.at(manifest)),
-      )) {
-        for (const [origin] of output.origins) origins.add(origin);
+  /** Origins that came in a stretch the user skipped, and have not changed outside one. */
+  async passedOver(): Promise<Set<string>> {
+    const origins = new Set<string>();
+    for (const { feed, head } of new Set(this.sources.values())) {
+      const skips = this.before.skips?.filter((skip) => skip.feed === feed) ?? [];
+      const start = Math.min(head.position, ...skips.map(({ after }) => after));
+      for (const {
+        position,
+        origins: { added, replaced },
+      } of await commitsBetween(this.lake, feed, start, head.position)) {
+        const isSkipped = skips.some(({ after, to }) => after < position && position <= to);
+        for (const origin of isSkipped ? added : []) origins.add(origin);
+        for (const origin of isSkipped ? [] : [...added, ...replaced]) origins.delete(origin);
       }
     }
     return origins;

@@ -4,8 +4,10 @@ export interface Progress {
   positions: Record<string, number>;
   /** The furthest each source has ever been read. Behind this, a file may have rows in the targets already. */
   furthest: Record<string, number>;
-  /** The bookmarks were moved past something, so no file can be assumed to be absent from the targets. */
-  skipped?: boolean;
+  /** Stretches of the logs that the user moved the bookmarks past. Only a full run reads the files that came in them. */
+  skips?: { feed: string; after: number; to: number }[];
+  /** A commit was taken back, so the targets may hold rows that the sources' logs have retracted. */
+  undone?: boolean;
   /** Origins that were behind the bookmark but could not be read at the time. */
   retry: string[];
   /** What the rows of the incremental targets depend on, apart from their own files. */

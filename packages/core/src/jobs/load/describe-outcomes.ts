@@ -1,4 +1,4 @@
-import type { Load } from '../../catalog/files.ts';
+import { isPending, type Load } from '../../catalog/files.ts';
 import type { Judgement } from './judge-files.ts';
 import { type LoadState, type Readable, replacedLoad } from './load-state.ts';
 import { type FileOutcome, outcomeFor } from './outcomes.ts';
@@ -8,7 +8,15 @@ export function describeOutcomes(state: LoadState, { loading, unchanged, held }:
   const notLoaded = state.candidates.flatMap(({ record, changed, hold }) => {
     if (changed) return [outcomeFor(record, { state: 'missed' })];
     const fault = hold ? { hold } : held.get(record.key);
-    return fault ? [outcomeFor(record, { state: 'held', ...fault })] : [];
+    return fault
+      ? [
+          outcomeFor(
+            record,
+            { state: 'held', ...fault },
+            { stillHeld: record.verdict?.state === 'held' && !isPending(record) },
+          ),
+        ]
+      : [];
   });
   return [
     ...state.decided,

@@ -53,7 +53,7 @@ async function recordOutcomes(lake: Lake, ref: RunRef, outcomes: FileOutcome[]):
     const { hold, twin } = verdict;
     if (hold || record.value.verdict?.hold)
       write(overwrite(heldSlot(table, key), hold && { table, key, hold, twin, runId }));
-    if (hold)
+    if (hold && !outcome.stillHeld)
       events.push(newEvent('File Held', { table, runId, key, kind: hold.kind, line: hold.line, column: hold.column }));
     const latest = loads.at(-1);
     if (latest?.rows && outcome.effect) write(overwrite(fingerprintSlot(table, partitionId, latest.fingerprint), key));

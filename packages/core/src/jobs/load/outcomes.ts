@@ -18,6 +18,8 @@ export interface FileOutcome {
   /** Origins whose rows come back from superseded output. */
   restored?: string[];
   purge?: boolean;
+  /** It was held before, and was tried again only because a setting changed. */
+  stillHeld?: boolean;
   counts?: RowCounts;
   notes?: string[];
 }

@@ -8,6 +8,7 @@ import {
   isPending,
   originOf,
 } from '../../catalog/files.ts';
+import { partitionProblem } from '../../catalog/partitions.ts';
 import { fileReadSettings, isCurated, readingOf } from '../../catalog/source.ts';
 import { collect, groupBy } from '../../collections.ts';
 import type { Lake } from '../../lake.ts';
@@ -128,6 +129,8 @@ async function takeUp(lake: Lake, state: LoadState, records: FileRecord[]): Prom
         (candidate.accepted || verdict !== undefined || candidate.settings.maxRejectedRows);
       if (seen?.version === object.version && seen.reading === candidate.reading && !retried)
         learn(candidate, seen.inspection);
+      const cause = isCurated(state.source) && partitionProblem(record.partition);
+      if (cause) candidate.hold = { kind: 'limit', cause, remedy: 'Move it to folders with shorter names.' };
       state.candidates.push(candidate);
     }
   }
