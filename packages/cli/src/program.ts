@@ -9,6 +9,7 @@ import { addCreate } from './commands/create.ts';
 import { addDev } from './commands/dev.ts';
 import { addEnv } from './commands/env.ts';
 import { addHeld } from './commands/held.ts';
+import { addImport } from './commands/import.ts';
 import { addIngest } from './commands/ingest.ts';
 import { addExplain, addJobs } from './commands/jobs.ts';
 import { addLogs } from './commands/logs.ts';
@@ -32,7 +33,7 @@ const GROUPS = {
   'Load:': [addIngest, addSync, addDev, addEnv],
   'Look:': [addQuery, addShell, addTables, addDatabases, addRuns, addHeld, addCrawlers, addConnections, addQuality],
   'Put right:': [addAccept, addForget, addRestore, addAlter],
-  'Define:': [addApply, addCreate, addRegistry, addSchema],
+  'Define:': [addApply, addImport, addCreate, addRegistry, addSchema],
   'Pipelines:': [addRun, addCrawl, addJobs, addPreview, addExplain, addScript, addLogs, addStop, addBookmark],
   'Automate:': [addTriggers, addWorkflows],
 };

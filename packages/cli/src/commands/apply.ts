@@ -37,7 +37,10 @@ async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Co
       ]),
     );
     if (steps.length === 0) say('Nothing to change.');
-    if (dryRun || steps.length === 0) return;
+    if (dryRun) return;
+    const { rememberFile } = await import('#core/definitions/beside-api.ts');
+    await rememberFile(session.lake, file, { scripts, ruleFiles });
+    if (steps.length === 0) return;
     await settle(session, async () => {
       for (const step of steps) await step.apply();
       return { tables: (await sourceTables(session.lake)).map(({ name }) => name) };

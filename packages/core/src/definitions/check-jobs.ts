@@ -34,7 +34,11 @@ export async function storedColumns(
 }
 
 /** Checks jobs against each other and against the catalog. A job's sources have the columns that the file gives them. */
-export async function checkJobs(lake: Lake, engine: GraphEngine, jobs: ResolvedJob[]): Promise<CheckedJob[]> {
+export async function checkJobs(
+  lake: Lake,
+  engine: Pick<GraphEngine, 'describeGraph'>,
+  jobs: ResolvedJob[],
+): Promise<CheckedJob[]> {
   if (jobs.length === 0) return [];
   const catalog = new Map((await collect(lake.store.scan(tables))).map((table) => [table.name, table]));
   const writers = writersOf(jobs, catalog);

@@ -34,10 +34,10 @@ export function resolveSource(
       `${node.path} overlaps ${only.location}, which job ${only.job} writes. A path must be apart from every target, or be the folder of exactly one. Move the target, or read its table.`,
     );
   }
-  const settings = node.settings ?? {};
+  const { settings = {}, excludes = [] } = node;
   const table = qualify(
     PATHS,
-    `${tableNameOf(stemOf(path.name))}_${hexDigest(JSON.stringify([path.key, settings])).slice(0, 6)}`,
+    `${tableNameOf(stemOf(path.name))}_${hexDigest(JSON.stringify([path.key, settings, ...excludes])).slice(0, 6)}`,
   );
   const crawler = {
     name: table,
@@ -45,7 +45,7 @@ export function resolveSource(
     paths: [{ ...path, depth: 0 }],
     database: PATHS,
     tablePrefix: '',
-    excludes: [],
+    excludes,
     rules: DEFAULT_RULES,
     onEvents: true,
   };

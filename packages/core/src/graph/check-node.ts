@@ -31,10 +31,12 @@ function rulesOf(node: JobNode): Rule[] {
   }
 }
 
-const sourceRules = ({ table, path, settings }: NodeOf<'source'>): Rule[] => [
+const sourceRules = ({ table, path, settings, excludes }: NodeOf<'source'>): Rule[] => [
   [!table && !path, undefined, 'A source needs a table or a path.'],
   [!!table && !!path, 'path', 'A source reads a table or a path, not both. Remove one.'],
   [!!settings && !!table, 'settings', "settings are for a path. Put a table's settings under tables."],
+  [!!excludes && !!table, 'excludes', "excludes are for a path. Put a table's excludes in its crawler."],
+  [!!excludes?.includes(''), 'excludes', 'An exclude pattern cannot be empty.'],
 ];
 
 function targetRules(node: NodeOf<'target'>): Rule[] {

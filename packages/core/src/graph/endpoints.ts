@@ -9,6 +9,8 @@ export const SourceNode = z
     table: z.string().optional().describe('A catalog table, such as curated.orders.'),
     path: z.string().optional().describe('A folder or file to read, in place of a table.'),
     settings: ReadSettings.optional().describe('How the files at path are read.'),
+    excludes: texts.optional().describe('Globs of the files under path to leave out, as for a crawler.'),
+    folderColumns: z.boolean().optional().describe('false leaves out the columns that come from folder names.'),
     partitions: z.string().optional().describe('A SQL condition on partition columns. Only these partitions are read.'),
     bookmarkKeys: columnList
       .optional()

@@ -56,7 +56,7 @@ async function nextQueued(lake: Lake, { job, queue: [next] = [] }: JobState): Pr
     lake.store.require(runs.at(next.runId)),
     lake.store.value(storedJobs.at(job)),
   ]);
-  const minutes = definition?.timeoutMinutes;
+  const minutes = stored.value.request?.timeoutMinutes ?? definition?.timeoutMinutes;
   const deadline = minutes ? new Date(Date.now() + minutes * 60_000).toISOString() : undefined;
   return { stored, run: stored.value, lease: { retries: definition?.retries, deadline } };
 }

@@ -21,6 +21,8 @@ export interface RunRequest {
   cause: string;
   arguments?: Record<string, string>;
   full?: boolean;
+  /** In place of the job's own. */
+  timeoutMinutes?: number;
   /** Instead of running the graph, take back what an earlier run did to one target. */
   undo?: { manifest: string; position: number };
 }

@@ -1,6 +1,7 @@
 import { didYouMean } from '../../catalog/nearest-name.ts';
 import { collect } from '../../collections.ts';
 import type { DatabaseTarget } from '../../connections/database-target.ts';
+import { refusalOfJob } from '../../definitions/api-definitions.ts';
 import { MasticError } from '../../errors.ts';
 import type { JobNodes } from '../../graph/job-nodes.ts';
 import type { Lake } from '../../lake.ts';
@@ -52,6 +53,8 @@ export const allJobs = (lake: Lake): Promise<StoredJob[]> => collect(lake.store.
 export async function findJob(lake: Lake, name: string): Promise<StoredJob> {
   const job = name ? await lake.store.value(storedJobs.at(name)) : undefined;
   if (job) return job;
+  const refusal = await refusalOfJob(lake, name);
+  if (refusal) throw new MasticError(refusal);
   const names = (await allJobs(lake)).map((known) => known.name);
   throw new MasticError(
     `There is no job ${name}.${didYouMean(name, names) || ' Define it in mastic.yaml, and run `mastic apply`.'}`,

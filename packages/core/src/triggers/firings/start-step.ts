@@ -1,4 +1,5 @@
 import { namedCrawlers } from '../../crawler/crawler.ts';
+import { refusalOfJob } from '../../definitions/api-definitions.ts';
 import { argumentsFor, storedJobs } from '../../jobs/graph/stored-job.ts';
 import { queueRun } from '../../jobs/queue-run.ts';
 import type { Lake } from '../../lake.ts';
@@ -22,7 +23,7 @@ interface Waiting {
 export function startJob(lake: Lake, ref: FiringRef, wanted: FiringStep): Promise<boolean> {
   return whileWaiting(lake, ref, wanted, async ({ firing, step, write }) => {
     const job = await lake.store.value(storedJobs.at(step.name));
-    if (!job) return lake.store.transact(write(noLongerThere(step)));
+    if (!job) return lake.store.transact(write(noLongerThere(step, await refusalOfJob(lake, step.name))));
     const request = {
       arguments: argumentsFor(job, { ...firing.properties, ...step.arguments }),
       cause: firing.workflow === undefined ? `trigger ${step.trigger}` : `workflow ${firing.workflow}`,
@@ -52,9 +53,9 @@ export async function startCrawler(
   return claimed && finish({ state: 'RUNNING', id: (await runFollowedCrawl(lake, crawler, 'trigger', crawl)).id });
 }
 
-const noLongerThere = ({ kind, name }: FiringStep): Partial<FiringStep> => ({
+const noLongerThere = ({ kind, name }: FiringStep, why?: string): Partial<FiringStep> => ({
   state: 'FAILED',
-  error: `There is no longer a ${kind} ${name}.`,
+  error: why ?? `There is no longer a ${kind} ${name}.`,
 });
 
 /** Repeats an attempt until it commits. False if the step had moved on, or its firing was stopped. */

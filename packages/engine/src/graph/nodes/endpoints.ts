@@ -8,7 +8,7 @@ import { findColumn, findColumns, namesOf } from '../columns.ts';
 import { ORDER_COLUMN, type Relation } from '../plan.ts';
 import { NodeProblem } from '../problem.ts';
 import type { Binder, Compiler, Scope } from '../scope.ts';
-import { keepOnePerKey, keepRows } from '../steps.ts';
+import { keepOnePerKey, keepRows, project, unchanged } from '../steps.ts';
 import { isScalar } from '../types/nested.ts';
 import { rowCondition } from '../user-sql/expression.ts';
 
@@ -20,7 +20,8 @@ export const source: Compiler<'source'> = async (node, scope) => {
   // A run has applied it already, in choosing the files.
   await partitionCondition(scope, node, table);
   const columns = [...table.columns, ...partitionFields(table)];
-  return scope.add({ sql: select, reads: [] }, { columns, isTraced: true, isShuffled: false });
+  const rows = scope.add({ sql: select, reads: [] }, { columns, isTraced: true, isShuffled: false });
+  return node.folderColumns === false ? project(scope, rows, table.columns.map(unchanged)) : rows;
 };
 
 export async function partitionCondition(binder: Binder, node: SourceNode, table: TableColumns) {

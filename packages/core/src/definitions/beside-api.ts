@@ -1,0 +1,91 @@
+import type { StoredJob } from '../jobs/graph/stored-job.ts';
+import type { Lake } from '../lake.ts';
+import type { GraphEngine } from '../ports/graph-engine.ts';
+import { update } from '../store/changes.ts';
+import { sameWhenStored } from '../store/format.ts';
+import { untilCommitted } from '../store/until-committed.ts';
+import type { JobOutline } from '../triggers/reach.ts';
+import { API_KINDS, type ApiDefinition, type ApiKind, appliedFile, titleOf } from './api-definitions.ts';
+import { storedColumns } from './check-jobs.ts';
+import type { Definitions } from './definitions.ts';
+import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
+import type { LoadedScript } from './resolve-jobs.ts';
+
+/** Where the file defines each thing of a kind, by name. A trigger may be inside a workflow. */
+export function placesOf(definitions: Definitions, kind: ApiKind): Map<string, string[]> {
+  const places = new Map(Object.keys(definitions[`${kind}s`]).map((name) => [name, [`${kind}s`, name]]));
+  for (const [workflow, { triggers }] of kind === 'trigger' ? Object.entries(definitions.workflows) : []) {
+    for (const name of Object.keys(triggers)) places.set(name, ['workflows', workflow, 'triggers', name]);
+  }
+  return places;
+}
+
+/** The file with the API's definitions in it. A name has one owner, so the file is refused if it takes one of theirs. */
+export function withApiDefinitions(file: DefinitionFile, made: ApiDefinition[]): DefinitionFile {
+  const sections = API_KINDS.map((kind) => {
+    const [places, own] = [placesOf(file.definitions, kind), made.filter((thing) => thing.kind === kind)];
+    for (const { name } of own) {
+      const place = places.get(name);
+      const problem = `The ${kind} ${name} was made through the Glue API. Delete it there, or choose another name.`;
+      if (place) throw file.errorAt(place, problem);
+    }
+    const entries = own.flatMap(({ name, definition }) => (definition ? [[name, definition]] : []));
+    return [`${kind}s`, { ...file.definitions[`${kind}s`], ...Object.fromEntries(entries) }];
+  });
+  return {
+    definitions: { ...file.definitions, ...Object.fromEntries(sections) },
+    errorAt(path, problem) {
+      const [section, name, part, inner] = path;
+      const owner = made.find((thing) => `${thing.kind}s` === section && thing.name === name);
+      if (!owner) return file.errorAt(path, problem);
+      const within =
+        inner && (part === 'nodes' || part === 'triggers') ? `, ${part.slice(0, -1)} ${String(inner)}` : '';
+      return new DefinitionError(`Glue API ${titleOf(owner)}${within}: ${problem}`);
+    },
+  };
+}
+
+/** A trigger may name a job that is refused. Its firing then says why. */
+export const refusedJobs = (made: ApiDefinition[]): JobOutline[] =>
+  made.flatMap(({ kind, name, refusal }) =>
+    kind === 'job' && refusal ? { name, reads: [], writes: [], targets: [], arguments: {} } : [],
+  );
+
+/** Checks the nodes of these jobs alone, so that a job whose data has drifted blocks no change by the other owner. */
+export function describingOnly(lake: Lake, engine: GraphEngine, names: string[]): Pick<GraphEngine, 'describeGraph'> {
+  return {
+    async describeGraph(graph, sources) {
+      const job = graph as StoredJob;
+      if (names.includes(job.name)) return engine.describeGraph(job, sources);
+      const targets = new Map();
+      for (const [node, { manifest }] of job.targets) targets.set(node, await storedColumns(lake, { manifest }));
+      return { problems: [], targets, columns: new Map(), sql: [] };
+    },
+  };
+}
+
+export function rememberFile(
+  { store }: Lake,
+  { definitions }: DefinitionFile,
+  { scripts, ruleFiles }: { scripts: Map<string, LoadedScript>; ruleFiles: Map<string, string> },
+): Promise<void> {
+  const jobs = Object.entries(definitions.jobs).map(([name, job]) => [
+    name,
+    { nodes: scripts.get(name)?.nodes, ...job },
+  ]);
+  const rulesets = Object.entries(definitions.rulesets).map(([name, { file = '', ...ruleset }]) => [
+    name,
+    { rules: ruleFiles.get(file), ...ruleset },
+  ]);
+  // Schemas are the registry's once they are applied.
+  const applied = {
+    ...definitions,
+    schemas: {},
+    jobs: Object.fromEntries(jobs),
+    rulesets: Object.fromEntries(rulesets),
+  };
+  return untilCommitted(async () => {
+    const read = await store.get(appliedFile);
+    return sameWhenStored(read?.value, applied) || store.transact([update(appliedFile, read, applied)]);
+  });
+}
