@@ -77,11 +77,11 @@ function qualityRun(cli: string, lake: string): Contender {
   };
 }
 
-/** The least and greatest value of every column. The sum keeps DuckDB from answering from the files' statistics. */
+/** The greatest value of every column. The sum keeps DuckDB from answering from the files' statistics. */
 function oneAggregate({ columns }: CsvFile, lake: string): Contender {
-  const ends = Object.keys(columns).map((name) => `min(${ident(name)}), max(${ident(name)})`);
+  const greatest = Object.keys(columns).map((name) => `max(${ident(name)})`);
   const totals = 'count(*) AS "rows", round(100 * sum(total_amount))::BIGINT AS cents';
-  const select = `SELECT ${totals}, ${ends.join(', ')} FROM ${literal(join(lake, 'curated/trips/*.parquet'))}`;
+  const select = `SELECT ${totals}, ${greatest.join(', ')} FROM ${literal(join(lake, 'curated/trips/*.parquet'))}`;
   const output = (folder: string) => join(folder, 'aggregate.json');
   return {
     name: 'DuckDB, one aggregate',

@@ -21,12 +21,13 @@ const statistic =
     return scope.measured(scope.metric(columns, scope.rule.type, value));
   };
 
-/** These aggregates raise an error on NaN or infinity, where the others give NaN. */
+/** These aggregates raise an error on NaN, infinity or a square that overflows. This gives no value instead. */
 export const ofFinite =
   (name: string) =>
   (...values: Sql[]): Sql => {
-    const finite = values.map((value) => `CASE WHEN isfinite(${value}) THEN ${value} END`);
-    return `CASE WHEN isfinite(${values.map((value) => `avg(${value})`).join(' + ')}) THEN ${name}(${finite.join(', ')}) END`;
+    const isTame = (value: Sql) => `${value} BETWEEN -1e140 AND 1e140`;
+    const tame = values.map((value) => `CASE WHEN ${isTame(value)} THEN ${value} END`);
+    return `CASE WHEN ${values.map((value) => `count_if(${isTame(value)}) = count(${value})`).join(' AND ')} THEN ${name}(${tame.join(', ')}) END`;
   };
 
 export const Mean = statistic((value) => `avg(${value})`);

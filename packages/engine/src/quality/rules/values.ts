@@ -1,7 +1,7 @@
 import { MasticError } from '#core/errors.ts';
 import { digest } from '#core/ids.ts';
 import { type Condition, isNumber, type NumberOperand, type Operand } from '#core/quality/dqdl/syntax.ts';
-import { numberOf, type Past } from '#core/quality/judge-metric.ts';
+import { looksBack, numberOf, type Past } from '#core/quality/judge-metric.ts';
 import { type Field, typeName } from '#core/schema/types.ts';
 import { isScalar } from '../../graph/types/nested.ts';
 import { ident, literal } from '../../sql.ts';
@@ -32,7 +32,10 @@ function numberSql(operand: NumberOperand, past: Past): Sql {
   return Number.isNaN(value) ? 'NULL' : `'${value}'::DOUBLE`;
 }
 
-/** In a dynamic rule, a lower bound looks back at the minimum, and an upper one at the maximum. */
+/**
+ * In a dynamic rule, a lower bound looks back at the minimum, and an upper one at the maximum. Other rules do without
+ * them, as they cost ten times what a comparison does.
+ */
 const extremes = (scope: RuleScope, column: Field, value: Sql, suffix = ''): [Metric, Metric] => [
   scope.metric([column], `Minimum${suffix}`, scope.ask(`min(${scope.seen(value)})`)),
   scope.metric([column], `Maximum${suffix}`, scope.ask(`max(${scope.seen(value)})`)),
@@ -48,11 +51,11 @@ export const ColumnLength: RuleCompiler = (scope) => {
   const [column, { condition }] = [scope.column(), scope.rule];
   if (!isScalar(column.type)) throw new MasticError(`${column.name} is nested, and has no length as text.`);
   const length = `coalesce(length(${ident(column.name)}::VARCHAR), 0)`;
-  const ends = extremes(scope, column, length, 'Length');
-  if (!condition) return scope.measured(...ends);
+  if (!condition) return scope.measured(...extremes(scope, column, length, 'Length'));
+  const ends = condition.operands.some(looksBack) ? extremes(scope, column, length, 'Length') : undefined;
   const test = compare(condition, (operand, end) => [
     length,
-    numberSql(operand as NumberOperand, scope.past(ends[end])),
+    numberSql(operand as NumberOperand, ends ? scope.past(ends[end]) : []),
   ]);
   return rowRule(scope, column, holds(condition, test), ends);
 };
@@ -106,8 +109,7 @@ export const ColumnValues: RuleCompiler = (scope) => {
   if (condition.operator === 'matches' && first?.kind === 'text')
     return rowRule(scope, column, holds(condition, `regexp_full_match(${name}::VARCHAR, ${literal(first.text)})`));
 
-  const isRange = condition.operator !== 'in';
-  const ends = isRange && condition.operands.some(isNumber) ? extremes(scope, column, asNumber(column)) : undefined;
+  const ends = condition.operands.some(looksBack) ? extremes(scope, column, asNumber(column)) : undefined;
   const test = compare(
     { ...condition, operands: condition.operands.filter((each) => !isNull(each)) },
     (operand, end) =>
@@ -115,7 +117,8 @@ export const ColumnValues: RuleCompiler = (scope) => {
         ? [asNumber(column), numberSql(operand, ends ? scope.past(ends[end]) : [])]
         : pairWith(column, operand),
   );
-  if (isRange || first?.kind === 'duration') return rowRule(scope, column, holds(condition, test), ends);
+  if (condition.operator !== 'in' || first?.kind === 'duration')
+    return rowRule(scope, column, holds(condition, test), ends);
   // A null is in a list only if the list names NULL.
   const isListed = `coalesce(${test}, false)${condition.operands.some(isNull) ? ` OR ${name} IS NULL` : ''}`;
   return rowRule(scope, column, holds(condition, isListed));
