@@ -26,7 +26,7 @@ export interface Access {
 
 const internal = (name: string): Folder => inLake(`${INTERNAL}/${name}`);
 
-export function accessTable({ watched, unwatched, write }: Locations): Record<FunctionId | 'cli', Access> {
+export function accessTable({ watched, unwatched, write }: Locations): Record<FunctionId | 'mirror' | 'cli', Access> {
   const lake = { prefix: '' };
   const spills = internal('records');
   const runs = internal('runs');
@@ -60,6 +60,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
     commit: committer,
     fail: { ...recorder, read: [spills, runs], delete: [spills, runs], runs: true },
     query: { records: 'read', read, write: [results], secrets: true, databases: 'read' },
+    mirror: { records: 'read', read: [spills, internal('manifests')], write: [] },
     cli: {
       ...recorder,
       write: [spills, results, scripts, inLake(LANDING), inLake(ATHENA_RESULTS), ...qualityResults],

@@ -8,16 +8,19 @@ import {
   FUNCTIONS,
   type FunctionId,
   functionName,
+  MIRROR,
   SCRATCH_MB,
 } from '../packages/aws/src/stage-config.ts';
 import { builtFolder, engineLayer, RUNTIME } from './engine-layer.ts';
 import type { Settings } from './properties.ts';
 
-export type Functions = Record<FunctionId, Lambda>;
+export type Functions = Record<FunctionId, Lambda> & { mirror?: Lambda };
+
+type AnyId = FunctionId | typeof MIRROR;
 
 export const CRAWLER_TIMEOUT = Duration.minutes(5);
 
-function sizes(memorySize: number): Record<FunctionId, FunctionOptions> {
+function sizes(memorySize: number): Record<AnyId, FunctionOptions> {
   const longest = Duration.minutes(15);
   const ephemeralStorageSize = Size.mebibytes(SCRATCH_MB);
   // While files keep coming, the end of each run starts the next. Lambda would cut that chain at 16.
@@ -32,6 +35,7 @@ function sizes(memorySize: number): Record<FunctionId, FunctionOptions> {
     script: { memorySize, timeout: longest, ephemeralStorageSize, ...inChain },
     commit: { memorySize, timeout: longest, ...inChain },
     fail: { memorySize: 512, timeout: Duration.minutes(5), ...inChain },
+    mirror: { memorySize: 1024, timeout: longest },
     query: { memorySize, timeout: longest, ephemeralStorageSize },
   };
 }
@@ -49,7 +53,7 @@ export function createFunctions(scope: Construct, settings: Settings, config: st
     layers: [engineLayer(scope, architecture)],
     environment: { [CONFIG_VARIABLE]: config },
   };
-  const create = (id: FunctionId): Lambda => {
+  const create = (id: AnyId): Lambda => {
     const home = new Construct(scope, id);
     const role = new Role(home, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     const logs = logGroup(home, settings);
@@ -63,5 +67,6 @@ export function createFunctions(scope: Construct, settings: Settings, config: st
       logGroup: logs,
     });
   };
-  return Object.fromEntries(FUNCTIONS.map((id) => [id, create(id)])) as Functions;
+  const ids: readonly AnyId[] = settings.glueCatalogPrefix ? [...FUNCTIONS, MIRROR] : FUNCTIONS;
+  return Object.fromEntries(ids.map((id) => [id, create(id)])) as Functions;
 }

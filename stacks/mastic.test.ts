@@ -19,6 +19,20 @@ function granted(template, functionId, action, effect = 'Allow') {
     .map((arn) => arn['Fn::Join']?.[1].at(-1).replace(':s3:::', '') ?? arn);
 }
 
+it("gives Glue's catalog to the mirror alone, when asked, and only under its prefix", () => {
+  expect(JSON.stringify(templateOf().toJSON())).not.toContain('glue:');
+  const template = templateOf({ glueCatalogPrefix: 'lake_' });
+  expect(
+    granted(template, 'mirror', 'glue:UpdateTable')
+      .map((arn) => arn.split(':').at(-1))
+      .sort(),
+  ).toEqual(['catalog', 'database/lake_*', 'table/lake_*/*']);
+  expect(granted(template, 'mirror', 's3:PutObject')).toEqual([]);
+  expect(granted(template, 'mirror', 'dynamodb:PutItem')).toEqual([]);
+  expect(granted(template, 'commit', 'glue:UpdateTable')).toEqual([]);
+  expect(() => templateOf({ glueCatalogPrefix: '*' })).toThrow('lower-case letters');
+});
+
 describe('by default', () => {
   it('keeps the data, encrypted and private, when the stack is removed', () => {
     const template = templateOf();

@@ -19,6 +19,7 @@ import { statesArn } from './arns.ts';
 import { deadLetterQueue, FileEvents } from './file-events.ts';
 import { createFunctions } from './functions.ts';
 import { type Folder, type Locations, resolveLocations } from './locations.ts';
+import { wireMirror } from './mirror.ts';
 import { grantAccess } from './policies.ts';
 import { type MasticProps, settingsFrom } from './properties.ts';
 import { runMachine } from './run-machine.ts';
@@ -75,6 +76,13 @@ export class Mastic extends Construct {
       stateMachine,
       deadLetters: deadEvents,
     });
+    if (functions.mirror && settings.glueCatalogPrefix) {
+      wireMirror(this, functions.mirror, {
+        prefix: settings.glueCatalogPrefix,
+        bus: this.bus,
+        deadLetters: deadEvents,
+      });
+    }
     this.alarms = createAlarms(this, settings, {
       deadFiles: files.deadLetters,
       deadEvents,

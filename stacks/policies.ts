@@ -1,7 +1,7 @@
 import { Stack } from 'aws-cdk-lib';
 import { Effect, ManagedPolicy, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
-import { FUNCTIONS } from '../packages/aws/src/stage-config.ts';
+import { FUNCTIONS, MIRROR } from '../packages/aws/src/stage-config.ts';
 import { unique } from '../packages/core/src/collections.ts';
 import { type Access, accessTable } from './access.ts';
 import { configArn, statesArn, triggerRulesArn } from './arns.ts';
@@ -31,8 +31,8 @@ export function grantAccess(scope: Construct, resources: Resources): ManagedPoli
   const { functions, settings } = resources;
   const stack = Stack.of(scope);
   const table = accessTable(resources.locations);
-  for (const id of FUNCTIONS) {
-    for (const statement of statementsFor(stack, table[id], resources)) functions[id].addToRolePolicy(statement);
+  for (const id of [...FUNCTIONS, MIRROR] as const) {
+    for (const statement of statementsFor(stack, table[id], resources)) functions[id]?.addToRolePolicy(statement);
     if (settings.vpc && table[id].databases) placeInVpc(functions[id], settings.vpc);
   }
   const rules = [triggerRulesArn(stack, settings.stage)];

@@ -31,6 +31,8 @@ export interface MasticProps {
   /** The names or ARNs of the DynamoDB tables that connections may read, and of those that they may write. */
   readDynamoTables?: string[];
   writeDynamoTables?: string[];
+  /** Mirrors Parquet tables into the account's Glue Data Catalog, in databases with this prefix. Default: no mirror. */
+  glueCatalogPrefix?: string;
   /** Default `arm64`. */
   architecture?: 'arm64' | 'x86_64';
   /** For transforms and queries. Default 3008, the most that a new account allows. */
@@ -45,7 +47,7 @@ export interface MasticProps {
   alarmTopicArn?: string;
 }
 
-type Optional = 'existingBucket' | 'existingTable' | 'alarmTopicArn' | 'vpc';
+type Optional = 'glueCatalogPrefix' | 'existingBucket' | 'existingTable' | 'alarmTopicArn' | 'vpc';
 
 export type Settings = Required<Omit<MasticProps, Optional>> & Pick<MasticProps, Optional>;
 
@@ -77,6 +79,10 @@ const Properties = z
     vpc: z.strictObject({ subnetIds: ids.max(16), securityGroupIds: ids.max(5) }).optional(),
     readDynamoTables: z.array(dynamoTable).default([]),
     writeDynamoTables: z.array(dynamoTable).default([]),
+    glueCatalogPrefix: z
+      .string()
+      .regex(/^[a-z][a-z0-9_]{0,63}$/, 'Give lower-case letters, digits and _, as in mastic_')
+      .optional(),
     architecture: z.enum(['arm64', 'x86_64']).default('arm64'),
     memoryMb: z.int().min(1024).max(10_240).default(3008),
     transformConcurrency: z.int().min(1).max(40).default(4),

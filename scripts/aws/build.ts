@@ -3,7 +3,7 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
-import { FUNCTIONS } from '#aws/stage-config.ts';
+import { FUNCTIONS, MIRROR } from '#aws/stage-config.ts';
 import { ROOT } from './deploy-tools.ts';
 
 const LAYER_PACKAGE = 'mastic-engine';
@@ -46,7 +46,7 @@ const fromLayer: Plugin = {
 };
 
 async function buildHandlers(): Promise<void> {
-  const entryPoints = FUNCTIONS.map((id) => `packages/aws/src/handlers/${id}.ts`);
+  const entryPoints = [...FUNCTIONS, MIRROR].map((id) => `packages/aws/src/handlers/${id}.ts`);
   await build({ ...FOR_LAMBDA, entryPoints, outdir: 'dist/lambda/handlers', plugins: [fromLayer] });
 }
 

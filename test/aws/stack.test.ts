@@ -4,9 +4,11 @@ import { deployToEmulator } from '../../scripts/aws/deploy-to-emulator.ts';
 import { CONNECTION_GRANTS, connectionsOnAws } from '../connections/stage.ts';
 import { runtimeContract } from '../contract/runtime.ts';
 import { scenarios } from '../scenarios/index.ts';
+import { apiOnStage } from './api-on-stage.ts';
 import { audit } from './audit.ts';
 import { failingRuns } from './failing-runs.ts';
 import { fileEvents } from './file-events.ts';
+import { glueMirror, MIRROR_PROPERTIES } from './glue-mirror.ts';
 import { openEmulator, resourceName } from './harness/emulator.ts';
 import { hasPython } from './harness/python.ts';
 import { attachStage } from './harness/stage.ts';
@@ -23,7 +25,10 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   beforeAll(async () => {
     const name = resourceName('test');
     aws = await openEmulator('ministack');
-    const { CliPolicy } = await deployToEmulator(aws.proxy.endpoint, name, CONNECTION_GRANTS);
+    const { CliPolicy } = await deployToEmulator(aws.proxy.endpoint, name, {
+      ...CONNECTION_GRANTS,
+      ...MIRROR_PROPERTIES,
+    });
     stage = await attachStage(aws, name, CliPolicy);
     runtime = await openStage(name);
   }, 600_000);
@@ -35,6 +40,8 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   failingRuns(() => stage);
   jobsOnAws(() => stage);
   connectionsOnAws(() => stage);
+  glueMirror(() => stage);
+  apiOnStage(() => stage);
   runtimeContract(() => runtime);
   reachingAStage(() => stage);
   ownApp(() => aws);

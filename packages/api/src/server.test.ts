@@ -50,7 +50,9 @@ it('tells `mastic env` where a running dev is, through a file that only its owne
   const file = join(user.folder, '_mastic', 'endpoint');
 
   const { AWS_ENDPOINT_URL_GLUE: url } = await user.json('env');
-  expect((await user.ok('env')).stdout).toBe(`export AWS_ENDPOINT_URL_GLUE=${url}\nexport AWS_ENDPOINT_URL_ATHENA=${url}\n`);
+  expect((await user.ok('env')).stdout).toBe(
+    `export AWS_ENDPOINT_URL_GLUE=${url}\nexport AWS_ENDPOINT_URL_ATHENA=${url}\n`,
+  );
   expect(await post(url)).toMatchObject({ status: 200 });
   expect(statSync(file).mode & 0o777).toBe(0o600);
   expect(dev.output.stderr).not.toContain(new URL(url).pathname);
@@ -60,5 +62,9 @@ it('tells `mastic env` where a running dev is, through a file that only its owne
   expect((await dev.done).code).toBe(0);
   expect(existsSync(file)).toBe(false);
   await user.drop({ '_mastic/endpoint': url });
-  expect(await user.run('env')).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining('No `mastic dev`') });
+  expect(await user.run('env')).toMatchObject({
+    code: 1,
+    stdout: '',
+    stderr: expect.stringContaining('No `mastic dev`'),
+  });
 });

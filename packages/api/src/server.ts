@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { Hono } from 'hono';
+import { Hono, type HonoRequest } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { MasticError, messageOf } from '#core/errors.ts';
 import type { Backend, Context } from './context.ts';
 import { admit } from './protocol/access.ts';
-import { dispatch, errorResponse } from './protocol/dispatch.ts';
+import { dispatch, errorResponse, parseInput } from './protocol/dispatch.ts';
 import { ApiError } from './protocol/errors.ts';
 import { SERVICES } from './services.ts';
 
@@ -56,17 +56,40 @@ function createApp(token: string, context: Omit<Context, 'region'>, onError: Api
   app.use(admit(token), bodyLimit({ maxSize: MOST_BODY_MB * 2 ** 20, onError: () => errorResponse(tooLarge) }));
   // How `mastic env` tells that this process still answers.
   app.get('/:token', (call) => call.body(null, 204));
-  app.post('/:token', async ({ req }) => {
-    const region = /Credential=[^/]*\/\d+\/([a-z0-9-]+)\//.exec(req.header('authorization') ?? '')?.[1] ?? 'us-east-1';
-    return dispatch(SERVICES, req.header('x-amz-target') ?? '', await req.text(), { ...context, region });
+  const answer = async (request: HonoRequest, target: string, fields = {}) =>
+    dispatch(
+      SERVICES,
+      target,
+      { ...parseInput(await request.text()), ...fields },
+      { ...context, region: regionOf(request) },
+    );
+  app.post('/:token', ({ req }) => answer(req, req.header('x-amz-target') ?? ''));
+  for (const { target, routes = {} } of SERVICES) {
+    for (const [operation, route] of Object.entries(routes)) {
+      const [method = '', path] = route.split(' ');
+      app.on(method, `/:token${path}`, ({ req }) => answer(req, `${target}.${operation}`, urlFieldsOf(req)));
+    }
+  }
+  app.notFound(({ req }) => {
+    const call = `${req.method} ${req.path.replace(`/${token}`, '')}`;
+    const message = `Mastic does not support ${call}. docs/api.md lists the operations it has.`;
+    return errorResponse(new ApiError('UnknownOperationException', message, 404));
   });
-  app.notFound(() => errorResponse(new ApiError('UnknownOperationException', 'POST to the endpoint itself.', 404)));
   app.onError((error) => {
     const refusal = error instanceof ApiError ? error : new ApiError('InternalFailure', error.message, 500);
     if (refusal.status === 500) onError(error);
     return errorResponse(refusal);
   });
   return app;
+}
+
+const regionOf = (request: HonoRequest): string =>
+  /Credential=[^/]*\/\d+\/([a-z0-9-]+)\//.exec(request.header('authorization') ?? '')?.[1] ?? 'us-east-1';
+
+/** What a REST call carries in its path and query. */
+function urlFieldsOf(request: HonoRequest): object {
+  const { token, MaxResults, ...fields }: Record<string, string> = { ...request.query(), ...request.param() };
+  return { ...fields, ...(MaxResults && { MaxResults: Number(MaxResults) }) };
 }
 
 async function listen(server: Server, port: number): Promise<number> {

@@ -1,4 +1,5 @@
 import { queryOperations } from './athena/queries.ts';
+import { REST_ROUTES } from './athena/rest-routes.ts';
 import { workGroupOperations } from './athena/work-groups.ts';
 import { databaseOperations } from './glue/catalog/databases.ts';
 import { partitionOperations } from './glue/catalog/partitions.ts';
@@ -24,6 +25,7 @@ const glue: Service = {
 const athena: Service = {
   name: 'Athena',
   target: 'AmazonAthena',
+  routes: REST_ROUTES,
   errors: { invalid: 'InvalidRequestException', internal: 'InternalServerException' },
   groups: { Queries: queryOperations, 'Work groups': workGroupOperations },
 };

@@ -34,6 +34,10 @@ export const FUNCTIONS = [
 ] as const;
 export type FunctionId = (typeof FUNCTIONS)[number];
 
+/** The function that a stage has only if it is mirrored into Glue, and the variable with its databases' prefix. */
+export const MIRROR = 'mirror';
+export const MIRROR_PREFIX_VARIABLE = 'MASTIC_GLUE_PREFIX';
+
 /** Short enough for a function's name, and valid in a stack's. */
 export const STAGE_NAME = /^[A-Za-z][A-Za-z0-9-]{0,39}$/;
 export const STAGE_NAME_RULE = 'A stage name is a letter followed by at most 39 letters, digits or hyphens.';
@@ -41,7 +45,7 @@ export const STAGE_NAME_RULE = 'A stage name is a letter followed by at most 39 
 export const configParameterName = (stage: string): string => `/mastic/${stage}/config`;
 /** The name of the event bus and of the state machine. */
 export const stageResourceName = (stage: string): string => `mastic-${stage}`;
-export const functionName = (stage: string, id: FunctionId): string => `mastic-${stage}-${id}`;
+export const functionName = (stage: string, id: FunctionId | typeof MIRROR): string => `mastic-${stage}-${id}`;
 
 /** The size of /tmp in the functions that read data: Lambda's largest. */
 export const SCRATCH_MB = 10_240;

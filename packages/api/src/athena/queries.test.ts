@@ -9,7 +9,8 @@ import { executions } from './executions.ts';
 async function openAthena() {
   const api = await openApi();
   const { athena } = api;
-  const start = async (QueryString, more) => (await athena.startQueryExecution({ QueryString, ...more })).QueryExecutionId;
+  const start = async (QueryString, more) =>
+    (await athena.startQueryExecution({ QueryString, ...more })).QueryExecutionId;
   const get = async (QueryExecutionId) => (await athena.getQueryExecution({ QueryExecutionId })).QueryExecution;
   async function run(...request) {
     const id = await start(...request);
@@ -18,15 +19,21 @@ async function openAthena() {
   }
   async function results({ QueryExecutionId }, pageSize) {
     const pages = await collect(paginateGetQueryResults({ client: athena, pageSize }, { QueryExecutionId }));
-    const rows = pages.flatMap(({ ResultSet }) => ResultSet.Rows.map(({ Data }) => Data.map((cell) => cell.VarCharValue)));
-    return { rows, pages: pages.length, types: pages[0].ResultSet.ResultSetMetadata.ColumnInfo.map(({ Type }) => Type) };
+    const rows = pages.flatMap(({ ResultSet }) =>
+      ResultSet.Rows.map(({ Data }) => Data.map((cell) => cell.VarCharValue)),
+    );
+    return {
+      rows,
+      pages: pages.length,
+      types: pages[0].ResultSet.ResultSetMetadata.ColumnInfo.map(({ Type }) => Type),
+    };
   }
   return { ...api, start, get, run, results };
 }
 
 const refused = (call, message) => expect(call).rejects.toMatchObject(refusal('InvalidRequestException', message));
 
-it("spells types and values as Athena does, with every digit", async () => {
+it('spells types and values as Athena does, with every digit', async () => {
   const { run, results } = await openAthena();
   const cases = [
     ['9007199254740993', 'bigint', '9007199254740993'],
@@ -55,9 +62,20 @@ it('reads bare names in the given database, and leaves a CSV that it pages throu
   });
   const name = `${execution.QueryExecutionId}.csv`;
 
-  expect(execution).toMatchObject({ Status: { State: 'SUCCEEDED' }, ResultConfiguration: { OutputLocation: `s3://results/q/${name}` } });
+  expect(execution).toMatchObject({
+    Status: { State: 'SUCCEEDED' },
+    ResultConfiguration: { OutputLocation: `s3://results/q/${name}` },
+  });
   expect(String(await user.get(`out/q/${name}`))).toBe('"id","note"\n"1","é, ""b""\nc"\n"2",\n"3","=1+1"\n');
-  expect(await results(execution, 2)).toMatchObject({ pages: 2, rows: [['id', 'note'], ['1', 'é, "b"\nc'], ['2', undefined], ['3', '=1+1']] });
+  expect(await results(execution, 2)).toMatchObject({
+    pages: 2,
+    rows: [
+      ['id', 'note'],
+      ['1', 'é, "b"\nc'],
+      ['2', undefined],
+      ['3', '=1+1'],
+    ],
+  });
   expect(await user.list('_mastic/results/')).toEqual([]);
   await user.remove(`out/q/${name}`);
   await refused(athena.getQueryResults(execution), /was changed or removed/);
@@ -74,7 +92,10 @@ it('fails a query with its cause, and refuses a request that it cannot honour', 
   const { athena, run, start } = await openAthena();
   const failed = await run('select * from nowhere');
 
-  expect(failed.Status).toMatchObject({ State: 'FAILED', StateChangeReason: expect.stringContaining('no table curated.nowhere') });
+  expect(failed.Status).toMatchObject({
+    State: 'FAILED',
+    StateChangeReason: expect.stringContaining('no table curated.nowhere'),
+  });
   await refused(athena.getQueryResults(failed), /Final query state: FAILED/);
   for (const OutputLocation of ['../out', 'landing/t', 'curated/t', '_mastic'])
     await refused(start('select 1', { ResultConfiguration: { OutputLocation } }), /not a location|Choose another/);
@@ -96,15 +117,24 @@ it('stops a running query, and ends its work', async () => {
 
 it('fails a query that a killed process left running', async () => {
   const { lake, get } = await openAthena();
-  await lake.store.transact([create(executions.at('old'), { id: 'old', request: { Query: 'select 1' }, submittedAt: 0, seenAt: 0 })]);
+  await lake.store.transact([
+    create(executions.at('old'), { id: 'old', request: { Query: 'select 1' }, submittedAt: 0, seenAt: 0 }),
+  ]);
   expect((await get('old')).Status).toMatchObject({ State: 'FAILED', AthenaError: { Retryable: true } });
 });
 
 it("starts a query once for each token, and lists a work group's newest first", async () => {
   const { athena, run, start } = await openAthena();
   await athena.createWorkGroup({ Name: 'bi', Configuration: { EnforceWorkGroupConfiguration: true } });
-  await athena.updateWorkGroup({ WorkGroup: 'bi', ConfigurationUpdates: { ResultConfigurationUpdates: { OutputLocation: 'bi' } } });
-  const once = { WorkGroup: 'bi', ClientRequestToken: crypto.randomUUID(), ResultConfiguration: { OutputLocation: 'mine' } };
+  await athena.updateWorkGroup({
+    WorkGroup: 'bi',
+    ConfigurationUpdates: { ResultConfigurationUpdates: { OutputLocation: 'bi' } },
+  });
+  const once = {
+    WorkGroup: 'bi',
+    ClientRequestToken: crypto.randomUUID(),
+    ResultConfiguration: { OutputLocation: 'mine' },
+  };
   const first = await run('select 1', once);
   await run('select 2');
   const last = await start('select 3', { WorkGroup: 'bi' });

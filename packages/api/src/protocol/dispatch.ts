@@ -5,8 +5,13 @@ import { ApiError } from './errors.ts';
 import type { Service } from './service.ts';
 import { datesAsSeconds } from './timestamps.ts';
 
-/** Answers one call of AWS's JSON 1.1 protocol. It throws only `ApiError`. */
-export async function dispatch(services: Service[], target: string, body: string, context: Context): Promise<Response> {
+/** Answers one call, whose `target` is as in `AWSGlue.GetTable`. It throws only `ApiError`. */
+export async function dispatch(
+  services: Service[],
+  target: string,
+  input: object,
+  context: Context,
+): Promise<Response> {
   const [prefix, operation = ''] = target.split('.');
   const service = services.find((known) => known.target === prefix);
   if (!service) {
@@ -20,7 +25,7 @@ export async function dispatch(services: Service[], target: string, body: string
     );
   }
   try {
-    const output = await handler(parseInput(body) as never, context);
+    const output = await handler(input as never, context);
     context.inBackground(context.lake.store.flushEvents());
     return jsonResponse(output, 200);
   } catch (error) {
@@ -31,7 +36,7 @@ export async function dispatch(services: Service[], target: string, body: string
 }
 
 /** In this protocol a null member is one that was left out. */
-function parseInput(body: string): object {
+export function parseInput(body: string): object {
   try {
     const input: unknown = JSON.parse(body || '{}', function (this: unknown, _, value) {
       return value === null && !Array.isArray(this) ? undefined : value;
@@ -44,10 +49,10 @@ function parseInput(body: string): object {
 }
 
 export const errorResponse = ({ name, message, status }: ApiError): Response =>
-  jsonResponse({ __type: name, Message: message }, status);
+  jsonResponse({ __type: name, Message: message }, status, { 'x-amzn-errortype': name });
 
-const jsonResponse = (body: object, status: number): Response =>
+const jsonResponse = (body: object, status: number, headers = {}): Response =>
   new Response(JSON.stringify(body, datesAsSeconds), {
     status,
-    headers: { 'content-type': 'application/x-amz-json-1.1', 'x-amzn-requestid': crypto.randomUUID() },
+    headers: { 'content-type': 'application/x-amz-json-1.1', 'x-amzn-requestid': crypto.randomUUID(), ...headers },
   });

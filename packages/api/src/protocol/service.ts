@@ -30,5 +30,7 @@ export interface Service {
   target: string;
   /** By the heading that the docs list them under. */
   groups: Record<string, Record<string, Handler>>;
+  /** `METHOD /path` by operation, for clients that speak REST. A `:Name` in the path is a field of the input. */
+  routes?: Record<string, string>;
   errors: { invalid: string; internal: string };
 }

@@ -1,5 +1,5 @@
 import { filesOf, inspectionSlot } from '../catalog/files.ts';
-import { NULL_VALUE, partitionId } from '../catalog/partitions.ts';
+import { NULL_VALUE, type Partition, partitionId } from '../catalog/partitions.ts';
 import { readSourceSnapshot, standingOf } from '../catalog/source-snapshot.ts';
 import { splitName } from '../catalog/table-names.ts';
 import {
@@ -12,6 +12,8 @@ import {
   versionsOf,
 } from '../catalog/tables.ts';
 import { groupBy } from '../collections.ts';
+import { type ConnectedTable, connectedVersion } from '../connections/connected-table.ts';
+import { findConnection } from '../connections/connection.ts';
 import type { Lake } from '../lake.ts';
 import { findColumn } from '../schema/declared.ts';
 import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
@@ -20,7 +22,7 @@ import type { PartitionDefinition, TableDefinition } from './definition.ts';
 import { type FileKind, hiveTypeName, storageOf } from './storage-descriptor.ts';
 
 /** A table that a crawler or a job keeps. */
-export type OwnTable = SourceTable | TargetTable;
+export type OwnTable = SourceTable | TargetTable | ConnectedTable;
 
 export type UrlOf = (key: string) => string;
 
@@ -37,9 +39,7 @@ export const settingsNameOf = (table: OwnTable): string => (table.kind === 'targ
 export async function asGlueTable(lake: Lake, table: OwnTable, urlOf: UrlOf, at?: TableVersion): Promise<GlueTable> {
   const version = at ?? (await currentVersion(lake, table));
   const settings = effectiveSettings(await lake.store.value(tableSettings.at(settingsNameOf(table))));
-  const { files, facts } = await (table.kind === 'source'
-    ? crawledFiles(lake, table, settings)
-    : writtenFiles(lake, table, version));
+  const { files, facts } = await filesIn(lake, table, settings, version);
   const comments = new Map(
     Object.entries(settings.comments ?? {}).map(([name, text]) => [version && findColumn(version.schema, name), text]),
   );
@@ -50,7 +50,7 @@ export async function asGlueTable(lake: Lake, table: OwnTable, urlOf: UrlOf, at?
     TableType: 'EXTERNAL_TABLE',
     StorageDescriptor: {
       ...storage,
-      Location: urlOf(table.location),
+      Location: table.kind === 'connected' ? table.location : urlOf(table.location),
       Columns: (version?.schema.columns ?? []).map((column) => ({
         Name: column.name,
         Type: hiveTypeName(column.type, files.format),
@@ -66,7 +66,9 @@ export async function asGlueTable(lake: Lake, table: OwnTable, urlOf: UrlOf, at?
   return { definition, version };
 }
 
-async function currentVersion({ store }: Lake, table: OwnTable): Promise<TableVersion | undefined> {
+async function currentVersion(lake: Lake, table: OwnTable): Promise<TableVersion | undefined> {
+  const { store } = lake;
+  if (table.kind === 'connected') return connectedVersion(lake, table);
   if (table.kind === 'source') return store.value(currentVersions.at(table.name));
   const head = await store.value(targetHeads.at(manifestOf(table)));
   return head && store.value(versionsOf(manifestOf(table)).at(head.schemaVersion));
@@ -75,6 +77,16 @@ async function currentVersion({ store }: Lake, table: OwnTable): Promise<TableVe
 interface Files {
   files: FileKind;
   facts: Record<string, string>;
+}
+
+async function filesIn(lake: Lake, table: OwnTable, settings: TableSettings, version?: TableVersion): Promise<Files> {
+  if (table.kind === 'source') return crawledFiles(lake, table, settings);
+  if (table.kind === 'target') return writtenFiles(lake, table, version);
+  const format = (await findConnection(lake, table.connection).catch(() => undefined))?.kind ?? 'UNKNOWN';
+  return {
+    files: { format },
+    facts: { typeOfData: 'table', connectionName: table.connection, UPDATED_BY_CRAWLER: table.crawler },
+  };
 }
 
 async function writtenFiles({ store }: Lake, table: TargetTable, version?: TableVersion): Promise<Files> {
@@ -103,8 +115,10 @@ export async function asGluePartitions(
   { definition, version }: GlueTable,
   urlOf: UrlOf,
 ): Promise<PartitionDefinition[]> {
-  if (!version?.partitionKeys.length) return [];
-  const files = await (table.kind === 'source' ? crawledKeys(lake, table) : writtenKeys(lake, table));
+  if (table.kind === 'connected' || !version?.partitionKeys.length) return [];
+  const files: { key: string; partition: Partition }[] = await (table.kind === 'source'
+    ? crawledKeys(lake, table)
+    : writtenKeys(lake, table));
   return [...groupBy(files, ({ partition }) => partitionId(partition)).values()].flatMap(([first]) => {
     if (!first) return [];
     const values = new Map(first.partition);

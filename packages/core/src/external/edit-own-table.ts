@@ -41,6 +41,7 @@ export async function editOwnTable(
   const edits = columnEdits(columns, after.StorageDescriptor?.Columns ?? columns, refuse);
   const reshapes = edits.types.length + edits.renames.length + edits.drops.length > 0;
   if (reshapes && table.kind === 'target' && !table.source) throw refuse(`its Columns follow from job ${table.job}`);
+  if (reshapes && table.kind === 'connected') throw refuse(`its Columns follow from ${table.location}`);
 
   const owner = settingsNameOf(table);
   await alterTable(lake, owner, { set: {}, unset: [], ...edits });

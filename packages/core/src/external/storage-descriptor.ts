@@ -51,7 +51,7 @@ export function storageOf({ format, compression, separator = ',', headerless }: 
         Parameters: { ...Parameters, delimiter: separator, ...(!headerless && { 'skip.header.line.count': '1' }) },
       };
     default:
-      return { ...common, ...TEXT, SerdeInfo: {} };
+      return { ...common, SerdeInfo: {} };
   }
 }
 

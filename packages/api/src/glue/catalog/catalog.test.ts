@@ -28,7 +28,9 @@ it('gives back what a client stored, under the name it gave in lower case', asyn
     CreateTime: expect.any(Date),
   });
   await expect(glue.createDatabase({ DatabaseInput })).rejects.toMatchObject(refusal('AlreadyExistsException'));
-  await expect(glue.createTable({ DatabaseName: 'my-db', TableInput })).rejects.toMatchObject(refusal('AlreadyExistsException'));
+  await expect(glue.createTable({ DatabaseName: 'my-db', TableInput })).rejects.toMatchObject(
+    refusal('AlreadyExistsException'),
+  );
   await expect(glue.createTable({ DatabaseName: 'other', TableInput })).rejects.toMatchObject(notFound);
 
   const ResourceArn = 'arn:aws:glue:us-east-1:123456789012:database/my-db';
@@ -51,7 +53,9 @@ it.each(['../outside', '/outside', 'file:///outside', 's3://bucket/../x', '_mast
     const refused = refusal('InvalidInputException', /not a location|Mastic's own/);
 
     await expect(defineTable(glue, 't', {}, { StorageDescriptor: { Location } })).rejects.toMatchObject(refused);
-    await expect(glue.createPartition({ ...ORDERS, PartitionInput: partition(Location, 'x') })).rejects.toMatchObject(refused);
+    await expect(glue.createPartition({ ...ORDERS, PartitionInput: partition(Location, 'x') })).rejects.toMatchObject(
+      refused,
+    );
   },
 );
 
@@ -95,20 +99,31 @@ it('keeps partitions, and gives each in exactly one segment and page', async () 
   const { glue } = await openApi();
   await defineTable(glue, 'orders', { id: 'int' }, { keys: { n: 'int' } });
   const all = Array.from({ length: 30 }, (_, n) => partition(`raw/${n}`, String(n)));
-  const { Errors } = await glue.batchCreatePartition({ ...ORDERS, PartitionInputList: [...all, all[0], partition('x', '1', '2')] });
-  expect(Errors.map(({ ErrorDetail }) => ErrorDetail.ErrorCode)).toEqual(['AlreadyExistsException', 'InvalidInputException']);
+  const { Errors } = await glue.batchCreatePartition({
+    ...ORDERS,
+    PartitionInputList: [...all, all[0], partition('x', '1', '2')],
+  });
+  expect(Errors.map(({ ErrorDetail }) => ErrorDetail.ErrorCode)).toEqual([
+    'AlreadyExistsException',
+    'InvalidInputException',
+  ]);
 
   const read = async (request) => {
     const pages = await collect(paginateGetPartitions({ client: glue, pageSize: 4 }, { ...ORDERS, ...request }));
     return pages.flatMap(({ Partitions }) => Partitions.map(({ Values }) => Number(Values[0])));
   };
-  const segments = await Promise.all([0, 1, 2].map((SegmentNumber) => read({ Expression: 'n >= 5', Segment: { SegmentNumber, TotalSegments: 3 } })));
+  const segments = await Promise.all(
+    [0, 1, 2].map((SegmentNumber) => read({ Expression: 'n >= 5', Segment: { SegmentNumber, TotalSegments: 3 } })),
+  );
   expect(segments.map(({ length }) => length)).not.toContain(0);
   expect(segments.flat().sort((a, b) => a - b)).toEqual([...all.keys()].slice(5));
 
   await glue.updatePartition({ ...ORDERS, PartitionValueList: ['1'], PartitionInput: partition('moved', '99') });
   await glue.batchDeletePartition({ ...ORDERS, PartitionsToDelete: [{ Values: ['2'] }] });
-  const { Partitions } = await glue.batchGetPartition({ ...ORDERS, PartitionsToGet: ['1', '2', '99'].map((n) => ({ Values: [n] })) });
+  const { Partitions } = await glue.batchGetPartition({
+    ...ORDERS,
+    PartitionsToGet: ['1', '2', '99'].map((n) => ({ Values: [n] })),
+  });
   expect(Partitions).toMatchObject([{ ...partition('moved', '99'), ...ORDERS }]);
   await expect(glue.getPartition({ ...ORDERS, PartitionValues: ['2'] })).rejects.toMatchObject(notFound);
 

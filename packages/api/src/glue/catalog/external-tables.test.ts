@@ -6,12 +6,60 @@ const lazy = (options) => ({ serde: SERDES.lazy, options: { 'field.delim': ',', 
 const TEXT = { id: 'int', note: 'string' };
 
 it.each([
-  ['quoted CSV under a header', TEXT, { Parameters: { 'skip.header.line.count': '1' } }, 'x,y\n1,"a,""b"""\n', [[1, 'a,"b"']]],
-  ['text with no header, comment or total', { a: 'string', b: 'string' }, {}, 'a,b\n# c, d\n007,1\nTotal,1\n', [['a', 'b'], ['# c', ' d'], ['007', '1'], ['Total', '1']]],
-  ["Hive's default delimiter", TEXT, { serde: SERDES.lazy }, '1\x01"a",b\n2\x01\\N\n', [[1, '"a",b'], [2, null]]],
-  ['escapes', TEXT, lazy({ 'escape.delim': '\\' }), '1,a\\,b\\\\\n2,c\\\nd\n3,\\N\n', [[1, 'a,b\\'], [2, 'c\nd'], [3, null]]],
-  ['exact numbers and times', { a: 'decimal(22,2)', b: 'timestamp' }, lazy(), '31415926535897932384.5,2031-05-01 10:00:00.123456\n', [['31415926535897932384.50', '2031-05-01T10:00:00.123456']]],
-  ['JSON, by name', { id: 'bigint', tags: 'array<string>', gone: 'date' }, { serde: SERDES.json }, '{"Tags":["a"],"more":1,"id":1}\n', [[1, ['a'], null]]],
+  [
+    'quoted CSV under a header',
+    TEXT,
+    { Parameters: { 'skip.header.line.count': '1' } },
+    'x,y\n1,"a,""b"""\n',
+    [[1, 'a,"b"']],
+  ],
+  [
+    'text with no header, comment or total',
+    { a: 'string', b: 'string' },
+    {},
+    'a,b\n# c, d\n007,1\nTotal,1\n',
+    [
+      ['a', 'b'],
+      ['# c', ' d'],
+      ['007', '1'],
+      ['Total', '1'],
+    ],
+  ],
+  [
+    "Hive's default delimiter",
+    TEXT,
+    { serde: SERDES.lazy },
+    '1\x01"a",b\n2\x01\\N\n',
+    [
+      [1, '"a",b'],
+      [2, null],
+    ],
+  ],
+  [
+    'escapes',
+    TEXT,
+    lazy({ 'escape.delim': '\\' }),
+    '1,a\\,b\\\\\n2,c\\\nd\n3,\\N\n',
+    [
+      [1, 'a,b\\'],
+      [2, 'c\nd'],
+      [3, null],
+    ],
+  ],
+  [
+    'exact numbers and times',
+    { a: 'decimal(22,2)', b: 'timestamp' },
+    lazy(),
+    '31415926535897932384.5,2031-05-01 10:00:00.123456\n',
+    [['31415926535897932384.50', '2031-05-01T10:00:00.123456']],
+  ],
+  [
+    'JSON, by name',
+    { id: 'bigint', tags: 'array<string>', gone: 'date' },
+    { serde: SERDES.json },
+    '{"Tags":["a"],"more":1,"id":1}\n',
+    [[1, ['a'], null]],
+  ],
 ])('reads %s', async (_, types, definition, content, rows) => {
   const { glue, user } = await openApi();
   await defineTable(glue, 't', types, definition);
@@ -24,7 +72,12 @@ it.each([
   [{ a: 'decimal(5,1)' }, {}, '1.25\n', /column a cannot be read/],
   [{ a: 'date' }, {}, '01/02/2031\n', /cannot be read/],
   [TEXT, lazy(), '1,a\n2,"b,c"\n', /line 2 cannot be read/],
-  [TEXT, { serde: 'org.apache.hadoop.hive.ql.io.orc.OrcSerde' }, 'ORC', /shop.t cannot be read: its SerDe is .*OrcSerde/],
+  [
+    TEXT,
+    { serde: 'org.apache.hadoop.hive.ql.io.orc.OrcSerde' },
+    'ORC',
+    /shop.t cannot be read: its SerDe is .*OrcSerde/,
+  ],
   [TEXT, { Parameters: { 'projection.enabled': 'true' } }, '1,a\n', /partition projection/],
   [{ a: 'uuid' }, {}, '1\n', /shop.t cannot be read: "uuid" is not a type/],
 ])('fails a query rather than change a value (%#)', async (types, definition, content, message) => {
@@ -36,7 +89,8 @@ it.each([
 
 it('reads the registered partitions, wherever they lie, as they are at the time', async () => {
   const { glue, user } = await openApi();
-  const register = (...given) => glue.createPartition({ DatabaseName: 'shop', TableName: 't', PartitionInput: partition(...given) });
+  const register = (...given) =>
+    glue.createPartition({ DatabaseName: 'shop', TableName: 't', PartitionInput: partition(...given) });
   await user.define('buckets: { prod: mapped }');
   await defineTable(glue, 't', { id: 'int' }, { keys: { year: 'int' } });
   await user.drop({ 'raw/t/year=1/a': '1\n', 'raw/t/year=2/a': '2\n', 'mapped/old/deep/a': '3\n' });
@@ -45,7 +99,10 @@ it('reads the registered partitions, wherever they lie, as they are at the time'
   await register('raw/t/year=1', '1');
   await register('s3://prod/old/', '__HIVE_DEFAULT_PARTITION__');
   await user.drop({ 'raw/t/year=1/a': '10\n' });
-  expect(await user.rows('select id, year + 1 from shop.t order by id')).toEqual([[3, null], [10, 2]]);
+  expect(await user.rows('select id, year + 1 from shop.t order by id')).toEqual([
+    [3, null],
+    [10, 2],
+  ]);
   expect(await user.json('tables')).toMatchObject([{ table: 'shop.t', partitions: 2 }]);
   expect((await user.ok('tables', 'shop.t')).stdout).toContain('year=1');
   expect((await user.ok('tables', 'shop.t', '--files')).stdout).toContain('mapped/old/deep/a');
@@ -78,6 +135,9 @@ jobs:
   expect(await after({ 'raw/t/a': '10\n', 'raw/t/c': '3\n' })).toEqual([[2, 3, 10], [15]]);
   await user.remove('raw/t/b');
   expect(await after({})).toEqual([[2, 3, 10], [13]]);
-  await glue.updateTable({ DatabaseName: 'shop', TableInput: { ...table, Parameters: { 'mastic.onDelete': 'remove' } } });
+  await glue.updateTable({
+    DatabaseName: 'shop',
+    TableInput: { ...table, Parameters: { 'mastic.onDelete': 'remove' } },
+  });
   expect(await after({})).toEqual([[3, 10], [13]]);
 });

@@ -4,7 +4,10 @@ import { openApi, refusal } from '../../testing/open-api.ts';
 
 async function withOrders() {
   const api = await openApi();
-  await api.user.ingest('orders', { 'day=1/a.csv': 'id;note;zip\n1;"a;b";10115\n', 'day=2/b.csv': 'id;note;zip\n2;c;20095\n' });
+  await api.user.ingest('orders', {
+    'day=1/a.csv': 'id;note;zip\n1;"a;b";10115\n',
+    'day=2/b.csv': 'id;note;zip\n2;c;20095\n',
+  });
   const read = async (DatabaseName = 'curated') => (await api.glue.getTable({ DatabaseName, Name: 'orders' })).Table;
   return { ...api, read };
 }
@@ -24,9 +27,16 @@ it("describes Mastic's tables so that a copy of the definition reads the same ro
 
   await glue.createDatabase({ DatabaseInput: { Name: 'copies' } });
   for (const DatabaseName of ['curated', 'landing']) {
-    await glue.createTable({ DatabaseName: 'copies', TableInput: { ...(await read(DatabaseName)), Name: DatabaseName } });
+    await glue.createTable({
+      DatabaseName: 'copies',
+      TableInput: { ...(await read(DatabaseName)), Name: DatabaseName },
+    });
     const { Partitions } = await glue.getPartitions({ DatabaseName, TableName: 'orders', Expression: "day < '2'" });
-    await glue.batchCreatePartition({ DatabaseName: 'copies', TableName: DatabaseName, PartitionInputList: Partitions });
+    await glue.batchCreatePartition({
+      DatabaseName: 'copies',
+      TableName: DatabaseName,
+      PartitionInputList: Partitions,
+    });
     expect(await user.rows(`from copies.${DatabaseName}`)).toEqual([[1, 'a;b', 10115, '1']]);
   }
 });
@@ -44,12 +54,17 @@ it('turns edits into settings, and keeps the fields it has no use for', async ()
   };
   await glue.updateTable({ DatabaseName: 'curated', TableInput, VersionId: table.VersionId });
 
-  expect(await read()).toMatchObject({ Description: 'All orders', Owner: 'sales', Parameters: { pii: 'no' }, StorageDescriptor: { Columns } });
+  expect(await read()).toMatchObject({
+    Description: 'All orders',
+    Owner: 'sales',
+    Parameters: { pii: 'no' },
+    StorageDescriptor: { Columns },
+  });
   expect(await user.rows('select remark, zip from orders where id = 2')).toEqual([['c', '20095']]);
   expect((await glue.getTableVersions({ DatabaseName: 'curated', TableName: 'orders' })).TableVersions).toHaveLength(2);
-  await expect(glue.updateTable({ DatabaseName: 'curated', TableInput, VersionId: table.VersionId })).rejects.toMatchObject(
-    refusal('ConcurrentModificationException'),
-  );
+  await expect(
+    glue.updateTable({ DatabaseName: 'curated', TableInput, VersionId: table.VersionId }),
+  ).rejects.toMatchObject(refusal('ConcurrentModificationException'));
 });
 
 it('refuses by name the edits that have no setting, and changes nothing', async () => {
@@ -69,7 +84,10 @@ it('refuses by name the edits that have no setting, and changes nothing', async 
   await refused(update({ Columns: Columns.map(({ Name }) => ({ Name, Type: 'bigint' })) }), /note cannot be bigint/);
   await refused(glue.deleteTable({ DatabaseName: 'curated', Name: 'orders' }), /DeleteTable is refused/);
   await refused(glue.deleteDatabase({ Name: 'landing' }), /landing.orders/);
-  await refused(glue.deletePartition({ DatabaseName: 'curated', TableName: 'orders', PartitionValues: ['1'] }), /its partitions/);
+  await refused(
+    glue.deletePartition({ DatabaseName: 'curated', TableName: 'orders', PartitionValues: ['1'] }),
+    /its partitions/,
+  );
   await refused(glue.createTable({ DatabaseName: 'curated', TableInput: { Name: 'mine' } }), /Mastic's own tables/);
   expect(await read()).toEqual(table);
 });

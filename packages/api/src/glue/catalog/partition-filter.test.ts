@@ -28,7 +28,11 @@ it.each([
   ["n is not null and day >= date '2031-05-10'", 'bc'],
 ])('picks by %s', (expression, expected) => {
   const passes = parseFilter(expression, KEYS);
-  expect(Object.keys(PARTITIONS).filter((name) => passes(PARTITIONS[name])).join('')).toBe(expected);
+  expect(
+    Object.keys(PARTITIONS)
+      .filter((name) => passes(PARTITIONS[name]))
+      .join(''),
+  ).toBe(expected);
 });
 
 it.each([

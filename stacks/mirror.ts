@@ -1,0 +1,48 @@
+import { Duration, Stack } from 'aws-cdk-lib';
+import { type IEventBus, Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Function as Lambda } from 'aws-cdk-lib/aws-lambda';
+import { SqsDestination } from 'aws-cdk-lib/aws-lambda-destinations';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { Construct } from 'constructs';
+import { MIRROR_PREFIX_VARIABLE } from '../packages/aws/src/stage-config.ts';
+import { EVENT_SOURCE, type EventType } from '../packages/core/src/events/event.ts';
+
+const ACTIONS = [
+  'CreateDatabase',
+  'GetTable',
+  'CreateTable',
+  'UpdateTable',
+  'DeleteTable',
+  'GetPartitions',
+  'BatchCreatePartition',
+  'BatchUpdatePartition',
+  'UpdatePartition',
+  'DeletePartition',
+];
+
+const CHANGES: EventType[] = ['Table Updated'];
+
+/** Lets the mirror write to the Glue databases whose names start with the prefix, and to no others. */
+export function wireMirror(
+  scope: Construct,
+  mirror: Lambda,
+  { prefix, bus, deadLetters }: { prefix: string; bus: IEventBus; deadLetters: IQueue },
+): void {
+  const resources = ['catalog', `database/${prefix}*`, `table/${prefix}*/*`].map((resource) =>
+    Stack.of(scope).formatArn({ service: 'glue', resource }),
+  );
+  mirror.addToRolePolicy(new PolicyStatement({ actions: ACTIONS.map((action) => `glue:${action}`), resources }));
+  mirror.addEnvironment(MIRROR_PREFIX_VARIABLE, prefix);
+  mirror.configureAsyncInvoke({ onFailure: new SqsDestination(deadLetters) });
+
+  const targets = [new LambdaFunction(mirror, { deadLetterQueue: deadLetters })];
+  new Rule(scope, 'MirrorCommits', {
+    eventBus: bus,
+    eventPattern: { source: [EVENT_SOURCE], detailType: CHANGES },
+    targets,
+  });
+  // For the tables that were there first, and for comments, which change without a commit.
+  new Rule(scope, 'MirrorAll', { schedule: Schedule.rate(Duration.hours(1)), targets });
+}
