@@ -24,8 +24,8 @@ export function reading(open) {
       await sql(`DELETE FROM ${table} WHERE id = 1; UPDATE ${table} SET id = 5 WHERE id = 2`);
       await user.ok('run', 'copy');
       expect(await ids(user)).toEqual([3, 4, 5]);
-      const extracts = await user.list('_mastic/extracts/');
-      expect(extracts.length).toBe(3);
+      // Only the last reading is kept, and two of its ranges have rows.
+      expect(await user.list('_mastic/extracts/')).toHaveLength(2);
       expect((await user.json('preview', 'copy', 'rows')).rows.length).toBe(3);
     });
 
@@ -98,10 +98,10 @@ export function reading(open) {
     it("feeds a script's functions, which see no secret", async () => {
       const { user, table, definitions } = userWith(open());
       await open().sql(`CREATE TABLE ${table} (id int); INSERT INTO ${table} VALUES (1)`);
-      const script = `import { source } from 'mastic';
-        export default source('shop.${table}')
+      const script = `import { job, source } from 'mastic';
+        export default job(source('shop.${table}')
           .map((row) => ({ ...row, seen: process.env.MASTIC_SECRET_SHOP_DB ?? 'nothing' }), { adds: { seen: 'string' } })
-          .writeTo({ connection: 'shop', table: '${table}_out' });`;
+          .writeTo({ connection: 'shop', table: '${table}_out' }));`;
       await user.define(definitions({ copy: { script: 'job.ts' } }), { 'job.ts': script });
       await user.ok('crawl', 'shop');
       await user.ok('run', 'copy');

@@ -1,5 +1,7 @@
+import { isIP } from 'node:net';
 import mysql, { type Connection, type ResultSetHeader } from 'mysql2';
 import type { ServerConnection } from '#core/connections/connection.ts';
+import { MasticError } from '#core/errors.ts';
 import type { Login, Row } from '#core/ports/connections.ts';
 import type { ColumnType } from '#core/schema/types.ts';
 import type { TlsSettings } from '../sql/open-server.ts';
@@ -17,6 +19,9 @@ export async function openMySql(
   login: Login,
   tls: TlsSettings | undefined,
 ): Promise<SqlSession> {
+  // The driver would check the certificate against "localhost" instead.
+  if (tls?.rejectUnauthorized && isIP(host))
+    throw new MasticError('An IP address does not match a name in a certificate');
   const connection = mysql.createConnection({
     ...{ host, port, database, ...login },
     ssl: tls && { ...tls, verifyIdentity: tls.rejectUnauthorized },

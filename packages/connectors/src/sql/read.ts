@@ -15,7 +15,7 @@ export function readRows(
   window?: KeyWindow,
 ): AsyncIterable<Row[]> {
   const conditions = [...inWindow(session, table, window), ...inSlice(session, slice)];
-  const select = `SELECT ${table.columns.map(session.selected).join(', ')} ${fromWhere(session, table, conditions)}`;
+  const select = `SELECT ${selectList(session, table.columns)} ${fromWhere(session, table, conditions)}`;
   // An upsert takes the later of two rows.
   return session.stream(window ? `${select} ORDER BY ${window.keys.map(session.ident).join(', ')}` : select);
 }
@@ -28,9 +28,10 @@ export async function lastKey(session: SqlSession, table: RemoteTable, keys: str
       `${spell(table)} has rows with no ${keys.join(' or ')}, which a bookmark would never reach. Fill them in, or choose other bookmarkKeys.`,
     );
   }
+  const columns = keys.map((key) => remoteColumn(table, key));
   const order = names.map((name) => `${name} DESC`).join(', ');
   const [last] = await session.rows(
-    `SELECT ${names.join(', ')} FROM ${tableSql(session, table)} ORDER BY ${order} LIMIT 1`,
+    `SELECT ${selectList(session, columns)} FROM ${tableSql(session, table)} ORDER BY ${order} LIMIT 1`,
   );
   return last?.map(String);
 }
@@ -65,6 +66,10 @@ export async function splitRows(
 
 const isInteger = ({ type }: RemoteColumn): boolean =>
   type.kind === 'bigint' || (type.kind === 'decimal' && type.scale === 0);
+
+// MySQL's driver refuses a result with a column called __proto__.
+const selectList = (session: SqlSession, columns: RemoteColumn[]): string =>
+  columns.map((column, n) => `${session.selected(column)} AS _mastic_${n}`).join(', ');
 
 const fromWhere = (session: SqlSession, table: RemoteTable, conditions: string[]): string =>
   `FROM ${tableSql(session, table)} WHERE ${conditions.map((condition) => `(${condition})`).join(' AND ') || '1 = 1'}`;

@@ -1,3 +1,4 @@
+import { unique } from '../collections.ts';
 import { MasticError } from '../errors.ts';
 import { storedJobs } from '../jobs/graph/stored-job.ts';
 import { ending, underLease } from '../jobs/lease.ts';
@@ -64,7 +65,12 @@ async function takeResults(lake: Lake, ref: RunRef, round: string): Promise<Deli
         ]
       : []),
   ];
-  await underLease(lake, ref, () => ({ run: { usage: state.usage }, changes }));
+  await underLease(lake, ref, (_, { targets, notes }) => {
+    const caughtUp = answers
+      .filter(({ id, outcome }) => outcome === 'delivered' && !targets.some(({ table }) => table === id))
+      .map(({ id }) => `${id} now has the rows that an earlier run could not write.`);
+    return { run: { usage: state.usage, notes: unique([...notes, ...caughtUp]) }, changes };
+  });
   const failures = failed.map(({ id, message }): [string, string] => [id, message]);
   return { usage: state.usage, failures: [...(state.failures ?? []), ...failures] };
 }

@@ -9,10 +9,11 @@ import { freeName, matchKey, plainName } from '../schema/names.ts';
 import { type Field, SOURCE_COLUMN } from '../schema/types.ts';
 import { spell } from './connection.ts';
 
-/** A table's columns in its own order, under the names that jobs and queries use. */
+/** A table's columns in its own order, under the names that jobs use. A name that is plain already has first claim. */
 export function fieldsOf({ columns }: RemoteTable): Field[] {
-  const taken = new Set([SOURCE_COLUMN]);
+  const taken = new Set([SOURCE_COLUMN, ...columns.map(({ name }) => name)]);
   return columns.map(({ name: written, type }, n) => {
+    if (written === plainName(written) && written !== SOURCE_COLUMN) return { name: written, type };
     const name = freeName(plainName(written) || `col${n}`, taken);
     taken.add(name);
     return { name, type };

@@ -72,7 +72,8 @@ async function chooseRows(
 
 function bookmarkKey(table: RemoteTable, name: string): string {
   const column = remoteColumn(table, name);
-  if (KEY_TYPES.includes(column.type.kind)) return column.name;
+  // MySQL sorts an enum by its declaration, but compares it as text.
+  if (KEY_TYPES.includes(column.type.kind) && !/^(enum|set)\(/.test(column.native)) return column.name;
   throw new MasticError(
     `${name} is of type ${column.native}, which cannot be a bookmark key. Use an integer, decimal, date, timestamp or text.`,
   );
