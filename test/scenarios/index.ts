@@ -8,6 +8,7 @@ import { loadingScenarios } from './loading.ts';
 import { qualityScenarios } from './quality.ts';
 import { registryScenarios } from './registry.ts';
 import { scriptScenarios } from './scripts.ts';
+import { sensitiveScenarios } from './sensitive.ts';
 import { triggerScenarios } from './triggers.ts';
 
 /** The one suite that both runtimes must pass, through the built CLI. `open` gives a driver for a lake. */
@@ -20,6 +21,7 @@ export function scenarios(open) {
   describe('the catalog', () => catalogScenarios(openUser));
   describe('data quality', () => qualityScenarios(openUser));
   describe('the schema registry', () => registryScenarios(openUser));
+  describe('sensitive data', () => sensitiveScenarios(openUser));
   describe('scripts', () => scriptScenarios(openUser));
   describe('triggers', () => triggerScenarios(openUser));
 }

@@ -1,12 +1,17 @@
-import type { Engine } from '#core/ports/engine.ts';
+import type { Engine, InputFile } from '#core/ports/engine.ts';
 import { createGraphEngine } from './graph/graph-engine.ts';
+
+const isMasked = ({ files }: { files: InputFile[] }) => files.some(({ settings }) => settings.mask);
+const maskedLoad = () => import('./sensitive/masked-load.ts');
 
 /** Each part is loaded when it is first used, so that a command pays only for what it does. */
 export function createEngine(): Engine {
   return {
     ...createGraphEngine(),
-    inspect: async (request) => (await import('./load/inspect.ts')).inspect(request),
-    convert: async (request) => (await import('./load/convert.ts')).convert(request),
+    inspect: async (request) =>
+      (await (isMasked(request) ? maskedLoad() : import('./load/inspect.ts'))).inspect(request),
+    convert: async (request) =>
+      (await (isMasked(request) ? maskedLoad() : import('./load/convert.ts'))).convert(request),
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
     checkRows: async (request) => (await import('./quality/check-rows.ts')).checkRows(request),
     columnStatistics: async (request) => (await import('./quality/column-statistics.ts')).columnStatistics(request),

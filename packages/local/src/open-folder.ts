@@ -12,6 +12,7 @@ import type { Objects } from '#core/ports/objects.ts';
 import type { Ports, Runtime } from '#core/ports/runtime.ts';
 import { runEvaluation, runRecommendation } from '#core/quality/table-work.ts';
 import { runQuery } from '#core/query/run-query.ts';
+import { withSecrets } from '#core/sensitive/with-secrets.ts';
 import { handleEvent } from '#core/triggers/handle-event.ts';
 import { environmentSecrets } from './environment-secrets.ts';
 import { createFolderObjects } from './folder-objects.ts';
@@ -61,6 +62,7 @@ export function openFolder(folder: string, { engine, openS3, openDatabase }: Fol
     },
   };
   const lake: Lake = openLake(ports);
+  const reader = withSecrets(engine, lake.secrets);
   return {
     ...ports,
     url: `file://${root}/`,
@@ -70,10 +72,10 @@ export function openFolder(folder: string, { engine, openS3, openDatabase }: Fol
         await crawlFiles(lake, engine, hints);
         await lake.store.flushEvents();
       },
-      query: (sql, options) => runQuery(lake, engine, sql, options),
-      evaluate: (request) => runEvaluation(lake, engine, request),
-      recommend: (request) => runRecommendation(lake, engine, request),
-      preview: (request) => runPreview(lake, engine, request),
+      query: (sql, options) => runQuery(lake, reader, sql, options),
+      evaluate: (request) => runEvaluation(lake, reader, request),
+      recommend: (request) => runRecommendation(lake, reader, request),
+      preview: (request) => runPreview(lake, reader, request),
     },
     locate(location, { buckets }) {
       const [, bucket, key = ''] = /^s3:\/\/([^/]+)\/?(.*)$/s.exec(location) ?? [];

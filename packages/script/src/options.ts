@@ -66,6 +66,26 @@ export interface PivotOptions<Name extends string> {
 }
 
 /** Give `rules`, in DQDL, or the name of a `ruleset`. */
+export type MaskAction = 'redact' | 'partial' | 'hash';
+
+export interface MaskOptions<Name extends string> {
+  find?: OneOrMore<'email' | 'phone' | 'card' | 'iban' | 'ssn' | 'ip' | 'awsKey'>;
+  /** More types to look for, each with a regular expression (RE2). */
+  patterns?: Record<string, string>;
+  columns?: OneOrMore<Name>;
+  except?: OneOrMore<Name>;
+  /** Columns whose every value is masked. They become text. */
+  whole?: OneOrMore<Name>;
+  action?: MaskAction | 'report';
+  actions?: Record<string, MaskAction>;
+  /** The name of the secret that `hash` uses. */
+  key?: string;
+  /** A new column for the types found in each column. */
+  report?: string;
+  per?: 'cell' | 'column';
+  threshold?: number;
+}
+
 export interface QualityOptions {
   rules?: string;
   ruleset?: string;

@@ -75,6 +75,7 @@ function callFor(node: JobNode, reference: (output: string) => Code): Call {
       return [method(node.input, node.kind), node.columns, ...optionsOf(node, 'columns')];
     case 'changeSchema':
     case 'flatten':
+    case 'mask':
     case 'dropNulls':
     case 'aggregate':
     case 'dropDuplicates':

@@ -5,6 +5,8 @@ import type {
   JoinOn,
   JoinOptions,
   JoinType,
+  MaskAction,
+  MaskOptions,
   OneOrMore,
   PivotOptions,
   QualityOptions,
@@ -82,6 +84,13 @@ export class Rows<Row = AnyRow> extends Part {
   /** Turns the fields of structs into columns: `address.city` becomes `address_city`. */
   flatten(options?: { columns?: OneOrMore<Name<Row>>; depth?: number }): Rows {
     return this.#next('flatten', options);
+  }
+
+  /** Finds sensitive values, such as emails and card numbers, and masks or reports them. */
+  mask(options?: MaskOptions<Name<Row>> & { whole?: never; report?: never; action?: MaskAction }): Rows<Row>;
+  mask(options: MaskOptions<Name<Row>>): Rows;
+  mask(options?: MaskOptions<Name<Row>>): unknown {
+    return this.#next('mask', options);
   }
 
   /** One row for each item of an array or map. */

@@ -1,5 +1,6 @@
 import { type PreviewRequest, runPreview } from '#core/jobs/graph/run-preview.ts';
 import { transformShard } from '#core/jobs/transform-shard.ts';
+import type { Lake } from '#core/lake.ts';
 import type { ShardRef } from '#core/ports/runner.ts';
 import {
   type EvaluateRequest,
@@ -8,6 +9,7 @@ import {
   runRecommendation,
 } from '#core/quality/table-work.ts';
 import { runQuery } from '#core/query/run-query.ts';
+import { withSecrets } from '#core/sensitive/with-secrets.ts';
 import { readDocument } from '#core/store/documents.ts';
 import { createEngine } from '#engine/engine.ts';
 import { SCRATCH_MB } from '../stage-config.ts';
@@ -19,6 +21,7 @@ import { runStep } from './run-step.ts';
 const maxBytes = 0.6 * SCRATCH_MB * 1024 * 1024;
 
 const engine = createEngine();
+const readerOf = (lake: Lake) => withSecrets(engine, lake.secrets);
 
 /** A preview's request lists a table's files, which can outgrow a payload, so it waits in the lake. */
 export interface PreviewCall {
@@ -34,16 +37,17 @@ export const transform = (shard: ShardRef, invocation: Invocation) =>
   runStep(shard.run, invocation, (lake) => transformShard(lake, engine, shard, invocation.timeLeftMs, { maxBytes }));
 
 export const query = ({ sql, database }: QueryCall, { lake, telemetry }: Invocation) =>
-  answer(() => runQuery(lake, engine, sql, { database, maxBytes }), telemetry);
+  answer(() => runQuery(lake, readerOf(lake), sql, { database, maxBytes }), telemetry);
 
 export const evaluate = (request: EvaluateRequest, { lake, telemetry }: Invocation) =>
-  answer(() => runEvaluation(lake, engine, request, maxBytes), telemetry);
+  answer(() => runEvaluation(lake, readerOf(lake), request, maxBytes), telemetry);
 
 export const recommend = (request: RecommendRequest, { lake, telemetry }: Invocation) =>
-  answer(() => runRecommendation(lake, engine, request, maxBytes), telemetry);
+  answer(() => runRecommendation(lake, readerOf(lake), request, maxBytes), telemetry);
 
 export const preview = ({ previewKey }: PreviewCall, { lake, telemetry }: Invocation) =>
   answer(
-    async () => runPreview(lake, engine, await readDocument<PreviewRequest>(lake.objects, previewKey), maxBytes),
+    async () =>
+      runPreview(lake, readerOf(lake), await readDocument<PreviewRequest>(lake.objects, previewKey), maxBytes),
     telemetry,
   );

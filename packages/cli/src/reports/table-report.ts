@@ -33,11 +33,11 @@ export function showTable(history: TableVersion[], { fileList, ...table }: Table
 
   const commented = table.columns.some(({ comment }) => comment);
   const columns = [
-    ...table.columns.map(({ name, type, comment, why, note }) => [
+    ...table.columns.map(({ name, type, comment, why, note, sensitive }) => [
       name,
       type,
       ...(commented ? [comment] : []),
-      [why, note].filter(Boolean).join(' '),
+      [sensitive && `Looks sensitive (${sensitive.join(', ')}).`, why, note].filter(Boolean).join(' '),
     ]),
     ...table.partitionKeys.map((key, n) => [
       key,

@@ -4,6 +4,7 @@ import type { Lake } from '../lake.ts';
 import { findRuleset } from '../quality/rulesets.ts';
 import { withSchemaLayer } from '../registry/schema-layer.ts';
 import { findColumn, parseTypeName, pinProblem } from '../schema/declared.ts';
+import { maskProblem } from '../sensitive/table-masking.ts';
 import { grokProblem } from '../settings/grok.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
 import {
@@ -61,7 +62,7 @@ export async function settingsProblem(
     const problem = grok && grokProblem(grok, grokPatterns);
     if (problem) return `grok: ${problem}.`;
   }
-  return refusedPin(lake, table, before, after);
+  return (await maskProblem(lake, table, before, after)) ?? refusedPin(lake, table, before, after);
 }
 
 /** Why a newly pinned type cannot hold the table's values. Settings that change what those values are get a run's verdict. */

@@ -3,6 +3,7 @@ import type { Lake } from '../lake.ts';
 import { findColumn } from '../schema/declared.ts';
 import { explainColumn } from '../schema/explain-column.ts';
 import { typeName } from '../schema/types.ts';
+import { columnFlags } from '../sensitive/table-masking.ts';
 import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
 import { readManifest, targetHeads } from '../targets/manifest.ts';
 import { currentLoad, type FileRecord, isPending } from './files.ts';
@@ -45,7 +46,14 @@ export interface TableDescription extends Partial<Amounts> {
   standing?: 'deprecated' | 'deleted';
   version?: number;
   held: number;
-  columns: { name: string; type: string; comment?: string; why: string; note?: string }[];
+  columns: {
+    name: string;
+    type: string;
+    comment?: string;
+    why: string;
+    note?: string /** The types of sensitive data that it seems to hold. */;
+    sensitive?: string[];
+  }[];
   partitionKeys: string[];
   partitionTypes: string[];
   format?: string;
@@ -87,6 +95,7 @@ export async function describeTable(lake: Lake, table: SourceTable | TargetTable
       ...amountsOf(group),
       deprecated: standingOf(group) === 'deprecated' || undefined,
     }));
+  const flagOf = await columnFlags(settings, version);
   const job = table.kind === 'target' ? table.job : undefined;
   return {
     table: table.name,
@@ -103,6 +112,7 @@ export async function describeTable(lake: Lake, table: SourceTable | TargetTable
       name: column.name,
       type: typeName(column.type),
       comment: comments.get(column),
+      sensitive: flagOf(column),
       ...(version?.layout ? { why: `Written by job ${job}.` } : explainColumn(column)),
     })),
     partitionKeys: version?.partitionKeys ?? [],

@@ -67,6 +67,8 @@ export interface TableVersion {
   /** These two are set for the targets of users' jobs. */
   partitionTypes?: ColumnType[];
   layout?: FileLayout;
+  /** For a crawled table: a digest of the mask setting that its files were last read with. */
+  masking?: string;
   changes: string[];
   createdAt: string;
   runId?: string;

@@ -4,6 +4,7 @@ import type { GraphEngine } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import { resolveRulesets, rulesetSteps, withRules } from '../quality/plan-rulesets.ts';
 import { schemaSteps } from '../registry/schema-steps.ts';
+import { reviewMasking } from '../sensitive/review-jobs.ts';
 import { overwrite } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
@@ -52,7 +53,7 @@ export async function planDefinitions(
     ...(await schemaSteps(lake, file, readSchemaFile)),
     ...(await settingSteps(lake, file, new Map(paths.map(({ crawler, settings }) => [crawler.table, settings])))),
     // Jobs come before crawlers, so that no crawler takes a job's folder for users' files.
-    ...(await jobSteps(lake, checked)),
+    ...(await jobSteps(lake, await reviewMasking(lake, file, checked))),
     ...(await crawlerSteps(lake, [...crawlers, ...paths.map(({ crawler }) => crawler)])),
     ...(await triggerSteps(lake, file, jobs, crawlers, runtime.eventRules)),
   ];

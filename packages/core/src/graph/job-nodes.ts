@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { QualityNode } from '../quality/definitions.ts';
+import { MaskNode } from '../sensitive/policy.ts';
 import {
   ChangeSchemaNode,
   DeriveNode,
@@ -23,6 +24,7 @@ export const JobNode = z.discriminatedUnion('kind', [
   DeriveNode,
   FillNullsNode,
   FlattenNode,
+  MaskNode,
   FilterNode,
   DropNullsNode,
   RouteNode,

@@ -98,6 +98,8 @@ function needForAllRows(node: JobNode): string | false {
       return 'is a pivot';
     case 'sql':
       return 'is a SQL query';
+    case 'mask':
+      return node.per === 'column' && 'judges whole columns';
     case 'join':
       return node.lookup === undefined && 'is a join with no lookup input';
     case 'target':

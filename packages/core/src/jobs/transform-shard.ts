@@ -2,6 +2,7 @@ import type { Lake } from '../lake.ts';
 import type { Engine } from '../ports/engine.ts';
 import type { ShardRef } from '../ports/runner.ts';
 import { NO_SECRETS } from '../ports/secrets.ts';
+import { withSecrets } from '../sensitive/with-secrets.ts';
 import { readShard, storeResults } from './rounds.ts';
 import { runTask } from './run-task.ts';
 import type { TaskResult } from './tasks.ts';
@@ -21,7 +22,16 @@ export async function transformShard(
   const { context, tasks } = await readShard(lake.objects, ref);
   const secrets = context.graph?.script ? NO_SECRETS : lake.secrets;
   const { objects, connections } = lake;
-  const worker = { objects, engine, secrets, connections, runId: ref.run.runId, context, signal, maxBytes };
+  const worker = {
+    objects,
+    engine: withSecrets(engine, secrets),
+    secrets,
+    connections,
+    runId: ref.run.runId,
+    context,
+    signal,
+    maxBytes,
+  };
   const results: TaskResult[] = [];
   let longest = 0;
   for (const task of tasks) {

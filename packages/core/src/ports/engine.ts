@@ -7,6 +7,7 @@ import type { GraphEngine } from './graph-engine.ts';
 import type { ByteRange } from './objects.ts';
 import type { QualityEngine } from './quality-engine.ts';
 import type { RowEngine } from './row-engine.ts';
+import type { Secrets } from './secrets.ts';
 
 /** One version of a user's file. Both methods may throw `ObjectChangedError`, which the engine lets through. */
 export interface InputFile {
@@ -40,6 +41,8 @@ export interface ConvertRequest {
   schema: TableSchema;
   /** False checks every value and writes only the rejects. */
   write: boolean;
+  /** Where the key comes from, if the files' mask setting hashes. */
+  secrets?: Secrets;
   workDir: string;
 }
 

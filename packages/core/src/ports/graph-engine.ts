@@ -7,6 +7,7 @@ import type { Field } from '../schema/types.ts';
 import type { OriginRows } from '../targets/outputs.ts';
 import type { QueryTable } from './engine.ts';
 import type { FindFiles } from './quality-engine.ts';
+import type { Secrets } from './secrets.ts';
 
 export interface Graph {
   nodes: JobNodes;
@@ -47,6 +48,8 @@ export interface GraphRun extends Graph {
   maxRejectedRows: number;
   /** The job's bundled script, if it has function nodes. */
   scriptPath?: string;
+  /** Where the keys of mask nodes come from. */
+  secrets?: Secrets;
   /** For each quality node. Without it, as in a preview, the node judges nothing. */
   histories?: [node: string, History][];
   findFiles?: FindFiles;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { MaskSetting } from '../sensitive/policy.ts';
 import { documentSettings } from './document-settings.ts';
 import { textSettings } from './text-settings.ts';
 import { valueSettings } from './value-settings.ts';
@@ -8,6 +9,13 @@ export type Format = (typeof FORMATS)[number];
 
 /** Everything that can change what a file is read as. When one changes, the table's files are read again. */
 export const ReadSettings = z
-  .strictObject({ format: z.enum(FORMATS), ...textSettings, ...documentSettings, ...valueSettings, schema: z.string() })
+  .strictObject({
+    format: z.enum(FORMATS),
+    ...textSettings,
+    ...documentSettings,
+    ...valueSettings,
+    schema: z.string(),
+    mask: MaskSetting,
+  })
   .partial();
 export type ReadSettings = z.infer<typeof ReadSettings>;

@@ -11,6 +11,7 @@ export const FileSettings = ReadSettings.omit({
   dropColumns: true,
   columns: true,
   schema: true,
+  mask: true,
 });
 
 export const TableSettings = ReadSettings.extend({

@@ -6,6 +6,7 @@ import { planStages } from '#core/graph/stages.ts';
 import type { Graph, GraphDescription, GraphProblem, TableColumns } from '#core/ports/graph-engine.ts';
 import { withDuckDb } from '../duckdb.ts';
 import { allowOnly, lockSettings } from '../query/confinement.ts';
+import { placeholderHash } from '../sensitive/hash-key.ts';
 import { ident, literal } from '../sql.ts';
 import { CompiledGraph } from './compile-graph.ts';
 import { targetColumns } from './nodes/endpoints.ts';
@@ -74,6 +75,7 @@ function withoutData(nodes: Graph['nodes'], sources: Map<string, TableColumns>):
     }),
     view: async (rows) => rows.step,
     qualityJudge: () => undefined,
+    hasher: async () => placeholderHash,
     settle: async (_name, rows) => rows,
   };
 }

@@ -3,6 +3,7 @@ import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
 import type { ColumnType, Field } from '#core/schema/types.ts';
 import type { Judge } from '../quality/job-judge.ts';
+import type { Hasher } from '../sensitive/hash-key.ts';
 import type { Sql } from '../values/expressions.ts';
 import type { Relation, Select, Shape } from './plan.ts';
 
@@ -58,6 +59,8 @@ export interface DataAccess {
   /** The name of a view of these rows, for statements that are not steps of the plan. */
   view(rows: Relation): Promise<Sql>;
   qualityJudge(name: string): Judge | undefined;
+  /** Hashes with the key in this secret. */
+  hasher(secret: string): Promise<Hasher>;
   /** The same rows, worked out once however often they are read. */
   settle(name: string, rows: Relation): Promise<Relation>;
 }

@@ -14,6 +14,11 @@ export interface Session {
   workDir: string;
 }
 
+export interface Amendable {
+  /** Changes what the reader found, before anything else looks at it. It may throw `HeldError`. */
+  amend?(opened: OpenedFile, session: Session): Promise<OpenedFile>;
+}
+
 export interface Input<File extends InputFile = InputFile> {
   file: File;
   opened: OpenedFile;
@@ -30,11 +35,12 @@ const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(va
 /** Gives `undefined` only when asked for a sample that this file cannot give. */
 export async function openInput<File extends InputFile>(
   session: Session,
-  file: File,
+  file: File & Amendable,
   sample: boolean,
 ): Promise<Input<File> | { hold: Hold } | undefined> {
   try {
-    const opened = await openFile(file, { ...session, sample, maxBroken: allowedRejects(file) });
+    const found = await openFile(file, { ...session, sample, maxBroken: allowedRejects(file) });
+    const opened = found && file.amend ? await file.amend(found, session) : found;
     const cells = cellSettings(file.settings);
     return opened && { file, opened, cells, basis: digest([opened.columns, opened.headerless, cells]).slice(0, 16) };
   } catch (error) {

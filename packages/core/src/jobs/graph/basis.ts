@@ -1,6 +1,7 @@
 import { layoutOf } from '../../graph/endpoints.ts';
 import type { Stage } from '../../graph/stages.ts';
 import { digest } from '../../ids.ts';
+import { maskingDigest } from '../../sensitive/job-masking.ts';
 import type { Basis } from './progress.ts';
 import type { StoredJob } from './stored-job.ts';
 
@@ -17,7 +18,8 @@ export function targetsDigest(job: StoredJob, stage: Stage): string {
       ? [JSON.stringify([manifest, location, layoutOf(node), node.partitionBy ?? []])]
       : [];
   });
-  return digestOf(targets.sort());
+  const masking = maskingDigest(job.nodes);
+  return digestOf([...targets.sort(), ...(masking ? [masking] : [])]);
 }
 
 function predicatesOf(job: StoredJob, stage: Stage): string[] {

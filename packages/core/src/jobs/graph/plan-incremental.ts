@@ -2,6 +2,7 @@ import { partitionId } from '../../catalog/partitions.ts';
 import { groupBy, someOf, unique } from '../../collections.ts';
 import { flowInto, type Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
+import { noteMasking } from '../../sensitive/job-masking.ts';
 import type { TargetCommit } from '../../targets/manifest.ts';
 import { packFiles, type StageTask } from '../tasks.ts';
 import {
@@ -40,7 +41,7 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
   const extent = extentOf(planner, stage, basis);
   const { changed, rereads, rebuilds } = extent;
   const lookupPurged = stage.lookups.some((node) => originsIn(planner.newCommits(node), 'purged').length > 0);
-  const purged = lookupPurged ? 'all' : originsIn(extent.commits, 'purged');
+  const purged = noteMasking(planner) || lookupPurged ? 'all' : originsIn(extent.commits, 'purged');
   after.basis = rereads
     ? basis
     : { ...basis, definition: before.basis?.definition ?? '', arguments: before.basis?.arguments ?? '' };

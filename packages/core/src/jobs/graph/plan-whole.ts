@@ -1,5 +1,6 @@
 import type { Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
+import { noteMasking } from '../../sensitive/job-masking.ts';
 import type { StageTask } from '../tasks.ts';
 import { definitionDigest, digestOf, targetsDigest } from './basis.ts';
 import type { StagePlan } from './graph-state.ts';
@@ -36,6 +37,6 @@ export async function planWhole(planner: Planner, stage: Stage): Promise<StagePl
     removal: { kind: 'all', except: [] },
     appendRemoval: planner.replaceAll ? undefined : { kind: 'origins', origins: [origin] },
     rebuilds: true,
-    purged: purged ? 'all' : [],
+    purged: noteMasking(planner) || purged ? 'all' : [],
   };
 }

@@ -14,6 +14,8 @@ export interface Progress {
   basis?: Basis;
   /** Stands for everything that the whole stage's answer came from. */
   wholeInput?: string;
+  /** Stands for the mask nodes of the last run. */
+  masking?: string;
   /** The targets as of the last run. */
   targets: { manifest: string; location: string }[];
 }

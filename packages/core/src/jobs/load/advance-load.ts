@@ -7,6 +7,13 @@ import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { planGuard } from '../../quality/guard-load.ts';
 import { convertsAlike } from '../../schema/compare-schemas.ts';
+import {
+  beginRemasking,
+  purgeIfRemasking,
+  refuseUnmaskedRows,
+  stampMasking,
+  versionToBuildOn,
+} from '../../sensitive/remask-load.ts';
 import { rewritesToDo } from '../../targets/plan-rewrites.ts';
 import { startRound } from '../start-round.ts';
 import { packFiles, type RoundContext, type Task } from '../tasks.ts';
@@ -36,7 +43,8 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
   }
 
   const current = await lake.store.get(currentVersions.at(state.source.table.name));
-  const judgement = await judgeFiles(lake, state, current?.value);
+  if (await beginRemasking(lake, state, current?.value)) return advanceLoad(lake, ref, state);
+  const judgement = await judgeFiles(lake, state, versionToBuildOn(state, current?.value));
   if (judgement.reread && !state.forcedAll) {
     await takeUpTable(lake, state, { forced: true });
     return advanceLoad(lake, ref, state);
@@ -52,9 +60,10 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
   if (guards === 'held') return advanceLoad(lake, ref, state);
   if (guards.length > 0) return start('checking', guards);
 
-  const version = nextVersion(ref, current?.value, judgement);
-  const outcomes = describeOutcomes(state, judgement);
+  const version = stampMasking(state, nextVersion(ref, current?.value, judgement));
+  const outcomes = purgeIfRemasking(state, describeOutcomes(state, judgement));
   const targets = await planTargets(lake, state, version, outcomes);
+  await refuseUnmaskedRows(lake, state, current?.value, { targets, outcomes });
   const rewrites = rewritesToDo(targets, state.rewritten);
   if (rewrites.length > 0) {
     return start('rewriting', rewrites, {

@@ -33,7 +33,11 @@ export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): P
   const prepare = (plan: TargetPlan) =>
     prepareCommit(lake, plan, { runId, written: plan.written, rewritten: state.rewritten });
   const commits = (await Promise.all(decision.targets.map(prepare))).flat();
-  const changes = [create(runOutcomes.at(runId), { files: outcomes }), ...commits.flatMap((commit) => commit.changes)];
+  const conceals = state.source.settings.mask && state.settingsChanged;
+  const changes = [
+    create(runOutcomes.at(runId), { files: outcomes, conceals }),
+    ...commits.flatMap((commit) => commit.changes),
+  ];
   const events = commits.map(({ event }) => event);
   if (version) {
     const own = await prepareSourceCommit(lake, table, { runId, schemaVersion: version.version, outcomes });

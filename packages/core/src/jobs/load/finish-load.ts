@@ -22,11 +22,12 @@ export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
   if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
   const table = tableOfJob(ref.job);
 
-  const { files } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
+  const { files, conceals } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
 
   await publishRun(lake, ref.runId);
   await concurrently(chunks(files, FILES_A_WRITE), (batch) => untilCommitted(() => recordOutcomes(lake, ref, batch)));
   await requeueLeftovers(lake, table, files);
+  if (conceals) await (await import('../../sensitive/conceal-history.ts')).concealHistory(lake, table, ref.runId);
   await purgeSamples(
     lake,
     files.filter(({ purge }) => purge).map(({ key }) => key),

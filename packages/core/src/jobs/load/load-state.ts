@@ -51,6 +51,8 @@ export interface LoadState extends RunState {
   notReread?: string[];
   settingsChanged?: boolean;
   forcedAll?: boolean;
+  /** The mask setting is new or has changed, so all earlier copies of the rows are erased. */
+  remasks?: boolean;
   /** The run whose commit this one undoes. */
   undoes?: string;
   schemas: TableSchema[];

@@ -24,7 +24,8 @@ export interface FileOutcome {
   notes?: string[];
 }
 
-export const runOutcomes = shelf<{ files: FileOutcome[] }>('outcomes');
+/** `conceals`: a masked table's settings changed, so the catalog may quote cells from before. */
+export const runOutcomes = shelf<{ files: FileOutcome[]; conceals?: boolean }>('outcomes');
 
 /** By default an outcome leaves the file's rows as they are. */
 export function outcomeFor(

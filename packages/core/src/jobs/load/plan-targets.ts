@@ -42,7 +42,7 @@ export async function planTargets(
       version: kept,
       drops: dropsAnyOf(new Set(applying.flatMap(({ dropped }) => dropped))),
       restore: await restoration(lake, state, name, applying),
-      purged: outcomes.filter(({ purge }) => purge).map(({ key }) => key),
+      purged: state.remasks ? 'all' : outcomes.filter(({ purge }) => purge).map(({ key }) => key),
     };
     return [{ ...(await planRewrites(lake, edit)), written }];
   };

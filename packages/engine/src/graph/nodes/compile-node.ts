@@ -23,6 +23,7 @@ const COMPILERS: { [Kind in JobNode['kind']]: Compiler<Kind> } = {
   derive,
   fillNulls,
   flatten,
+  mask: async (node, scope) => (await import('../../sensitive/mask-node.ts')).mask(node, scope),
   filter,
   dropNulls,
   route,

@@ -1,6 +1,8 @@
 import { sum } from '#core/collections.ts';
 import type { WrittenFile } from '#core/ports/graph-engine.ts';
 import { REJECT_COLUMNS, SOURCE_COLUMN, typeName } from '#core/schema/types.ts';
+import { seesRawValues } from '#core/sensitive/job-masking.ts';
+import { REDACTED } from '#core/sensitive/policy.ts';
 import { ident, literal } from '../../sql.ts';
 import { firstOf, type Sql } from '../../values/expressions.ts';
 import { jsonRow } from '../files/json.ts';
@@ -53,13 +55,14 @@ export async function writeRejects(session: Session, rejects: Rejects[]): Promis
   const { origin } = session.request;
   const columns = [...REJECT_COLUMNS, SOURCE_FIELD];
   const selects = rejects.map((step) => {
-    const cause = `${literal(`Node ${step.node}: `)} || ${byLoss(step, causeOf)}`;
+    const isRaw = seesRawValues(session.request.nodes, step.node);
+    const cause = `${literal(`Node ${step.node}: `)} || ${byLoss(step, (loss) => causeOf(isRaw ? { ...loss, value: literal(REDACTED) } : loss))}`;
     const values = [
       SOURCE_COLUMN,
       'NULL::BIGINT',
       byLoss(step, ({ column }) => literal(column)),
       cause,
-      jsonRow(step.input.columns),
+      isRaw ? literal(REDACTED) : jsonRow(step.input.columns),
     ];
     return `SELECT ${values.join(', ')}, ${origin === undefined ? SOURCE_COLUMN : literal(origin)} ${rejectedRows(step)}`;
   });

@@ -9,6 +9,7 @@ import type { Field } from '#core/schema/types.ts';
 import { makeRoomFor } from '../../duckdb.ts';
 import { parquetAt } from '../../load/parquet-output.ts';
 import { type Judge, judgeOf } from '../../quality/job-judge.ts';
+import { type Hasher, loadHashKey } from '../../sensitive/hash-key.ts';
 import { ident } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { CompiledGraph } from '../compile-graph.ts';
@@ -99,6 +100,10 @@ export class Session implements DataAccess {
     await this.connection.run(definition);
     this.graph.definitions.add(definition);
     return name;
+  }
+
+  hasher(secret: string): Promise<Hasher> {
+    return loadHashKey(this.connection, secret, this.request.secrets);
   }
 
   qualityJudge(name: string): Judge | undefined {

@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
-
 import { upstreamOf } from '#core/graph/edges.ts';
 import type { JobNode } from '#core/graph/job-nodes.ts';
 import type { GraphAnswer } from '#core/ports/graph-engine.ts';
+import { masksOf } from '#core/sensitive/job-masking.ts';
 import { interruptible, withDuckDb } from '../../duckdb.ts';
 import { allowOnly, lockSettings } from '../../query/confinement.ts';
 import { literal } from '../../sql.ts';
@@ -58,7 +58,9 @@ export async function withSession<Result>(
   }
   const settings = request.isFrugal ? FRUGAL_SETTINGS : SETTINGS;
   const answer = await withDuckDb(request.workDir, (db) => interruptible(db, request.signal, attempt), settings);
-  return answer ?? withSession({ ...request, isFrugal: true }, outputs, work, sample);
+  if (!answer) return withSession({ ...request, isFrugal: true }, outputs, work, sample);
+  if (masksOf(request.nodes).length === 0) return answer;
+  return (await import('../../sensitive/conceal-answer.ts')).concealAnswer(request.nodes, answer);
 }
 
 async function stageSources(session: Session, outputs: string[], sample: Sample | undefined): Promise<void> {

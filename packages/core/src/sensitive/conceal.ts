@@ -1,0 +1,40 @@
+import type { Evaluation } from '../quality/evaluation.ts';
+import type { Hold } from '../schema/hold.ts';
+import { REDACTED, type Search } from './policy.ts';
+import { scanText } from './scan-text.ts';
+
+/** Mastic quotes values as JSON does, and DuckDB in single quotes. */
+const QUOTED = /"(?:[^"\\]|\\.)*"|(?<!\w)'.*?'(?!\w)/gs;
+/** A separator or a decimal mark, with its quotes. */
+const LONGEST_HARMLESS = 3;
+
+export const redact = (searches: Search[], text: string): string =>
+  searches.reduce((left, search) => scanText(search, left).redacted, text);
+
+/** Every quoted value goes, since one that was cut short or is masked for its column alone matches nothing. */
+export const conceal = (searches: Search[], message: string): string =>
+  redact(
+    searches,
+    message.replace(QUOTED, (quoted) => (quoted.length > LONGEST_HARMLESS ? `"${REDACTED}"` : quoted)),
+  );
+
+export function concealHold(search: Search, { value: _, setting, ...hold }: Hold): Hold {
+  const clean = (text: string) => redact([search], text);
+  return {
+    ...hold,
+    cause: conceal([search], hold.cause),
+    remedy: clean(hold.remedy),
+    ...(hold.column !== undefined && { column: clean(hold.column) }),
+    // The word suggested for nullValues is a cell's.
+    ...(setting && setting.name !== 'nullValues' && clean(setting.value) === setting.value && { setting }),
+  };
+}
+
+/** A quality check's verdicts, without its samples of failing rows. */
+export const concealRules = <Result extends Pick<Evaluation, 'rules'>>(searches: Search[], result: Result): Result => ({
+  ...result,
+  rules: result.rules.map(({ sample: _, ...rule }) => ({
+    ...rule,
+    message: rule.message && redact(searches, rule.message),
+  })),
+});

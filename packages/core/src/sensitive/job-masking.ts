@@ -1,0 +1,36 @@
+import { inputsOf } from '../graph/edges.ts';
+import { type JobNodes, nodeNamed } from '../graph/job-nodes.ts';
+import { digest } from '../ids.ts';
+import type { Planner } from '../jobs/graph/planner.ts';
+import type { MaskNode } from './policy.ts';
+
+/** The nodes that change values, and do not only report them. */
+export const masksOf = (nodes: JobNodes): MaskNode[] =>
+  Object.values(nodes)
+    .filter((node) => node.kind === 'mask')
+    .filter(({ action }) => action !== 'report');
+
+/** Changes when the job's stored rows must be written anew, and their earlier copies erased. */
+export function maskingDigest(nodes: JobNodes): string | undefined {
+  const masks = masksOf(nodes);
+  return masks.length > 0 ? digest(JSON.stringify(masks)) : undefined;
+}
+
+/** The sources whose rows reach this node's input unmasked, in a job that masks. Nothing it sees may be stored or shown. */
+export function unmaskedSources(nodes: JobNodes, name: string): string[] {
+  const masks: unknown[] = masksOf(nodes);
+  const reached = new Set(masks.length > 0 ? [name] : []);
+  for (const each of reached) {
+    const node = nodeNamed(nodes, each);
+    for (const input of node ? inputsOf(node) : []) if (!masks.includes(nodeNamed(nodes, input))) reached.add(input);
+  }
+  return [...reached].filter((each) => nodeNamed(nodes, each)?.kind === 'source');
+}
+
+export const seesRawValues = (nodes: JobNodes, name: string): boolean => unmaskedSources(nodes, name).length > 0;
+
+/** Records the masking of a run that is being planned. True if it differs from the last run's, whose copies must then go. */
+export function noteMasking({ job, before, after }: Pick<Planner, 'job' | 'before' | 'after'>): boolean {
+  after.masking = maskingDigest(job.nodes);
+  return after.masking !== undefined && after.masking !== before.masking;
+}

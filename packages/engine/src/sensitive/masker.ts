@@ -1,0 +1,54 @@
+import { detectorsOf } from '#core/sensitive/detectors.ts';
+import { type Action, REDACTED, type Search } from '#core/sensitive/policy.ts';
+import { literal } from '../sql.ts';
+import { firstOf, replaced, type Sql } from '../values/expressions.ts';
+import type { Hasher } from './hash-key.ts';
+import { replaceMatches } from './search-text.ts';
+
+/** Four characters would give too much of a shorter value away. */
+const SHORTEST_PARTIAL = 9;
+
+/** What is hashed, so that one value gives one hash however it was written. */
+function canonical(value: Sql, type: string): Sql {
+  if (['card', 'ssn', 'phone'].includes(type)) return replaced(value, '\\D', '');
+  if (type === 'iban') return `upper(translate(${value}, ' -', ''))`;
+  return type === 'email' || type === 'ip' ? `lower(${value})` : value;
+}
+
+function partly(value: Sql, type: string): Sql {
+  if (type === 'email') return replaced(value, '^.*(@|%40|\\\\u0040)', `${REDACTED}\\1`);
+  if (type === 'ip') return replaced(value, '^(\\w*[.:]\\w*[.:]).*', `\\1${REDACTED}`);
+  const lastFour = `${replaced(`left(${value}, -4)`, '[^ ().+-]', '*')} || right(${value}, 4)`;
+  return firstOf([[`length(${value}) >= ${SHORTEST_PARTIAL}`, lastFour]], literal(REDACTED));
+}
+
+/** A policy's actions, as SQL. */
+export class Masker {
+  /** Without a hasher, what would be hashed is redacted. That is enough to tell a file's types. */
+  constructor(
+    readonly search: Search,
+    private readonly hash?: Hasher,
+  ) {}
+
+  /** Only the matches in a text, which lies in a column or field of this name. */
+  matches(text: Sql, name: string): Sql {
+    return replaceMatches(text, detectorsOf(this.search, name), (match, type) =>
+      this.replacement(match, this.actionFor(type), type),
+    );
+  }
+
+  /** All of a text. `rule` is the entry of `actions` that applies, if there is one. */
+  whole(text: Sql, rule: string): Sql {
+    return firstOf([[`${text} IS NOT NULL`, this.replacement(text, this.actionFor(rule), '')]]);
+  }
+
+  private actionFor(rule: string): Action {
+    const { actions = {}, action = 'redact' } = this.search;
+    return new Map(Object.entries(actions)).get(rule) ?? (action === 'report' ? 'redact' : action);
+  }
+
+  private replacement(value: Sql, action: Action, type: string): Sql {
+    if (action === 'hash' && this.hash) return this.hash(canonical(value, type));
+    return action === 'partial' ? partly(value, type) : literal(REDACTED);
+  }
+}
