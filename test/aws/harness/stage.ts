@@ -1,12 +1,13 @@
 import { paginateListObjectsV2 } from '@aws-sdk/client-s3';
 import { expect } from 'vitest';
-import { configParameterName, FUNCTIONS, functionName } from '#aws/stage-config.ts';
+import { configParameterName, functionName } from '#aws/stage-config.ts';
 import { createStagePorts } from '#aws/stage-ports.ts';
 import { collect } from '#core/collections.ts';
 import { jobStates, loadJobOf, runs } from '#core/jobs/runs.ts';
 import { openLake } from '#core/lake.ts';
 import { readParquetFolder } from '../../support/read-parquet.ts';
 import { userOf } from '../../support/user.ts';
+import { allowBatchedSends, allowDefaultBusRules } from './iam-spellings.ts';
 
 export const PATIENCE = { timeout: 100_000, interval: 250 };
 
@@ -56,28 +57,12 @@ export async function attachStage(aws, name, cliPolicyArn) {
   };
 }
 
-/** AWS authorises SendMessageBatch as sqs:SendMessage. MiniStack wants it granted under its own name. */
-async function allowBatchedSends({ iam, lambda }, stage) {
-  for (const id of FUNCTIONS) {
-    const { Role } = await lambda.getFunctionConfiguration({ FunctionName: functionName(stage, id) });
-    const RoleName = Role.split('/').at(-1);
-    for (const PolicyName of (await iam.listRolePolicies({ RoleName })).PolicyNames) {
-      const { PolicyDocument } = await iam.getRolePolicy({ RoleName, PolicyName });
-      const policy = JSON.parse(decodeURIComponent(PolicyDocument));
-      for (const statement of policy.Statement) {
-        const actions = [statement.Action].flat();
-        if (actions.includes('sqs:SendMessage')) statement.Action = [...actions, 'sqs:SendMessageBatch'];
-      }
-      await iam.putRolePolicy({ RoleName, PolicyName, PolicyDocument: JSON.stringify(policy) });
-    }
-  }
-}
-
 /** The CLI runs as a user who has the stack's policy and nothing else. */
 async function cliUser({ iam, proxy }, stage, PolicyArn) {
   const UserName = `${stage}-cli`;
   await iam.createUser({ UserName });
   await iam.attachUserPolicy({ UserName, PolicyArn });
+  await allowDefaultBusRules(iam, UserName, PolicyArn);
   const { AccessKey } = await iam.createAccessKey({ UserName });
   return {
     AWS_ENDPOINT_URL: proxy.endpoint,
