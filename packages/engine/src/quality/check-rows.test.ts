@@ -58,6 +58,7 @@ const CASES = [
   ['ColumnValues "n" > 0 with threshold >= 0.75', true, 0.75],
   ['ColumnValues "n" between 2 and 6', false, 0.25],
   ['ColumnValues "n" not between 2 and 6', false, 0.5],
+  ['ColumnValues "id" > 1 where "n > 0"', false, 2 / 3],
   ['ColumnValues "n" != 3', true, 1],
   ['ColumnValues "n" != NULL', false, 0.75],
   ['ColumnValues "big" = 9007199254740992', false, 0],
@@ -104,6 +105,10 @@ describe('one ruleset with every type of rule', () => {
     const { passed, metrics, message } = results.get(rule);
     expect(passed, message).toBe(passes);
     if (metric !== undefined) expect(Object.values(metrics)[0]).toBeCloseTo(metric, 12);
+  });
+  it('counts a null as failing, and a row that where cannot place as passing', () => {
+    expect(results.get('ColumnValues "n" > 0').failingRows).toBe(1);
+    expect(results.get('ColumnValues "id" > 1 where "n > 0"').failingRows).toBe(1);
   });
   it('counts and samples the failing rows', () => {
     const { failingRows, sample } = results.get('IsUnique "s"');

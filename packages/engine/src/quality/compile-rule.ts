@@ -74,7 +74,7 @@ async function whereOf({ where }: SimpleRule, subject: Subject): Promise<Sql> {
   const row = { columns: subject.primary.columns, isTraced: true };
   const { sql, isVolatile } = await rowCondition(subject, await toDuckDb(where, 'expression'), row, []);
   if (isVolatile) throw new MasticError('A where cannot choose rows at random.');
-  return `coalesce(${sql}, false)`;
+  return sql;
 }
 
 /** Rules on a share of rows say nothing about one row. */

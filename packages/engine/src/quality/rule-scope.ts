@@ -62,7 +62,7 @@ export function numberColumnOf(dataset: Dataset, written?: string): Field {
 export class RuleScope {
   readonly primary: Dataset;
 
-  /** `where` is true or false for each row, never null. */
+  /** The rule sees the rows for which `where` is true. */
   constructor(
     readonly rule: SimpleRule,
     readonly subject: Subject,
@@ -100,9 +100,10 @@ export class RuleScope {
     return this.subject.history[key] ?? [];
   }
 
-  /** Rows that `where` leaves out pass. */
+  /** Never null. Rows that `where` leaves out pass. Counts go without this, as `coalesce` costs more than most tests. */
   rowTest(test: Sql): Sql {
-    return this.where === 'true' ? test : `(NOT ${this.where} OR ${test})`;
+    const holds = `coalesce(${test}, false)`;
+    return this.where === 'true' ? holds : `(NOT coalesce(${this.where}, false) OR ${holds})`;
   }
 
   /** A rule whose condition is on its metrics. */
@@ -111,7 +112,7 @@ export class RuleScope {
     return { metrics, failure };
   }
 
-  /** A rule that every row must pass, or as many as its threshold says. `test` must never be null. */
+  /** A rule that every row must pass, or as many as its threshold says. A null `test` fails. */
   everyRow(columns: Field[], measure: string, test: Sql, variant?: string): CompiledRule {
     const [passing, all] = [this.count(test), this.count()];
     const share = this.metric(columns, measure, ratio(passing, all), variant);

@@ -24,7 +24,7 @@ function compare({ operator, operands }: Condition, pair: (operand: Operand, end
   return [...lists].map(([value, bounds]) => `${value} IN (${bounds.join(', ')})`).join(' OR ') || 'false';
 }
 
-const holds = ({ negated }: Condition, test: Sql): Sql => `coalesce(${negated ? `NOT (${test})` : test}, false)`;
+const holds = ({ negated }: Condition, test: Sql): Sql => (negated ? `(NOT (${test}))` : `(${test})`);
 
 function numberSql(operand: NumberOperand, past: Past): Sql {
   if (operand.kind === 'number') return `(${operand.digits})`;
@@ -120,6 +120,6 @@ export const ColumnValues: RuleCompiler = (scope) => {
   if (condition.operator !== 'in' || first?.kind === 'duration')
     return rowRule(scope, column, holds(condition, test), ends);
   // A null is in a list only if the list names NULL.
-  const isListed = `coalesce(${test}, false)${condition.operands.some(isNull) ? ` OR ${name} IS NULL` : ''}`;
+  const isListed = `${condition.negated ? `coalesce(${test}, false)` : test}${condition.operands.some(isNull) ? ` OR ${name} IS NULL` : ''}`;
   return rowRule(scope, column, holds(condition, isListed));
 };
