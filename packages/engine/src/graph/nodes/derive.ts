@@ -1,3 +1,4 @@
+import { duckDbExpression } from '../../spark/dialect.ts';
 import { matchField, newName } from '../columns.ts';
 import type { Compiler } from '../scope.ts';
 import { project, unchanged } from '../steps.ts';
@@ -8,7 +9,7 @@ export const derive: Compiler<'derive'> = async (node, scope) => {
   let isVolatile = false;
   for (const [written, expression] of Object.entries(node.columns)) {
     const path = ['columns', written];
-    const bound = await rowValue(scope, expression, rows, path);
+    const bound = await rowValue(scope, await duckDbExpression(scope, node, expression, rows, path), rows, path);
     const replaced = matchField(rows.columns, written);
     const derived = { name: replaced?.name ?? newName(written, path), type: bound.type, value: bound.value };
     const outputs = rows.columns.map((column) => (column === replaced ? derived : unchanged(column)));

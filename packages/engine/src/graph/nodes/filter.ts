@@ -1,3 +1,4 @@
+import { duckDbExpression } from '../../spark/dialect.ts';
 import type { Sql } from '../../values/expressions.ts';
 import type { Relation } from '../plan.ts';
 import { NodeProblem } from '../problem.ts';
@@ -7,7 +8,8 @@ import { rowCondition } from '../user-sql/expression.ts';
 
 export const filter: Compiler<'filter'> = async (node, scope) => {
   const input = scope.input(node.input);
-  const { sql, isVolatile } = await rowCondition(scope, node.where, input, ['where']);
+  const where = await duckDbExpression(scope, node, node.where, input, ['where']);
+  const { sql, isVolatile } = await rowCondition(scope, where, input, ['where']);
   const rows = keepRows(scope, input, sql);
   return isVolatile ? scope.data.settle(scope.name, rows) : rows;
 };

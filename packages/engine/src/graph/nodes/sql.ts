@@ -4,6 +4,7 @@ import { parseQuery } from '../../query/parser.ts';
 import { hideSourceColumn, namesSourceColumn } from '../../query/source-column.ts';
 import { foldCase } from '../../query/syntax-tree.ts';
 import { resultColumns } from '../../query/write-result.ts';
+import { duckDbQuery } from '../../spark/dialect.ts';
 import { ident } from '../../sql.ts';
 import { namesOf, newName } from '../columns.ts';
 import type { Relation } from '../plan.ts';
@@ -19,7 +20,7 @@ const PATH = ['query'];
 export const sql: Compiler<'sql'> = async (node, scope) => {
   const inputs = inputsByName(node, scope);
   const reads = [...inputs.values()];
-  const { text, tables, results } = await bindQuery(scope, node.query, inputs).catch((cause) => {
+  const { text, tables, results } = await bindQuery(scope, node, inputs).catch((cause) => {
     throw sqlProblem(
       cause,
       node.query,
@@ -52,9 +53,9 @@ function inputsByName({ inputs }: SqlNode, scope: Scope): Map<string, Relation> 
   throw new NodeProblem(['inputs'], 'Each input needs a name of its own in the query. Write them as {name: node}.');
 }
 
-async function bindQuery(scope: Scope, written: string, inputs: Map<string, Relation>) {
+async function bindQuery(scope: Scope, node: SqlNode, inputs: Map<string, Relation>) {
   const { connection } = scope;
-  const query = await parseQuery(connection, written);
+  const query = await parseQuery(connection, await duckDbQuery(scope, node, inputs));
   const withSource = namesSourceColumn(query);
   const tables = new Map(
     [...inputs].map(([name, { columns }]) => [name, visibleColumns({ columns, isTraced: withSource })]),

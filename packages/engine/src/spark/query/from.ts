@@ -1,0 +1,105 @@
+import { MasticError } from '#core/errors.ts';
+import { translateExpression } from '../expression.ts';
+import { allowParts, type Forms, translateForm, unsupported, unsupportedSyntax } from '../forms.ts';
+import { namesIn, partOf, partsOf, type Syntax } from '../parse.ts';
+import { compare, condition } from '../predicates.ts';
+import { type Column, type Relation, resolveColumn, type Scope } from '../scope.ts';
+import { commonType, unify } from '../types/coerce.ts';
+import { combine, translateQuery } from './query.ts';
+import { aliased, project, renamed } from './relation.ts';
+import { generate } from './select-list.ts';
+
+export function translateFrom(node: Syntax, scope: Scope): Relation {
+  allowParts(node, ['relation', 'lateralView']);
+  const joined = partsOf(node, 'relation')
+    .map((relation) => translateForm(RELATIONS, relation, scope))
+    .reduce((left, right) => ({
+      sql: `(${left.sql} CROSS JOIN ${right.sql})`,
+      columns: [...left.columns, ...right.columns],
+    }));
+  return partsOf(node, 'lateralView').reduce((rows, view) => lateralView(rows, view, scope), joined);
+}
+
+function table(node: Syntax, scope: Scope): Relation {
+  const name = namesIn(node).join('.');
+  const found = scope.tables.get(name.toLowerCase());
+  if (found) return aliased(project(found.columns, ` FROM ${found.sql}`, scope), node, name);
+  throw new MasticError(
+    `${name} is not an input of this query, which can read ${[...scope.tables.keys()].join(', ') || 'no table'}.`,
+  );
+}
+
+function values(node: Syntax, scope: Scope): Relation {
+  const rows = partsOf(node, '_').map((row) => {
+    const cells = row.shape.startsWith('( namedExpression') ? row.parts.flatMap(({ parts }) => parts) : [row];
+    if (cells.some(({ rule }) => rule !== '_')) throw unsupportedSyntax(row);
+    return project(
+      cells.map((cell, at) => ({ ...translateExpression(cell, scope), name: `col${at + 1}` })),
+      '',
+      scope,
+    );
+  });
+  return aliased(combine('UNION ALL', rows, scope), node);
+}
+
+function joins(node: Syntax, scope: Scope, first: Syntax, ...others: Syntax[]): Relation {
+  allowParts(node, ['relationPrimary', 'joinRelation']);
+  return others.reduce((left, other) => join(left, other, scope), translateForm(RELATIONS, first, scope));
+}
+
+export const RELATIONS: Forms<Relation> = {
+  table: [/^name( \. name)?( tableAlias)?$/, table],
+  'subquery in FROM': [
+    /^\( query \)( tableAlias)?$/,
+    (node, scope, query) => aliased(translateQuery(query, scope), node),
+  ],
+  VALUES: [/^VALUES /, values],
+  JOIN: [/^relationPrimary/, joins],
+};
+
+export const JOIN_KINDS = ['CROSS', 'SEMI', 'ANTI', 'LEFT', 'RIGHT', 'FULL', 'INNER'];
+
+function join(left: Relation, node: Syntax, scope: Scope): Relation {
+  if (/NATURAL|LATERAL/.test(node.shape)) throw unsupportedSyntax(node);
+  const kind = JOIN_KINDS.find((word) => node.shape.includes(word)) ?? 'INNER';
+  scope.used.add(kind);
+  const right = translateForm(RELATIONS, node.parts[0] as Syntax, scope);
+  const both = [...left.columns, ...right.columns];
+  const pairs = namesIn(partOf(node, 'identifierList')).map(
+    (name): KeyPair => [resolveColumn([left.columns], [name])[0], resolveColumn([right.columns], [name])[0]],
+  );
+  const tests = [
+    ...partsOf(node, '_').map((test) => condition(test, { ...scope, columns: [both, ...scope.columns] })),
+    ...pairs.map(([a, b]) => compare('=', a, b)),
+  ];
+  const keys = pairs.map((pair) => sharedKey(kind, pair));
+  const others = (kind === 'SEMI' || kind === 'ANTI' ? left.columns : both).map((column) =>
+    pairs.flat().includes(column)
+      ? { ...column, isHidden: true, table: keys.includes(column) ? undefined : column.table }
+      : column,
+  );
+  const sql = `(${left.sql} ${kind === 'CROSS' ? 'INNER' : kind} JOIN ${right.sql} ON ${tests.join(' AND ') || 'true'})`;
+  return { sql, columns: [...keys, ...others] };
+}
+
+type KeyPair = [left: Column, right: Column];
+
+/** The one column that USING makes of two. */
+function sharedKey(kind: string, pair: KeyPair): Column {
+  if (kind !== 'FULL') return pair[kind === 'RIGHT' ? 1 : 0];
+  const sides = unify('USING', pair).map(({ sql }) => sql);
+  return { name: pair[0].name, sql: `coalesce(${sides.join(', ')})`, type: commonType('USING', pair) };
+}
+
+function lateralView(rows: Relation, node: Syntax, scope: Scope): Relation {
+  const [name = '', ...aliases] = namesIn(node);
+  const rowScope = { ...scope, columns: [rows.columns, ...scope.columns] };
+  const generated = generate(name, partsOf(node, '_'), node.shape.includes('OUTER'), rowScope);
+  if (!generated) throw unsupported(`the generator ${name}`);
+  const alias = partOf(node, 'tableAlias');
+  if (!alias || alias.parts.length > 1) throw unsupportedSyntax(node);
+  // In `explode(a) AS item`, Spark takes AS for the table's name.
+  const [table, ...names] = [...(alias.shape === 'name' ? [] : ['as']), ...namesIn(alias), ...aliases];
+  const added = renamed(generated, names).map((column) => ({ ...column, table }));
+  return project([...rows.columns, ...added], ` FROM ${rows.sql}`, scope);
+}
