@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { duration } from '#cli/output/quantities.ts';
 import { CACHE } from './cache.ts';
@@ -31,6 +31,7 @@ export function summarise(runs: Figures[]): Figures {
 }
 
 async function runOnce(contender: Contender, expected: Totals): Promise<Figures> {
+  mkdirSync(CACHE, { recursive: true });
   const folder = mkdtempSync(join(CACHE, 'run-'));
   try {
     const figures = await timeProcess(contender.prepare(folder), folder);
