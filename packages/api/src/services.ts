@@ -6,6 +6,7 @@ import { partitionOperations } from './glue/catalog/partitions.ts';
 import { searchOperations } from './glue/catalog/search-tables.ts';
 import { tableVersionOperations } from './glue/catalog/table-versions.ts';
 import { tableOperations } from './glue/catalog/tables.ts';
+import { pipelineGroups } from './glue/pipelines/operations.ts';
 import { tagOperations } from './glue/tags.ts';
 import type { Service } from './protocol/service.ts';
 
@@ -18,6 +19,7 @@ const glue: Service = {
     Tables: { ...tableOperations, ...searchOperations },
     'Table versions': tableVersionOperations,
     Partitions: partitionOperations,
+    ...pipelineGroups,
     Tags: tagOperations,
   },
 };

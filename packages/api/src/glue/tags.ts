@@ -4,13 +4,14 @@ import { checked, invalid, notFound, required } from '../protocol/errors.ts';
 import type { GlueOperations } from '../protocol/service.ts';
 import { checkTags, editTags, tagsOf } from '../protocol/tags.ts';
 import { findDatabaseResource, findTableResource } from './catalog/lookup.ts';
+import { taggablePipelines } from './pipelines/operations.ts';
 
 /** Gives the name that a thing's tags are kept under, or nothing if there is no such thing. */
 export type FindTaggable = (lake: Lake, name: string) => Promise<string | undefined>;
 
 /** By the resource type in an ARN. */
 const TAGGABLE = new Map<string, FindTaggable>(
-  Object.entries({ database: findDatabaseResource, table: findTableResource }),
+  Object.entries({ database: findDatabaseResource, table: findTableResource, ...taggablePipelines }),
 );
 
 async function resourceOf(lake: Lake, arn: string | undefined): Promise<string> {

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { parse } from 'node:path';
 import type { Command } from 'commander';
+import { type Table, tables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
 import { MasticError, UsageError } from '#core/errors.ts';
 import { examples } from '../options.ts';
 import { count } from '../output/quantities.ts';
 import { readText } from '../read-text.ts';
-import { placeOf } from '../session.ts';
+import { placeOf, withSession } from '../session.ts';
 import { note, say } from '../terminal.ts';
 
 interface ImportOptions {
@@ -35,7 +37,8 @@ async function importJob(path: string, { into, name: chosen }: ImportOptions, co
   }
   const [json, before] = [await readText(path), existsSync(into) ? await readText(into) : ''];
   const job = about(path, () => readJobFile(json));
-  const { definition, notes, pausesBookmarks } = about(path, () => convertJob(job));
+  const catalog = await catalogOf(command);
+  const { definition, notes, pausesBookmarks } = about(path, () => convertJob(job, catalog));
   const name = chosen ?? definitionName(String(job.Name || parse(path).name), { spaces: false });
   await writeFile(
     into,
@@ -47,6 +50,17 @@ async function importJob(path: string, { into, name: chosen }: ImportOptions, co
   note(...notes);
   if (pausesBookmarks) note(`Its bookmarks were paused. Once it is applied: ${suggest('bookmark', 'pause', name)}`);
   note(`Next: ${suggest('apply', into)} && ${suggest('run', name)}`);
+}
+
+/** Some nodes name a table that only the lake can place. Importing makes no lake. */
+async function catalogOf(command: Command): Promise<Table[]> {
+  const { folder } = placeOf(command);
+  let all: Table[] = [];
+  if (folder !== undefined && !(await import('#local/open-folder.ts')).isLake(folder)) return all;
+  await withSession(command, 'reads', async ({ lake }) => {
+    all = await collect(lake.store.scan(tables));
+  });
+  return all;
 }
 
 /** Starts each line of a refusal with the file that it is about. */

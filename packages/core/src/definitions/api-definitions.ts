@@ -16,6 +16,8 @@ export interface ApiDefinition<Input = unknown> {
   definition?: unknown;
   /** Why Mastic cannot use it. It is stored all the same, as Glue would. */
   refusal?: string;
+  /** Options that change no row, and that Mastic handles its own way. */
+  notes?: string[];
   /** What the client sent. */
   input: Input;
   version: number;

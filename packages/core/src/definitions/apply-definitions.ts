@@ -9,6 +9,8 @@ import { overwrite } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
 import { triggerSteps } from '../triggers/plan-triggers.ts';
+import { type ApiDefinition, allApiDefinitions } from './api-definitions.ts';
+import { describingOnly, refusedJobs, withApiDefinitions } from './beside-api.ts';
 import { appliedBuckets } from './buckets.ts';
 import { checkJobs } from './check-jobs.ts';
 import { crawlerSteps } from './crawler-steps.ts';
@@ -30,18 +32,22 @@ export interface Planning {
   ruleFiles: Map<string, string>;
   /** Reads a file that a schema names. */
   readSchemaFile(path: string): Promise<string>;
+  /** For a change through the Glue API: its definitions as they are to be, and the jobs that change. */
+  api?: { made: ApiDefinition[]; jobs: string[] };
 }
 
 /** Checks the whole file, and changes nothing. What the file no longer has is removed; tables and rows stay. */
 export async function planDefinitions(
-  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile }: Planning,
-  file: DefinitionFile,
+  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile, api }: Planning,
+  written: DefinitionFile,
 ): Promise<Step[]> {
+  const made = api?.made ?? (await allApiDefinitions(lake));
+  const file = withApiDefinitions(written, made);
   const crawlers = resolveCrawlers(file, runtime.locate);
   const rulesets = resolveRulesets(file, ruleFiles, runtime.locate);
   const checked = await checkJobs(
     lake,
-    engine,
+    describingOnly(lake, engine, api?.jobs ?? Object.keys(written.definitions.jobs)),
     resolveJobs(file, scripts, runtime.locate, await allTargetFolders(lake)).map((job) => withRules(job, rulesets)),
   );
   const paths = checked.flatMap((job) => job.paths);
@@ -55,7 +61,7 @@ export async function planDefinitions(
     // Jobs come before crawlers, so that no crawler takes a job's folder for users' files.
     ...(await jobSteps(lake, await reviewMasking(lake, file, checked))),
     ...(await crawlerSteps(lake, [...crawlers, ...paths.map(({ crawler }) => crawler)])),
-    ...(await triggerSteps(lake, file, jobs, crawlers, runtime.eventRules)),
+    ...(await triggerSteps(lake, file, [...jobs, ...refusedJobs(made)], crawlers, runtime.eventRules)),
   ];
 }
 

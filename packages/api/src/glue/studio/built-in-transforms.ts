@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { JobNode } from '#core/graph/job-nodes.ts';
-import { ident, literal } from '#engine/sql.ts';
 import { type Conversion, converter, inert, oneInput, readOptions, refuse } from './conversion.ts';
+import { ident, literal, sparkIdent, sparkLiteral } from './sql-text.ts';
 
 /** Where AWS keeps the transforms that come with Studio. Any other file is a user's own Python. */
 const AWS_TRANSFORMS = /^s3:\/\/aws-glue-studio-transforms-[^/]+\/gs_\w+\.py$/;
@@ -16,8 +16,6 @@ const builtIn =
   (parameters, input, job) =>
     job.add(convert(readOptions(z.strictObject(shape), parameters), input));
 
-const sparkName = (name: string): string => `\`${name.replaceAll('`', '``')}\``;
-const sparkText = (text: string): string => `'${text.replace(/['\\]/g, '\\$&')}'`;
 const namesIn = (list: string): string[] => list.split(',').map((name) => name.trim());
 
 const derive = (input: string, columns: Record<string, string>): JobNode => ({
@@ -38,12 +36,12 @@ const BUILT_IN = new Map<string, BuiltIn>(
 
     gs_split: builtIn({ colName: text, pattern: text, newColName: text.optional() }, (given, input) =>
       derive(input, {
-        [given.newColName ?? given.colName]: `split(${sparkName(given.colName)}, ${sparkText(given.pattern)})`,
+        [given.newColName ?? given.colName]: `split(${sparkIdent(given.colName)}, ${sparkLiteral(given.pattern)})`,
       }),
     ),
 
     gs_array_to_cols: builtIn({ colName: text, colList: text }, ({ colName, colList }, input) =>
-      derive(input, Object.fromEntries(namesIn(colList).map((name, n) => [name, `${sparkName(colName)}[${n}]`]))),
+      derive(input, Object.fromEntries(namesIn(colList).map((name, n) => [name, `${sparkIdent(colName)}[${n}]`]))),
     ),
 
     gs_format_timestamp: builtIn({ colName: text, dateFormat: text, newColName: text.optional() }, (given, input) =>

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { ident, literal } from '#engine/sql.ts';
 import { type Conversion, converter, oneInput, refuse } from './conversion.ts';
+import { ident, literal } from './sql-text.ts';
 
 const OPERATORS = { EQ: '=', LT: '<', GT: '>', LTE: '<=', GTE: '>=' };
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Table } from '#core/catalog/tables.ts';
 import { MasticError } from '#core/errors.ts';
 import type { JobNode } from '#core/graph/job-nodes.ts';
 import { isMapping } from '#core/settings/table-settings.ts';
@@ -11,6 +12,8 @@ export type Collection = (choice: { name: string; index: number }) => Frame;
 
 /** What a converter may do while it stands at one Studio node. */
 export interface Conversion {
+  /** The lake's tables, if there is a lake. */
+  catalog: Table[];
   /** The Mastic output that stands for the Studio node with this id. */
   input(id: string): string;
   collection(id: string): Collection;

@@ -1,4 +1,5 @@
 import type { JobUpdate } from '@aws-sdk/client-glue';
+import type { Table } from '#core/catalog/tables.ts';
 import { JobDefinition } from '#core/definitions/job-definition.ts';
 import { checkGraph } from '#core/graph/check-graph.ts';
 import { describeIssue } from '#core/settings/describe-issue.ts';
@@ -26,8 +27,8 @@ export function bookmarkOptionOf({ DefaultArguments, NonOverridableArguments }: 
 }
 
 /** Throws a `MasticError` that says why, for a job that Mastic cannot run as Glue would. */
-export function convertJob(job: JobUpdate): ConvertedJob {
-  const { nodes, notes } = convertNodes(studioNodesOf(job));
+export function convertJob(job: JobUpdate, catalog: Table[]): ConvertedJob {
+  const { nodes, notes } = convertNodes(studioNodesOf(job), catalog);
   const bookmarks = bookmarkOptionOf(job);
   const definition = {
     description: job.Description || undefined,

@@ -1,3 +1,4 @@
+import type { Table } from '#core/catalog/tables.ts';
 import { MasticError } from '#core/errors.ts';
 import { edgesOf, upstreamOf } from '#core/graph/edges.ts';
 import type { JobNode, JobNodes } from '#core/graph/job-nodes.ts';
@@ -24,8 +25,9 @@ const REFUSED = 'refused';
 const NAME_CHARACTERS = 48;
 
 /** From `CodeGenConfigurationNodes`. Throws a `MasticError` with a line for each node that does not convert. */
-export function convertNodes(studioNodes: Record<string, unknown>): ConvertedNodes {
-  return new GraphConversion(new Map(Object.entries(studioNodes).map(([id, node]) => [id, readNode(id, node)]))).run();
+export function convertNodes(studioNodes: Record<string, unknown>, catalog: Table[]): ConvertedNodes {
+  const studio = new Map(Object.entries(studioNodes).map(([id, node]) => [id, readNode(id, node)]));
+  return new GraphConversion(studio, catalog).run();
 }
 
 function readNode(id: string, node: unknown): StudioNode {
@@ -42,7 +44,10 @@ class GraphConversion {
   private readonly refusals = new Set<string>();
   private readonly notes: string[] = [];
 
-  constructor(private readonly studio: Map<string, StudioNode>) {}
+  constructor(
+    private readonly studio: Map<string, StudioNode>,
+    private readonly catalog: Table[],
+  ) {}
 
   run(): ConvertedNodes {
     for (const id of this.studio.keys()) this.convert(id);
@@ -93,6 +98,7 @@ class GraphConversion {
         .slice(0, NAME_CHARACTERS)
         .replace(/\p{Cs}/u, '') || plainName(type);
     return {
+      catalog: this.catalog,
       input: (id) => this.input(id),
       collection: (id) => this.collection(id),
       column: (path) => this.column(path),

@@ -2,7 +2,9 @@ import { ApplyMapping } from './apply-mapping.ts';
 import { DynamicTransform } from './built-in-transforms.ts';
 import { Filter, Route } from './conditions.ts';
 import { type Converter, refuse } from './conversion.ts';
+import { DatabaseCatalogTarget, DirectJDBCSource, JDBCConnectorSource, JDBCConnectorTarget } from './databases.ts';
 import { DropFields, RenameField, SelectFields, SelectFromCollection, SplitFields } from './field-transforms.ts';
+import { PIIDetection } from './pii-detection.ts';
 import { EvaluateDataQuality, EvaluateDataQualityMultiFrame } from './quality-transforms.ts';
 import { CatalogSource, S3CsvSource, S3ExcelSource, S3JsonSource, S3ParquetSource } from './sources.ts';
 import { Aggregate, DropDuplicates, Join, Merge, SparkSQL, Union } from './table-transforms.ts';
@@ -17,6 +19,8 @@ const CONVERTERS = new Map<string, Converter>(
     PostgreSQLCatalogSource: CatalogSource,
     DynamoDBCatalogSource: CatalogSource,
     RedshiftSource: CatalogSource,
+    DirectJDBCSource,
+    JDBCConnectorSource,
     S3CsvSource,
     S3JsonSource,
     S3ParquetSource,
@@ -36,12 +40,17 @@ const CONVERTERS = new Map<string, Converter>(
     Aggregate,
     SparkSQL,
     DynamicTransform,
+    PIIDetection,
     EvaluateDataQuality,
     EvaluateDataQualityMultiFrame,
     CatalogTarget,
     S3CatalogTarget: CatalogTarget,
     S3DirectTarget,
     S3GlueParquetTarget,
+    MySQLCatalogTarget: DatabaseCatalogTarget,
+    PostgreSQLCatalogTarget: DatabaseCatalogTarget,
+    RedshiftTarget: DatabaseCatalogTarget,
+    JDBCConnectorTarget,
   }),
 );
 

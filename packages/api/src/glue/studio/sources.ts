@@ -9,6 +9,8 @@ import { excludeOf } from './globs.ts';
 const PLAIN_PREDICATE =
   /^(?:'[^'\\]*'(?!')|\b(?:and|or|not|in)\s*\(|\w+\b(?!\s*\()|[\s(),]|(?:[<>=!]=|<>|[<>=])(?![<>=]))+$/i;
 
+export const isPlainPredicate = (predicate: string): boolean => PLAIN_PREDICATE.test(predicate);
+
 const SEPARATORS = { comma: ',', ctrla: '\\x01', pipe: '|', semicolon: ';', tab: 'tab' };
 const QUOTES = { quote: '"', single_quote: "'", disabled: 'none' };
 
@@ -29,8 +31,7 @@ export const CatalogSource = converter(
   },
   (node, job) => {
     const [table, where] = [tableOf(node), node.PartitionPredicate];
-    if (where === undefined || PLAIN_PREDICATE.test(where))
-      return job.add({ kind: 'source', table, partitions: where });
+    if (where === undefined || isPlainPredicate(where)) return job.add({ kind: 'source', table, partitions: where });
     return job.add({ kind: 'filter', dialect: 'spark', input: job.add({ kind: 'source', table }, 'all'), where });
   },
 );

@@ -1,6 +1,9 @@
 import { z } from 'zod';
+import type { ExternalTable } from '#core/catalog/tables.ts';
+import { checkReadable, readSettingsOf } from '#core/external/serde.ts';
 import type { TargetNode } from '#core/graph/endpoints.ts';
 import { type Conversion, converter, inert, oneInput, Path, refuse } from './conversion.ts';
+import { databaseTarget } from './databases.ts';
 import { catalogTable, tableOf } from './sources.ts';
 
 /** What Studio checks when a target's own data quality is on. */
@@ -36,8 +39,31 @@ function write(node: z.output<z.ZodObject<typeof anyTarget>>, place: Partial<Tar
   if (place.table && node.SchemaChangePolicy?.UpdateBehavior === 'LOG') {
     job.note(`The columns of ${place.table} follow what the job writes, though UpdateBehavior is LOG.`);
   }
-  const layout = { partitionBy: node.PartitionKeys?.map(job.column), sourceColumn: false };
-  return job.add({ kind: 'target', input, ...place, ...layout });
+  const target: TargetNode = {
+    kind: 'target',
+    input,
+    ...place,
+    partitionBy: node.PartitionKeys?.map(job.column),
+    sourceColumn: false,
+  };
+  const known = job.catalog.find(({ name }) => name === place.table);
+  if (known?.kind === 'connected' && !place.location) return job.add(databaseTarget(input, known));
+  if (known?.kind === 'source')
+    refuse(`${known.name} is a crawler's table, which a job cannot write. Name a new table.`);
+  return job.add(known?.kind === 'external' ? intoFolderOf(known, target) : target);
+}
+
+/** A table made through the API is whatever lies in its folder. A job registers no partitions for it. */
+function intoFolderOf({ name, location, definition }: ExternalTable, target: TargetNode): TargetNode {
+  const { format } = readSettingsOf(definition.StorageDescriptor ?? {}, definition.Parameters);
+  const isFlat = !definition.PartitionKeys?.length && !target.partitionBy;
+  if (!isFlat || (format !== 'parquet' && format !== 'json') || (target.format ?? format) !== format) {
+    refuse(
+      `${name} was made through the API, and is not unpartitioned Parquet or JSON like this node's files. Delete the table: the job makes its own.`,
+    );
+  }
+  checkReadable(definition);
+  return { ...target, table: undefined, location: target.location ?? location, format };
 }
 
 function compressionOf(asked: string | undefined, format: TargetNode['format'], job: Conversion) {

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { collect } from '#core/collections.ts';
+import { allCrawlers } from '#core/crawler/crawler.ts';
+import { type Crawl, crawlsOf } from '#core/crawler/run-crawler.ts';
+import type { Lake } from '#core/lake.ts';
+import { advanceTriggers } from '#core/triggers/advance-triggers.ts';
+import { type CrawlOutcome, crawlOutcome, runFollowedCrawl } from '#core/triggers/crawl-outcome.ts';
+import type { Context } from '../../context.ts';
+import { UnderWay } from './under-way.ts';
+
+/** The crawlers whose paths this process is listing. Core records a crawl once that is done. */
+const listing = new UnderWay();
+
+export interface CrawlStatus {
+  isRunning: boolean;
+  /** The latest that has ended. */
+  last?: Crawl & CrawlOutcome;
+}
+
+/** A crawl has ended once its files are loaded, so that its tables can be queried. */
+export async function crawlStatus(lake: Lake, name: string): Promise<CrawlStatus> {
+  let isRunning = listing.all(lake).includes(name);
+  for (const crawl of await collect(lake.store.scan(crawlsOf(name), { descending: true, limit: 2 }))) {
+    const outcome = await crawlOutcome(lake, crawl, new Date());
+    if (outcome) return { isRunning, last: { ...crawl, ...outcome } };
+    isRunning = true;
+  }
+  return { isRunning };
+}
+
+/** False if this process is at it already. */
+export function startCrawl(context: Context, name: string): boolean {
+  const { lake, runtime, closing } = context;
+  return listing.start(context, name, async () => {
+    const crawler = (await allCrawlers(lake)).find((known) => known.name === name);
+    if (!crawler) return;
+    const crawl = await runFollowedCrawl(lake, crawler, 'command', runtime.workers.crawl);
+    await lake.store.flushEvents();
+    while (!closing.aborted && !(await crawlOutcome(lake, crawl, new Date()))) await sleep(runtime.pollMs);
+    await advanceTriggers(lake, { crawl: runtime.workers.crawl });
+  });
+}

@@ -1,0 +1,113 @@
+import type { Job, JobUpdate } from '@aws-sdk/client-glue';
+import { tables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { pauseBookmarks } from '#core/commands/bookmarks.ts';
+import type { JobDefinition } from '#core/definitions/job-definition.ts';
+import type { Context } from '../../context.ts';
+import { checked, required } from '../../protocol/errors.ts';
+import type { GlueOperations } from '../../protocol/service.ts';
+import { dateOf } from '../../protocol/timestamps.ts';
+import { BOOKMARK_OPTION, bookmarkOptionOf, convertJob } from '../studio/convert-job.ts';
+import { asGlueArguments } from './arguments.ts';
+import { listPaths } from './prepare-run.ts';
+import { type Found, namesIn, orRefusal, parsed, Resource, Texts } from './resource.ts';
+
+export type JobInput = JobUpdate & { Name?: string };
+
+export const jobs = new Resource<JobInput>({
+  kind: 'job',
+
+  async translate(job, { lake }) {
+    required(job.Command, 'Command');
+    checked(Texts, job.DefaultArguments ?? {}, 'DefaultArguments');
+    const catalog = await collect(lake.store.scan(tables));
+    return orRefusal(() => {
+      const { definition, notes } = convertJob(job, catalog);
+      return { definition: parsed('job', definition), notes };
+    });
+  },
+
+  isStoredDespite: (fault) => /\bSpark\b/.test(fault),
+
+  fromFile(Name, definitions) {
+    const { description, retries, timeout, bookmarks, arguments: defaults } = definitions.jobs[Name] as JobDefinition;
+    return {
+      Name,
+      Description: description,
+      Command: { Name: 'mastic' },
+      DefaultArguments: {
+        ...asGlueArguments(defaults),
+        [BOOKMARK_OPTION]: `job-bookmark-${bookmarks ? 'enable' : 'disable'}`,
+      },
+      MaxRetries: retries,
+      Timeout: timeout && Math.ceil(timeout),
+      JobRunQueuingEnabled: true,
+    };
+  },
+});
+
+const present = ({ input, made }: Found<JobInput>): Job => ({
+  ExecutionProperty: { MaxConcurrentRuns: 1 },
+  MaxRetries: 0,
+  JobMode: input.CodeGenConfigurationNodes ? 'VISUAL' : 'SCRIPT',
+  ...input,
+  CreatedOn: dateOf(made?.createdAt),
+  LastModifiedOn: dateOf(made?.updatedAt),
+});
+
+const withoutToken = (job: JobInput): JobInput =>
+  job.SourceControlDetails
+    ? { ...job, SourceControlDetails: { ...job.SourceControlDetails, AuthToken: undefined } }
+    : job;
+
+const isPaused = (job: JobInput | undefined): boolean =>
+  job !== undefined && bookmarkOptionOf(job) === 'job-bookmark-pause';
+
+/** A triggered run reads only what has been found at the job's paths, so they are listed at once. */
+async function afterDefining(context: Context, Name: unknown, before?: Found<JobInput>): Promise<void> {
+  const { name, input, made } = await jobs.require(context, Name);
+  if (!made?.definition) return;
+  const wasPaused = before?.made?.definition !== undefined && isPaused(before.input);
+  if (isPaused(input) !== wasPaused) await pauseBookmarks(context.lake, name, !wasPaused);
+  context.inBackground(listPaths(context, name));
+}
+
+export const jobOperations = {
+  async CreateJob({ Tags, ...job }, context) {
+    await jobs.create(context, withoutToken(job), Tags);
+    await afterDefining(context, job.Name);
+    return { Name: job.Name };
+  },
+
+  async GetJob({ JobName }, context) {
+    return { Job: present(await jobs.require(context, JobName, 'JobName')) };
+  },
+
+  async GetJobs(request, context) {
+    const { items, NextToken } = await jobs.page(context, request);
+    return { Jobs: items.map(present), NextToken };
+  },
+
+  async ListJobs(request, context) {
+    const page = await jobs.page(context, request);
+    return { JobNames: namesIn(page), NextToken: page.NextToken };
+  },
+
+  async BatchGetJobs({ JobNames }, context) {
+    const { found, missing } = await jobs.batch(context, JobNames, 'JobNames');
+    return { Jobs: found.map(present), JobsNotFound: missing };
+  },
+
+  /** As in Glue, what is left out is removed. */
+  async UpdateJob({ JobName, JobUpdate }, context) {
+    const before = await jobs.require(context, JobName, 'JobName');
+    await jobs.update(context, JobName, () => withoutToken(required(JobUpdate, 'JobUpdate')));
+    await afterDefining(context, JobName, before);
+    return { JobName };
+  },
+
+  async DeleteJob({ JobName }, context) {
+    await jobs.remove(context, required(JobName, 'JobName'), { ifPresent: true });
+    return { JobName };
+  },
+} satisfies GlueOperations;
