@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { count } from '#cli/output/quantities.ts';
+import { detection } from './detection/detection.ts';
 import { measure, summarise } from './measure.ts';
 import { machine, report } from './report.ts';
 import type { Options } from './workload.ts';
@@ -19,7 +20,7 @@ const options = new Command('npm run bench --')
   .option('--rows <n>', 'rows in the large file', positiveInteger, FULL_ROWS)
   .option('--runs <n>', 'runs of each contender', positiveInteger, 3)
   .option('--no-spark', 'leave out PySpark')
-  .addOption(new Option('--only <workload>', 'run one workload').choices(Object.keys(WORKLOADS)))
+  .addOption(new Option('--only <workload>', 'run one workload').choices([...Object.keys(WORKLOADS), 'detection']))
   .parse()
   .opts<Options & { runs: number; only?: string }>();
 
@@ -32,3 +33,4 @@ for (const [name, create] of Object.entries(WORKLOADS)) {
   console.log(report(workload, runs, verdicts));
   if (verdicts.some(({ outcome }) => outcome === 'MISSED')) process.exitCode = 1;
 }
+if (!options.only || options.only === 'detection') console.log(await detection());

@@ -65,6 +65,8 @@ export function openSqliteRecords(path: string): SqliteRecords {
         if (db.inTransaction) db.exec('ROLLBACK');
       }
     },
+    // The write-ahead log keeps earlier states of pages until it is emptied.
+    eraseOldValues: async () => void db.exec('PRAGMA wal_checkpoint(TRUNCATE)'),
     close: () => db.close(),
   };
 }

@@ -49,4 +49,6 @@ export interface Records {
   range(range: RecordRange): Promise<RecordPage>;
   /** All or nothing, each key at most once. `conflict` means an expectation failed, and nothing else. */
   transact(writes: RecordWrite[]): Promise<'committed' | 'conflict'>;
+  /** Erases values that were replaced or deleted, where a store keeps them in files that its users can read. */
+  eraseOldValues?(): Promise<void>;
 }

@@ -73,6 +73,10 @@ export class Store {
     return true;
   }
 
+  async eraseOldValues(): Promise<void> {
+    await this.ports.records.eraseOldValues?.();
+  }
+
   /** Sends the events that this process stored. */
   flushEvents(): Promise<void> {
     return this.send(this.unsent.splice(0));

@@ -9,7 +9,7 @@ import type { Sql } from '../values/expressions.ts';
 import { jsonText } from '../values/json-text.ts';
 import { jsonContent } from '../values/words.ts';
 import type { Masker } from './masker.ts';
-import { changeTexts } from './nested-values.ts';
+import { changeTexts, type TextWork } from './nested-values.ts';
 
 const sameName = (a: string, b: string) => matchKey(a) === matchKey(b);
 
@@ -24,13 +24,17 @@ export function maskFile(file: InputFile, opened: OpenedFile, masker: Masker): O
     refuseTellingName(file, search);
     refuseMissingColumns(search, names);
   }
-  const masked = opened.columns.map((column, at) => maskColumn(column, `c${at}`, names[at] ?? [], masker));
+  const matches = masker.matches();
+  const masked = opened.columns.map((column, at) =>
+    maskColumn({ ...column, value: `c${at}` }, names[at] ?? [], masker, matches),
+  );
   const list = [...masked.map(({ value }, at) => `${value} AS c${at}`), 'file_index'].join(', ');
+  const from = (raw: Sql) => `SELECT ${list} FROM ${matches.around(`(${raw})`)}`;
   const { scan, tally } = opened;
   return {
     ...opened,
     columns: masked.map(({ written, type }) => withMaskedNames({ written, type }, search)),
-    scan: { key: `${scan.key}\n${hexDigest(list)}`, select: (paths) => `SELECT ${list} FROM (${scan.select(paths)})` },
+    scan: { key: `${scan.key}\n${hexDigest(from(''))}`, select: (paths) => from(scan.select(paths)) },
     tally: {
       ...tally,
       notes: tally.notes.map((note) => conceal([search], note)),
@@ -54,12 +58,9 @@ function namesOf({ settings }: InputFile, { headerless, columns }: OpenedFile, a
   return [...names];
 }
 
-function maskColumn(
-  { written, type }: RawField,
-  value: Sql,
-  names: string[],
-  masker: Masker,
-): RawField & { value: Sql } {
+type Column = RawField & { value: Sql };
+
+function maskColumn({ written, type, value }: Column, names: string[], masker: Masker, matches: TextWork): Column {
   const { whole, except, columns } = masker.search;
   const entryIn = (list: string[] = []) => list.find((entry) => names.some((name) => sameName(entry, name)));
   const rule = entryIn(whole);
@@ -69,7 +70,7 @@ function maskColumn(
   return {
     written,
     type,
-    value: changeTexts({ value, name: names[0] ?? '', type }, (text, name) => masker.matches(text, name)),
+    value: changeTexts({ value, name: names[0] ?? '', type }, matches),
   };
 }
 

@@ -1,7 +1,6 @@
 import { STRING } from '#core/schema/infer-type.ts';
 import type { ColumnType, Field } from '#core/schema/types.ts';
 import { policyProblem } from '#core/sensitive/check-policy.ts';
-import { detectorsOf } from '#core/sensitive/detectors.ts';
 import type { MaskNode } from '#core/sensitive/policy.ts';
 import { findColumns, newName, refuseClashes } from '../graph/columns.ts';
 import type { Relation } from '../graph/plan.ts';
@@ -11,15 +10,17 @@ import { type Output, project, unchanged } from '../graph/steps.ts';
 import { ident, literal } from '../sql.ts';
 import { firstOf, type Sql } from '../values/expressions.ts';
 import { Masker } from './masker.ts';
-import { changeTexts, gatherFromTexts, type Place } from './nested-values.ts';
+import { changeTexts, everywhere, gatherFromTexts, type Place } from './nested-values.ts';
 import { typesIn } from './search-text.ts';
+import { TextBatch } from './text-batch.ts';
 
 const DEFAULT_THRESHOLD = 0.1;
 const FINDINGS: ColumnType = { kind: 'map', key: STRING, value: { kind: 'array', item: STRING } };
 
 /** How a searched column is masked, and the list of types found in it. */
 interface Treatment {
-  rows: Relation;
+  /** Asked for last: it adds the step that the others' SQL reads. */
+  rows(): Relation;
   masked(column: Field): Sql;
   found(column: Field): Sql;
 }
@@ -39,7 +40,9 @@ export const mask: Compiler<'mask'> = async (node, scope) => {
   );
   const masker = new Masker(node, node.key ? await scope.data.hasher(node.key) : undefined);
   const { rows, masked, found } =
-    node.per === 'column' && searched.length > 0 ? perColumn(scope, node, masker, searched) : perCell(input, masker);
+    node.per === 'column' && searched.length > 0
+      ? perColumn(scope, node, masker, searched)
+      : perCell(scope, input, masker);
 
   const outputs = input.columns.map((column): Output => {
     const rule = node.whole?.[whole.indexOf(column)];
@@ -52,33 +55,38 @@ export const mask: Compiler<'mask'> = async (node, scope) => {
   const report = node.report ?? (node.action === 'report' ? 'findings' : undefined);
   if (report) outputs.push({ name: newName(report, ['report']), type: FINDINGS, value: findings(searched, found) });
   refuseClashes(outputs, ['report']);
-  return project(scope, rows, outputs);
+  return project(scope, rows(), outputs);
 };
 
-function perCell(rows: Relation, masker: Masker): Treatment {
-  const typesOfText = (text: Sql, name: string) => typesIn(text, detectorsOf(masker.search, name));
+const typesOf = (column: Field, batch: TextBatch): Sql =>
+  `list_sort(list_distinct(${gatherFromTexts(placeOf(column), batch)}))`;
+
+const extend = (scope: Scope, input: Relation, from: Sql, isShuffled = input.isShuffled): Relation =>
+  scope.add({ sql: `SELECT * FROM ${from}`, reads: [input] }, { ...input, isShuffled, condition: undefined });
+
+function perCell(scope: Scope, input: Relation, masker: Masker): Treatment {
+  const [matches, types] = [masker.matches(), new TextBatch('types found', masker.search, typesIn)];
   return {
-    rows,
-    masked: (column) => changeTexts(placeOf(column), (text, name) => masker.matches(text, name)),
-    found: (column) => `list_sort(list_distinct(${gatherFromTexts(placeOf(column), typesOfText)}))`,
+    rows: () => extend(scope, input, types.around(matches.around(input.step))),
+    masked: (column) => changeTexts(placeOf(column), matches),
+    found: (column) => typesOf(column, types),
   };
 }
 
 /** Joins each row to the verdicts: for each column its types, or null if too few of its values hold a match. */
 function perColumn(scope: Scope, node: MaskNode, masker: Masker, searched: Field[]): Treatment {
   const input = scope.input(node.input);
-  const inCells = perCell(input, masker).found;
-  const found = ({ name }: Field) => ident(`types in ${name}`);
+  const batch = new TextBatch('types found', node, typesIn);
+  const found = ({ name }: Field) => ident(`verdict on ${name}`);
   const cells = searched.map(
     (column) =>
-      `CASE WHEN ${ident(column.name)} IS NOT NULL THEN coalesce(${inCells(column)}, []) END AS ${found(column)}`,
+      `CASE WHEN ${ident(column.name)} IS NOT NULL THEN coalesce(${typesOf(column, batch)}, []) END AS ${found(column)}`,
   );
   const verdicts = searched.map(found).map((types) => {
     const isEnough = `avg((len(${types}) > 0)::INTEGER) >= ${node.threshold ?? DEFAULT_THRESHOLD}`;
     return `CASE WHEN ${isEnough} THEN list_sort(list_distinct(flatten(list(DISTINCT ${types})))) END AS ${types}`;
   });
-  const sql = `SELECT * FROM ${input.step}, (SELECT ${verdicts.join(', ')} FROM (SELECT ${cells.join(', ')} FROM ${input.step}))`;
-  const shape = { columns: input.columns, isTraced: input.isTraced, isShuffled: true, countedAt: input.countedAt };
+  const judged = `(SELECT ${verdicts.join(', ')} FROM (SELECT ${cells.join(', ')} FROM ${batch.around(input.step)}))`;
   const allOf = (column: Field) => (text: Sql) =>
     firstOf(
       Object.keys(node.actions ?? {}).map((type) => [
@@ -88,9 +96,12 @@ function perColumn(scope: Scope, node: MaskNode, masker: Masker, searched: Field
       masker.whole(text, ''),
     );
   return {
-    rows: scope.add({ sql, reads: [input] }, shape),
+    rows: () => extend(scope, input, `${input.step}, ${judged}`, true),
     masked: (column) =>
-      firstOf([[`${found(column)} IS NULL`, ident(column.name)]], changeTexts(placeOf(column), allOf(column))),
+      firstOf(
+        [[`${found(column)} IS NULL`, ident(column.name)]],
+        changeTexts(placeOf(column), everywhere(allOf(column))),
+      ),
     found,
   };
 }

@@ -1,9 +1,9 @@
-import { detectorsOf } from '#core/sensitive/detectors.ts';
 import { type Action, REDACTED, type Search } from '#core/sensitive/policy.ts';
 import { literal } from '../sql.ts';
 import { firstOf, replaced, type Sql } from '../values/expressions.ts';
 import type { Hasher } from './hash-key.ts';
 import { replaceMatches } from './search-text.ts';
+import { TextBatch } from './text-batch.ts';
 
 /** Four characters would give too much of a shorter value away. */
 const SHORTEST_PARTIAL = 9;
@@ -30,10 +30,10 @@ export class Masker {
     private readonly hash?: Hasher,
   ) {}
 
-  /** Only the matches in a text, which lies in a column or field of this name. */
-  matches(text: Sql, name: string): Sql {
-    return replaceMatches(text, detectorsOf(this.search, name), (match, type) =>
-      this.replacement(match, this.actionFor(type), type),
+  /** Masks only the matches, in the texts that are given to it. */
+  matches(): TextBatch {
+    return new TextBatch('masked texts', this.search, (text, detectors) =>
+      replaceMatches(text, detectors, (match, type) => this.replacement(match, this.actionFor(type), type)),
     );
   }
 

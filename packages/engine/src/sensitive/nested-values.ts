@@ -13,7 +13,18 @@ export interface Place {
 }
 
 type Scalar = Exclude<Place['type'], { kind: 'struct' | 'array' | 'map' }>;
-export type OfText = (text: Sql, name: string) => Sql;
+
+/** SQL about a text in a column or field of this name. */
+export interface TextWork {
+  /** For one that a row has once. */
+  ofSingle(text: Sql, name: string): Sql;
+  /** For one inside a list or a map. */
+  ofItem(text: Sql, name: string): Sql;
+}
+
+export const everywhere = (work: TextWork['ofItem']): TextWork => ({ ofSingle: work, ofItem: work });
+
+const inItems = (work: TextWork) => everywhere((text, name) => work.ofItem(text, name));
 
 // No user's column has a space, so none can hide these names.
 const [ITEM, POSITION, TEXT] = ['"an item"', '"its position"', '"the text"'];
@@ -43,18 +54,18 @@ function fieldsOf(value: Sql, { fields }: Extract<Place['type'], { kind: 'struct
 }
 
 /** Changes every text in a value, and keeps its type. So a number that would change becomes null. */
-export function changeTexts({ value, name, type }: Place, change: OfText): Sql {
+export function changeTexts({ value, name, type }: Place, change: TextWork): Sql {
   switch (type.kind) {
     case 'struct': {
       const fields = fieldsOf(value, type).map((field) => `${ident(field.key)}: ${changeTexts(field, change)}`);
       return `CASE WHEN ${value} IS NOT NULL THEN {${fields.join(', ')}} END`;
     }
     case 'array':
-      return each(value, ITEM, changeTexts({ value: ITEM, name, type: type.item }, change));
+      return each(value, ITEM, changeTexts({ value: ITEM, name, type: type.item }, inItems(change)));
     case 'map':
-      return changeMap({ value, name, type }, change);
+      return changeMap({ value, name, type }, inItems(change));
     default:
-      return changeScalar(value, type, (text) => change(text, name));
+      return changeScalar(value, type, (text) => change.ofSingle(text, name));
   }
 }
 
@@ -79,7 +90,7 @@ function changeScalar(value: Sql, type: Scalar, change: (text: Sql) => Sql): Sql
 }
 
 /** Keys must differ and cannot be null, so a changed one is numbered, and the entry of one that is a number goes. */
-function changeMap({ value, name, type }: Place & { type: { kind: 'map' } }, change: OfText): Sql {
+function changeMap({ value, name, type }: Place & { type: { kind: 'map' } }, change: TextWork): Sql {
   const old = `${ITEM}.key`;
   const changed = changeTexts({ value: old, name: '', type: type.key }, change);
   const key =
@@ -92,9 +103,9 @@ function changeMap({ value, name, type }: Place & { type: { kind: 'map' } }, cha
 }
 
 /** Joins the lists that `listOf` gives for the texts in a value. */
-export function gatherFromTexts({ value, name, type }: Place, listOf: OfText): Sql {
+export function gatherFromTexts({ value, name, type }: Place, listOf: TextWork): Sql {
   const ofItems = (list: Sql, item: Place['type']) =>
-    `flatten(${each(list, ITEM, gatherFromTexts({ value: ITEM, name, type: item }, listOf))})`;
+    `flatten(${each(list, ITEM, gatherFromTexts({ value: ITEM, name, type: item }, inItems(listOf)))})`;
   switch (type.kind) {
     case 'struct':
       return `flatten([${fieldsOf(value, type)
@@ -106,7 +117,7 @@ export function gatherFromTexts({ value, name, type }: Place, listOf: OfText): S
       return `flatten([${ofItems(`map_keys(${value})`, type.key)}, ${ofItems(`map_values(${value})`, type.value)}])`;
     default: {
       const text = textOf(value, type);
-      return text === undefined ? '[]::VARCHAR[]' : listOf(text, name);
+      return text === undefined ? '[]::VARCHAR[]' : listOf.ofSingle(text, name);
     }
   }
 }

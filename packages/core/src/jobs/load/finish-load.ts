@@ -32,6 +32,7 @@ export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
     lake,
     files.filter(({ purge }) => purge).map(({ key }) => key),
   );
+  if (conceals || files.some(({ purge }) => purge)) await lake.store.eraseOldValues();
 
   return completeRun(lake, ref);
 }
