@@ -91,7 +91,13 @@ describe('aggregate', () => {
 
   it('keeps every digit of a sum', async () => {
     const large = await table('FROM (VALUES (9223372036854775807), (9223372036854775806)) t(n)');
-    const { rows, schema } = await run({ large }, { sums: { kind: 'aggregate', aggregates: { n: 'sum(n)' } } });
+    const summing = (n) => ({ sums: { kind: 'aggregate', aggregates: { n } } });
+    const fitting = await run({ large }, summing('sum(n // 2)'));
+    expect([fitting.schema, fitting.rows]).toEqual([['n bigint'], [['9223372036854775806']]]);
+    expect((await attempt({ large }, summing('sum(n)'))).message).toBe(
+      'Node sums: 18446744073709551613 is too large for a bigint. Cast the result, as in sum(n)::decimal(38,0).',
+    );
+    const { rows, schema } = await run({ large }, summing('sum(n)::decimal(38,0)'));
     expect([schema, rows]).toEqual([['n decimal(38,0)'], [['18446744073709551613']]]);
   });
 });
@@ -143,7 +149,7 @@ describe('sql', () => {
     const { schema, rows, books } = await query(
       'select o.Name, p.name, sum(amount), count(*) as "Order Count" from orders o join people p using (person) group by all order by 3 desc; -- done',
     );
-    expect(schema).toEqual(['name string', 'name_2 string', 'sum_amount decimal(38,0)', 'order_count bigint']);
+    expect(schema).toEqual(['name string', 'name_2 string', 'sum_amount bigint', 'order_count bigint']);
     expect(rows.join(' ')).toBe('jam,Ann,7,1 tea,Ann,5,1');
     expect(books.q).toEqual([7, 2]);
   });

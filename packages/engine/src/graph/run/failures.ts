@@ -6,6 +6,8 @@ import { NodeFailure, type Session } from './session.ts';
 /** DuckDB's errors start with their kind. */
 const FROM_DUCKDB = /^[A-Z][\w ]* Error: /;
 
+const PAST_BIGINT = /Type INT128 with value (-?\d+) can't be cast .* INT64/;
+
 /** An error while one node was compiled, which may have run the nodes before it too. */
 class RaisedAt extends Error {
   constructor(
@@ -34,7 +36,13 @@ export async function explainFailure(session: Session, raised: unknown): Promise
   const explained = queryError(error, '', [...paths, session.request.workDir]);
   if (!(explained instanceof MasticError)) throw explained;
   if (isOutOfMemory(error)) return `The job ran out of memory: ${named(undefined, explained)}`;
-  return named((await firstFailingNode(session, error)) ?? node, explained);
+  return named((await firstFailingNode(session, error)) ?? node, pastBigint(error) ?? explained);
+}
+
+function pastBigint(error: unknown): Error | undefined {
+  const [, value] = PAST_BIGINT.exec(messageOf(error)) ?? [];
+  if (value === undefined) return undefined;
+  return new MasticError(`${value} is too large for a bigint. Cast the result, as in sum(n)::decimal(38,0).`);
 }
 
 const named = (node: string | undefined, { message }: Error): string =>

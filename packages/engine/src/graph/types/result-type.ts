@@ -15,9 +15,11 @@ export interface Typed {
 const SCALARS: [ScalarType, Id[]][] = [
   [{ kind: 'boolean' }, [Id.BOOLEAN]],
   [{ kind: 'bigint' }, [Id.BIGINT, Id.INTEGER, Id.SMALLINT, Id.TINYINT, Id.UINTEGER, Id.USMALLINT, Id.UTINYINT]],
+  // A sum of integers is a HUGEINT. The cast fails on one that is too large.
+  [{ kind: 'bigint' }, [Id.HUGEINT]],
   [{ kind: 'decimal', precision: 20, scale: 0 }, [Id.UBIGINT]],
   // DuckDB would write these to Parquet as doubles. The cast fails on the few values that have 39 digits.
-  [{ kind: 'decimal', precision: MAX_PRECISION, scale: 0 }, [Id.HUGEINT, Id.UHUGEINT]],
+  [{ kind: 'decimal', precision: MAX_PRECISION, scale: 0 }, [Id.UHUGEINT]],
   [{ kind: 'float' }, [Id.FLOAT]],
   [{ kind: 'double' }, [Id.DOUBLE]],
   [{ kind: 'date' }, [Id.DATE]],
