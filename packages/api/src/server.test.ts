@@ -42,6 +42,20 @@ it('names what is wrong with a request', async () => {
   );
 });
 
+it("takes Athena's calls as REST too", async () => {
+  const { url, athena } = await openApi();
+  await athena.createWorkGroup({ Name: 'bi' });
+
+  expect((await fetch(`${url}/workgroups/bi`, { method: 'PATCH', body: '{"Description":"Reports"}' })).ok).toBe(true);
+  expect(await (await fetch(`${url}/workgroups?MaxResults=1`)).json()).toMatchObject({
+    WorkGroups: [{ Name: 'bi', Description: 'Reports' }],
+    NextToken: expect.any(String),
+  });
+  expect((await fetch(`${url}/workgroups/other`)).headers.get('x-amzn-errortype')).toBe('InvalidRequestException');
+  expect((await (await fetch(`${url}/named-queries`)).json()).Message).toContain('does not support GET /named-queries');
+  expect((await fetch(new URL('/wrong/workgroups', url))).status).toBe(403);
+});
+
 it('tells `mastic env` where a running dev is, through a file that only its owner can read', async () => {
   const user = quickUser();
   const dev = user.start('dev', '--no-open');

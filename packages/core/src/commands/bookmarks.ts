@@ -1,6 +1,7 @@
 import { manifestOf, tables } from '../catalog/tables.ts';
 import { extractLogOf } from '../connections/extraction.ts';
 import { MasticError } from '../errors.ts';
+import { advanceExternalFeed } from '../external/external-feed.ts';
 import { NO_PROGRESS, type Progress } from '../jobs/graph/progress.ts';
 import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
 import { type JobState, jobStates, runs } from '../jobs/runs.ts';
@@ -89,6 +90,7 @@ export async function skipBookmarks(lake: Lake, job: StoredJob): Promise<void> {
     throw new MasticError(
       `The rows of ${connected.name} are in a database, and cannot be skipped. Leave them out with a filter node.`,
     );
+  for (const source of sources) if (source?.value.kind === 'external') await advanceExternalFeed(lake, source.value);
   const { bookmarks } = await readBookmarks(lake, job);
   await moveTo(lake, job.name, Object.fromEntries(bookmarks.map(({ source, head }) => [source, head])));
 }

@@ -1,4 +1,4 @@
-import { tables } from '../catalog/tables.ts';
+import { type Table, tables } from '../catalog/tables.ts';
 import { collect, unique } from '../collections.ts';
 import type { Crawler } from '../crawler/crawler.ts';
 import type { DefinitionFile } from '../definitions/parse-definitions.ts';
@@ -26,14 +26,15 @@ export async function triggerSteps(
   crawlers: Crawler[],
   rules?: EventRules,
 ): Promise<Step[]> {
-  const existing = (await collect(lake.store.scan(tables))).map(({ name }) => name);
-  const surroundings = { jobs, crawlers, tables: existing };
+  const catalog = await collect(lake.store.scan(tables));
+  const surroundings = { jobs, crawlers, tables: catalog.map(({ name }) => name) };
   const all = resolveTriggers(file, surroundings);
   const wantedWorkflows = Object.entries(file.definitions.workflows).map(([name, { description, properties }]) => {
     const own = all.filter(({ workflow }) => workflow === name);
     return resolveWorkflow(file, { name, description, properties }, own, jobs);
   });
   refuseLoop(file, all, surroundings);
+  refuseUnwatched(file, all, catalog);
 
   const workflowSteps = differences('workflow', await allWorkflows(lake), wantedWorkflows, (name, workflow) =>
     storeWorkflow(lake, name, workflow),
@@ -46,6 +47,18 @@ export async function triggerSteps(
     ...differences('trigger', stored, wanted, (name, trigger) => storeTrigger(lake, name, trigger, rules)),
     ...workflowSteps.filter(({ action }) => action === 'remove'),
   ];
+}
+
+/** Nothing announces an external table's new files, so a trigger on one would never fire. */
+function refuseUnwatched(file: DefinitionFile, triggers: Trigger[], catalog: Table[]): void {
+  for (const { name } of catalog.filter(({ kind }) => kind === 'external')) {
+    const trigger = triggers.find(({ when }) => when.kind === 'table' && when.table === name);
+    if (!trigger) continue;
+    throw file.errorAt(
+      placeOf(trigger),
+      `${name} was made through the Glue API, so nothing watches its files. Use a schedule, or a crawler's table.`,
+    );
+  }
 }
 
 function resolveTriggers(file: DefinitionFile, surroundings: Surroundings): Trigger[] {

@@ -7,6 +7,17 @@ const TEXT = { id: 'int', note: 'string' };
 
 it.each([
   [
+    'rows of nulls at the top',
+    TEXT,
+    lazy(),
+    ',\n1,a\n',
+    [
+      [null, null],
+      [1, 'a'],
+    ],
+  ],
+  ['nothing but nulls', TEXT, lazy(), ',\n', [[null, null]]],
+  [
     'quoted CSV under a header',
     TEXT,
     { Parameters: { 'skip.header.line.count': '1' } },
@@ -109,6 +120,23 @@ it('reads the registered partitions, wherever they lie, as they are at the time'
 
   await register('raw/t/year=2', '2.5');
   expect((await user.run('query', 'from shop.t')).stderr).toContain('year is not a bigint');
+});
+
+it("skips a job's bookmark past the files that are there, and refuses a trigger that would never fire", async () => {
+  const { glue, user } = await openApi();
+  await defineTable(glue, 't', { id: 'int' });
+  const jobs =
+    'jobs: { copy: { nodes: { t: { kind: source, table: shop.t }, out: { kind: target, input: t, table: marts.copy } } } }';
+  expect((await user.apply(`${jobs}\ntriggers: { new: { onTable: shop.t, start: [copy] } }`)).stderr).toContain(
+    'nothing watches its files',
+  );
+
+  await user.define(jobs);
+  await user.drop({ 'raw/t/a': '1\n' });
+  await user.ok('bookmark', 'skip', 'copy');
+  await user.drop({ 'raw/t/b': '2\n' });
+  await user.ok('run', 'copy');
+  expect(await user.column('from marts.copy')).toEqual([2]);
 });
 
 it('lets jobs follow the files of a table, each once', async () => {

@@ -1,8 +1,8 @@
-import type { Table as GlueTable, TableInput } from '@aws-sdk/client-glue';
+import type { Column, Table as GlueTable, TableInput } from '@aws-sdk/client-glue';
 import { splitName } from '#core/catalog/table-names.ts';
 import type { Table, TableVersion } from '#core/catalog/tables.ts';
 import { asGlueTable } from '#core/external/as-glue-table.ts';
-import type { TableDefinition } from '#core/external/definition.ts';
+import type { ColumnDefinition, TableDefinition } from '#core/external/definition.ts';
 import type { Backend } from '../../context.ts';
 import { openLocations } from '../../locations.ts';
 import { keptOf } from '../../protocol/kept.ts';
@@ -14,6 +14,9 @@ import { databaseNameOf } from './lookup.ts';
 export const keptTables = keptOf<TableInput>('tables');
 
 export type PresentedTable = GlueTable & TableDefinition;
+
+const withKept = (columns: ColumnDefinition[] = [], kept: Column[] = []) =>
+  columns.map((column) => ({ ...kept.find(({ Name }) => Name === column.Name), ...column }));
 
 /** `at` is an earlier version of one of Mastic's own tables. An external table's versions are whole tables. */
 export async function presentTable(backend: Backend, table: Table, at?: TableVersion): Promise<PresentedTable> {
@@ -35,17 +38,14 @@ export async function presentTable(backend: Backend, table: Table, at?: TableVer
   }
   const { definition, version } = await asGlueTable(lake, table, (await openLocations(backend)).urlOf, at);
   const kept = (await keptTables.get(lake, table.name))?.fields;
-  const keptColumns = new Map(kept?.StorageDescriptor?.Columns?.map((column) => [column.Name, column]));
-  const Columns = definition.StorageDescriptor?.Columns?.map((column) => ({
-    ...keptColumns.get(column.Name),
-    ...column,
-  }));
+  const Columns = withKept(definition.StorageDescriptor?.Columns, kept?.StorageDescriptor?.Columns);
   return {
     Retention: 0,
     ...kept,
     ...common,
     ...definition,
     StorageDescriptor: { ...kept?.StorageDescriptor, ...definition.StorageDescriptor, Columns },
+    PartitionKeys: withKept(definition.PartitionKeys, kept?.PartitionKeys),
     Parameters: { ...kept?.Parameters, ...definition.Parameters },
     UpdateTime: dateOf(version?.createdAt ?? table.createdAt),
     VersionId: String(version?.version ?? 0),

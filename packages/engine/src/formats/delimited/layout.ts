@@ -3,7 +3,7 @@ import { tooManyColumns } from '../content/holds.ts';
 import { LIMITS } from '../limits.ts';
 import { HeldError } from '../reader.ts';
 import { endlessRecord, quoteFault } from './faults.ts';
-import { countHeaderRows, decideFirstRow, rowsUnder } from './find-header.ts';
+import { countHeaderRows, decideFirstRow, isUnderline, rowsUnder } from './find-header.ts';
 import type { Head } from './head.ts';
 import { type Dialect, decode, encode, parseRecord } from './records.ts';
 import { mode, type Row } from './rows.ts';
@@ -40,9 +40,12 @@ export function findLayout(head: Head, settings: ReadSettings): Layout | undefin
     settings.skipLines === undefined
       ? new TableTop(rows, mark, settings.header !== false).find()
       : rows.findIndex((row) => row.filled > 0);
-  const first = rows[top];
+  // Where the settings leave nothing to find, blank rows at the top are rows like any other.
+  const isAllData = settings.skipBlankRows === false && settings.header === false && settings.skipLines !== undefined;
+  const opening = isAllData ? rows[0] : rows[top];
+  const first = rows[top] ?? opening;
   if (!first && head.whole) return undefined;
-  if (!first) throw noTable(head);
+  if (!first || !opening) throw noTable(head);
 
   const { record } = first;
   const text = head.text.slice(record.start, record.end - record.lineEnd.length);
@@ -50,7 +53,8 @@ export function findLayout(head: Head, settings: ReadSettings): Layout | undefin
   const under = rowsUnder(rows, top);
   const kind = decideFirstRow(first, under, settings);
   const header = kind === 'data' ? undefined : { row: first, text, evident: kind === 'evident' };
-  const headerRows = header ? rows.slice(top, top + countHeaderRows(under, settings)) : [];
+  const underlined = settings.headerRows === undefined && isUnderline(rows[top + 1]);
+  const headerRows = header ? rows.slice(top, top + (underlined ? 2 : countHeaderRows(under, settings))) : [];
   const last = headerRows.at(-1);
   const body = rows.slice(top + headerRows.length).filter((row) => row.filled > 0);
   const width = countColumns(first, body, header !== undefined, settings.columns);
@@ -61,12 +65,12 @@ export function findLayout(head: Head, settings: ReadSettings): Layout | undefin
     names: Array.from({ length: width }, (_, at) => (header ? decode(record.cells[at] ?? '') : '')),
     fields: mode(fitting.map((row) => row.width)) || width,
     header,
-    start: last?.record.end ?? record.start,
-    line: last?.nextLine ?? first.line,
+    start: last?.record.end ?? opening.record.start,
+    line: last?.nextLine ?? opening.line,
     lineEnd: (body[0]?.record.lineEnd || record.lineEnd) === '\r\n' ? '\r\n' : '\n',
     comment: { mark: rowsStartWithMark ? '' : mark, certain },
     rows: body,
-    linesAbove: first.line - 1,
+    linesAbove: opening.line - 1,
     extraHeaderRows: Math.max(0, headerRows.length - 1),
   };
 }
