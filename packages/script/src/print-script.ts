@@ -62,11 +62,11 @@ function callFor(node: JobNode, reference: (output: string) => Code): Call {
       return [method(node.input, node.kind), ...node.columns];
     case 'rename':
     case 'derive':
-      return [method(node.input, node.kind), node.columns];
+      return [method(node.input, node.kind), node.columns, ...optionsOf(node, 'columns')];
     case 'fillNulls':
       return [method(node.input, node.kind), node.values];
     case 'filter':
-      return [method(node.input, node.kind), node.where];
+      return [method(node.input, node.kind), node.where, ...optionsOf(node, 'where')];
     case 'route':
       return [method(node.input, node.kind), node.routes, ...optionsOf(node, 'routes')];
     case 'explode':
@@ -90,9 +90,10 @@ function callFor(node: JobNode, reference: (output: string) => Code): Call {
       return [method(first, node.kind), ...others.map(reference)];
     }
     case 'sql': {
-      if (Array.isArray(node.inputs)) return ['sql', node.query, node.inputs.map(reference)];
+      const options = optionsOf(node, 'inputs', 'query');
+      if (Array.isArray(node.inputs)) return ['sql', node.query, node.inputs.map(reference), ...options];
       const aliases = Object.entries(node.inputs).map(([alias, output]) => [alias, reference(output)]);
-      return ['sql', node.query, Object.fromEntries(aliases)];
+      return ['sql', node.query, Object.fromEntries(aliases), ...options];
     }
     case 'quality': {
       const others = Object.entries(node.references ?? {}).map(([alias, output]) => [alias, reference(output)]);

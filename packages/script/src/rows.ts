@@ -33,6 +33,11 @@ import type {
 } from './row-types.ts';
 import { type Output, Step, type UserFunction } from './step.ts';
 
+interface SqlOptions {
+  /** Whose SQL this is. By default, DuckDB's. */
+  dialect?: 'duckdb' | 'spark';
+}
+
 type RowFunction<Row, Result> = (row: Row, context: Context) => Result;
 
 /** The rows at one point of a job. Each method gives a new point and leaves this one as it is. */
@@ -67,8 +72,11 @@ export class Rows<Row = AnyRow> extends Part {
   }
 
   /** Adds or replaces columns, each with a SQL expression that sees the columns before it. */
-  derive<Columns extends Record<string, string>>(columns: Columns): Rows<With<Row, Computed<Columns>>> {
-    return this.#next('derive', { columns });
+  derive<Columns extends Record<string, string>>(
+    columns: Columns,
+    options?: SqlOptions,
+  ): Rows<With<Row, Computed<Columns>>> {
+    return this.#next('derive', { ...options, columns });
   }
 
   fillNulls<Filled extends Name<Row>>(
@@ -119,8 +127,9 @@ export class Rows<Row = AnyRow> extends Part {
   }
 
   /** Keeps the rows that meet a SQL condition, or for which a function gives a truthy value. SQL is much faster. */
-  filter(condition: string | RowFunction<Row, unknown>): Rows<Row> {
-    return typeof condition === 'string' ? this.#next('filter', { where: condition }) : this.#call('filter', condition);
+  filter(condition: string | RowFunction<Row, unknown>, options?: SqlOptions): Rows<Row> {
+    if (typeof condition === 'string') return this.#next('filter', { ...options, where: condition });
+    return this.#call('filter', condition);
   }
 
   /** One row for each row. It has the same columns, or those and `adds`, or only `columns`. */
@@ -232,9 +241,14 @@ export function source<Row = AnyRow>(options: string | SourceOptions): Rows<Row>
 }
 
 /** One SELECT, which reads `inputs` as tables: by their keys, or for a list by the nodes' names. */
-export function sql<Row = AnyRow>(query: string, inputs: Record<string, Part> | Part[]): Rows<Row> {
+export function sql<Row = AnyRow>(
+  query: string,
+  inputs: Record<string, Part> | Part[],
+  options?: SqlOptions,
+): Rows<Row> {
   const aliases = Array.isArray(inputs) ? undefined : Object.keys(inputs ?? {});
   return combine(Object.values(inputs ?? {}), (names) => ({
+    ...options,
     kind: 'sql',
     inputs: aliases ? Object.fromEntries(aliases.map((alias, index) => [alias, names[index]])) : names,
     query,

@@ -7,6 +7,7 @@ import {
   simpleRulesIn,
 } from '#core/quality/dqdl/syntax.ts';
 import { rowCondition } from '../graph/user-sql/expression.ts';
+import { duckDbExpression } from '../spark/dialect.ts';
 import type { Sql } from '../values/expressions.ts';
 import { type CompiledRule, isNumeric, type RuleCompiler, RuleScope, rowsFail, type Subject } from './rule-scope.ts';
 import { CustomSql } from './rules/custom-sql.ts';
@@ -26,7 +27,6 @@ import {
 import * as tableRules from './rules/table-rules.ts';
 import { ColumnLength, ColumnValues } from './rules/values.ts';
 import { countWhere, type Scans } from './scans.ts';
-import { toDuckDb } from './to-duckdb.ts';
 
 const AllStatistics: RuleCompiler = async (scope) => {
   const { rule, subject, scans, where } = scope;
@@ -72,7 +72,8 @@ export async function compileRule(rule: Rule, subject: Subject, scans: Scans): P
 async function whereOf({ where }: SimpleRule, subject: Subject): Promise<Sql> {
   if (where === undefined) return 'true';
   const row = { columns: subject.primary.columns, isTraced: true };
-  const { sql, isVolatile } = await rowCondition(subject, await toDuckDb(where, 'expression'), row, []);
+  const condition = await duckDbExpression(subject, { dialect: 'spark' }, where, row, []);
+  const { sql, isVolatile } = await rowCondition(subject, condition, row, []);
   if (isVolatile) throw new MasticError('A where cannot choose rows at random.');
   return sql;
 }

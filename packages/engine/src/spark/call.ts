@@ -1,6 +1,5 @@
 import { didYouMean } from '#core/catalog/nearest-name.ts';
 import { MasticError } from '#core/errors.ts';
-import { COLUMN_PATH, translateExpression } from './expression.ts';
 import { type Forms, unsupported, unsupportedSyntax } from './forms.ts';
 import { AGGREGATES, WINDOW_FUNCTIONS } from './functions/aggregates.ts';
 import { COLLECTION_FUNCTIONS, LAMBDA_FUNCTIONS, structOf } from './functions/collections.ts';
@@ -10,10 +9,10 @@ import { GENERATORS } from './functions/generators.ts';
 import { NUMBER_FUNCTIONS } from './functions/numbers.ts';
 import { TEXT_FUNCTIONS } from './functions/text.ts';
 import { text } from './literals.ts';
-import { namesIn, partOf, partsOf, type Syntax } from './parse.ts';
+import { namesIn, partOf, partsOf, type Syntax, COLUMN_PATH } from './parse.ts';
 import { condition } from './predicates.ts';
 import { translateWindow } from './query/window.ts';
-import type { Scope } from './scope.ts';
+import { type Scope, translateExpression } from './scope.ts';
 import { BOOLEAN, mismatch, type Value } from './types/spark-type.ts';
 
 /** Every function there is, under the headings of the manual. */

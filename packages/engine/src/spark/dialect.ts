@@ -22,7 +22,7 @@ export async function duckDbExpression(
   if (node.dialect !== 'spark') return text;
   const { sparkExpression } = await import('./translate.ts');
   try {
-    return sparkExpression(text, visibleColumns(row), binder.arguments).sql;
+    return sparkExpression(text, visibleColumns(row), binder.arguments);
   } catch (cause) {
     throw sqlProblem(cause, text, row.columns, path);
   }

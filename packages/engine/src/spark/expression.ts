@@ -4,10 +4,9 @@ import { CALLS, callByName } from './call.ts';
 import { type Forms, translateForm, unsupported } from './forms.ts';
 import { fieldOf, itemOf } from './functions/collections.ts';
 import { LITERALS, NULL, truth } from './literals.ts';
-import { namesIn, type Syntax } from './parse.ts';
+import { namesIn, type Syntax, COLUMN_PATH } from './parse.ts';
 import { compare, condition, PREDICATES } from './predicates.ts';
-import { translateQuery } from './query/query.ts';
-import { resolveColumn, type Scope } from './scope.ts';
+import { resolveColumn, type Scope, translateExpression, translateQuery } from './scope.ts';
 import { cast, castPair, tryCast, typeWritten } from './types/cast.ts';
 import { asNumber, commonType } from './types/coerce.ts';
 import { isIntegral, mismatch, type Value } from './types/spark-type.ts';
@@ -15,15 +14,11 @@ import { isIntegral, mismatch, type Value } from './types/spark-type.ts';
 /** Some translations repeat an operand, so that nesting them multiplies their length. */
 const LONGEST_SQL = 500_000;
 
-export function translateExpression(node: Syntax, scope: Scope): Value {
-  const value = translateForm(expressionForms(), node, scope);
+export function expressionValue(node: Syntax, scope: Scope): Value {
+  const value = translateForm(EXPRESSIONS, node, scope);
   if (value.sql.length <= LONGEST_SQL) return value;
   throw new MasticError('This Spark SQL expression nests too many functions. Work out a part as a column of its own.');
 }
-
-export const expressionForms = (): Forms<Value> => ({ ...LITERALS, ...OPERATIONS, ...PREDICATES, ...CALLS });
-
-export const COLUMN_PATH = /^name( \. name)*$/;
 
 /** The grammar takes a keyword for a name where it stands alone. */
 function named(node: Syntax, scope: Scope): Value {
@@ -94,3 +89,5 @@ const OPERATIONS: Forms<Value> = {
   CAST: [/^(TRY_)?CAST \( _ AS dataType \)$/, explicitCast],
   'scalar subquery': [/^\( query \)$/, scalarQuery],
 };
+
+export const EXPRESSIONS: Forms<Value> = { ...LITERALS, ...OPERATIONS, ...PREDICATES, ...CALLS };

@@ -112,5 +112,5 @@ export const LITERALS: Forms<Value> = {
     (node, _scope, written) => moment(node, stringOf(written)),
   ],
   INTERVAL: [/^interval$/, interval],
-  ':argument': [/^: name$/, (_node, scope, name) => argument(scope.arguments, name.text)],
+  argument: [/^[:$] name$/, (_node, scope, name) => argument(scope.arguments, name.text)],
 };

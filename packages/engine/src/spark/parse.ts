@@ -22,6 +22,9 @@ export interface Syntax {
   parts: Syntax[];
 }
 
+/** The shape of `a` or `a.b.c`. */
+export const COLUMN_PATH = /^name( \. name)*$/;
+
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
 const NAMES = words('identifier strictIdentifier errorCapturingIdentifier');
@@ -35,7 +38,7 @@ const BEFORE_AN_ITEM = words('SELECT DISTINCT ALL BY , (');
 
 /**
  * The library's grammar is made for editors, and takes more for a column's name than Spark does: `"text"`, `a-b`, and
- * the `NOT` of `SELECT NOT a`. Changing the tokens rules those readings out.
+ * the `NOT` of `SELECT NOT a`. Changing the tokens rules those readings out, and lets `$name` be an argument.
  */
 class StrictLexer extends SparkSqlLexer {
   private previous = '';
@@ -47,6 +50,7 @@ class StrictLexer extends SparkSqlLexer {
     if (token.channel !== Token.DEFAULT_CHANNEL) return token;
     if (this.previous === '-' && /^[\p{L}_`]|^\d\w*[a-z_]/iu.test(token.text ?? '')) return this.separatorBefore(token);
     if (token.type === SparkSqlLexer.DOUBLEQUOTED_STRING) token.type = SparkSqlLexer.STRING_LITERAL;
+    if (token.text === '$') token.type = SparkSqlLexer.COLON;
     if (token.type === SparkSqlLexer.KW_NOT && BEFORE_AN_ITEM.has(this.previous)) token.type = SparkSqlLexer.NOT;
     this.previous = token.text?.toUpperCase() ?? '';
     return token;

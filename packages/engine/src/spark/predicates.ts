@@ -1,13 +1,11 @@
 import { literal } from '../sql.ts';
 import type { Sql } from '../values/expressions.ts';
-import { translateExpression } from './expression.ts';
 import { type Forms, unsupported } from './forms.ts';
 import { textOf } from './functions/define.ts';
 import { lowerCase, regexpLike } from './functions/text.ts';
 import { stringOf, text } from './literals.ts';
 import type { Syntax } from './parse.ts';
-import { translateQuery } from './query/query.ts';
-import type { Scope } from './scope.ts';
+import { type Scope, translateExpression, translateQuery } from './scope.ts';
 import { cast } from './types/cast.ts';
 import { coerce, commonType, comparable, unify } from './types/coerce.ts';
 import { BOOLEAN, STRING, type Value } from './types/spark-type.ts';

@@ -33,7 +33,13 @@ export interface Scope {
   uniqueName(name: string): Sql;
   /** Collects the names of the functions and constructs met. */
   used: Set<string>;
+  /** Expressions and queries hold each other. Going through these spares their modules from importing each other. */
+  expression(node: Syntax, scope: Scope): Value;
+  query(node: Syntax, scope: Scope): Relation;
 }
+
+export const translateExpression = (node: Syntax, scope: Scope): Value => scope.expression(node, scope);
+export const translateQuery = (node: Syntax, scope: Scope): Relation => scope.query(node, scope);
 
 /** The one that a name means. As in every job node, marks count only where they tell names apart. */
 export function findNamed<Named extends { name: string }>(candidates: Named[], written: string): Named | undefined {

@@ -1,13 +1,12 @@
 import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
 import { ident } from '../sql.ts';
 import type { Sql } from '../values/expressions.ts';
-import { translateExpression } from './expression.ts';
+import { expressionValue } from './expression.ts';
 import { unsupported } from './forms.ts';
 import { parseSpark } from './parse.ts';
-import { translateQuery } from './query/query.ts';
+import { queryRows } from './query/query.ts';
 import { UNNAMED } from './query/select-list.ts';
 import type { Column, Scope } from './scope.ts';
-import type { Value } from './types/spark-type.ts';
 
 type Arguments = Record<string, string>;
 
@@ -25,15 +24,17 @@ function scopeOf(columns: Field[], tables: Map<string, Field[]>, values: Argumen
     arguments: values,
     uniqueName: (name) => ident(`${name.replace(/\W+/g, '_').slice(0, 40)}#${++names}`),
     used: new Set(),
+    expression: expressionValue,
+    query: queryRows,
   };
 }
 
 /** A DuckDB expression over a row of these columns. */
-export function sparkExpression(text: string, columns: Field[], values: Arguments): Value & { used: Set<string> } {
+export function sparkExpression(text: string, columns: Field[], values: Arguments): Sql {
   const scope = scopeOf(columns, new Map(), values);
-  const value = translateExpression(parseSpark(text, 'expression'), scope);
+  const value = expressionValue(parseSpark(text, 'expression'), scope);
   if (value.type.kind === 'interval') throw unsupported('an interval as a column', 'Add it to a date or a timestamp.');
-  return { ...value, used: scope.used };
+  return value.sql;
 }
 
 interface SparkQuery {
@@ -46,7 +47,7 @@ interface SparkQuery {
 /** A DuckDB query over these tables. */
 export function sparkQuery(text: string, tables: Map<string, Field[]>, values: Arguments): SparkQuery {
   const scope = scopeOf([], tables, values);
-  const { sql, columns } = translateQuery(parseSpark(text, 'query'), scope);
+  const { sql, columns } = queryRows(parseSpark(text, 'query'), scope);
   const items = columns.map((column) => `${column.sql} AS ${ident(column.name || ' ')}`);
   return { sql: `SELECT ${items.join(', ')} FROM ${sql}`, columns, used: scope.used };
 }

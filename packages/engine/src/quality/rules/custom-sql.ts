@@ -2,14 +2,12 @@ import { MasticError } from '#core/errors.ts';
 import { digest } from '#core/ids.ts';
 import { namesOf } from '../../graph/columns.ts';
 import { printOrRefuse, resolveQuery, sqlProblem } from '../../graph/user-sql/bind.ts';
-import { comparePartitionsAsNumbers } from '../../query/filters.ts';
 import { parseQuery } from '../../query/parser.ts';
 import { resultTypeName } from '../../query/result-values.ts';
 import { foldCase } from '../../query/syntax-tree.ts';
 import { resultColumns } from '../../query/write-result.ts';
 import { ident } from '../../sql.ts';
 import { columnOf, hasMatch, NULL_IS_EQUAL, namesIn, type RuleCompiler, type Subject } from '../rule-scope.ts';
-import { toDuckDb } from '../to-duckdb.ts';
 
 const NUMBER_TYPE = /^(u?(tiny|small|big|huge)?int(eger)?|float|double|decimal\(.*)$/;
 
@@ -18,9 +16,10 @@ async function bindQuery(subject: Subject, written: string) {
   const { connection, primary } = subject;
   const datasets = [...subject.references, ['primary', primary] as const];
   try {
-    const query = await parseQuery(connection, await toDuckDb(written, 'query'));
     const tables = new Map(datasets.map(([name, { columns }]) => [foldCase(name), columns]));
-    comparePartitionsAsNumbers(query, await resolveQuery(subject, query, tables));
+    const { sparkQuery } = await import('../../spark/translate.ts');
+    const query = await parseQuery(connection, sparkQuery(written, tables, subject.arguments).sql);
+    await resolveQuery(subject, query, tables);
     const text = await printOrRefuse(connection, query);
     const results = await resultColumns(connection, text);
     const ctes = datasets.map(

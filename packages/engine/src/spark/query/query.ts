@@ -1,13 +1,10 @@
-import { MasticError } from '#core/errors.ts';
 import { allowParts, type Forms, translateForm, unsupported } from '../forms.ts';
 import { namesIn, partOf, type Syntax } from '../parse.ts';
-import type { Column, Relation, Scope } from '../scope.ts';
-import { cast } from '../types/cast.ts';
-import { commonType } from '../types/coerce.ts';
-import { project, renamed } from './relation.ts';
+import type { Relation, Scope } from '../scope.ts';
+import { combine, project, renamed } from './relation.ts';
 import { orderBy, translateSelect } from './select.ts';
 
-export function translateQuery(node: Syntax, outer: Scope): Relation {
+export function queryRows(node: Syntax, outer: Scope): Relation {
   const [hint] = /(CLUSTER|DISTRIBUTE|SORT) BY/.exec(node.shape) ?? [];
   if (hint) throw unsupported(hint, 'Remove it, or use ORDER BY.');
   allowParts(node, ['ctes', 'queryTerm', 'sortItem', 'limitClause', '_']);
@@ -20,7 +17,7 @@ export function translateQuery(node: Syntax, outer: Scope): Relation {
 /** Adds a table to the scope. */
 function define(node: Syntax, scope: Scope): string {
   const [name = ''] = namesIn(node);
-  const { sql, columns } = translateQuery(partOf(node, 'query') as Syntax, scope);
+  const { sql, columns } = queryRows(partOf(node, 'query') as Syntax, scope);
   const table = { sql: scope.uniqueName(name), columns: renamed(columns, namesIn(partOf(node, 'identifierList'))) };
   scope.tables.set(name.toLowerCase(), table);
   return `${table.sql} AS ${sql}`;
@@ -32,26 +29,6 @@ function ordered(query: Syntax, scope: Scope): Relation {
   if (select?.rule === 'querySpecification') return translateSelect(select, scope, query);
   const { sql, columns } = translateForm(QUERIES, term, scope);
   return project(columns, ` FROM ${sql}${orderBy(query, columns, { ...scope, columns: [columns] })}`, scope);
-}
-
-/** Matches columns by position. They take the names of the first. */
-export function combine(operator: string, sides: Relation[], scope: Scope): Relation {
-  const widths = [...new Set(sides.map(({ columns }) => columns.length))];
-  if (widths.length > 1)
-    throw new MasticError(`The sides of ${operator} have ${widths.join(' and ')} columns. Give each the same.`);
-  const typeAt = (at: number) =>
-    commonType(
-      operator,
-      sides.map(({ columns }) => columns[at] as Column),
-    );
-  const widened = sides.map(({ sql, columns }) =>
-    project(
-      columns.map((column, at) => ({ name: column.name, ...cast(column, typeAt(at)) })),
-      ` FROM ${sql}`,
-      scope,
-    ),
-  );
-  return { sql: `(${widened.map(({ sql }) => sql).join(` ${operator} `)})`, columns: widened[0]?.columns ?? [] };
 }
 
 function setOperation({ shape }: Syntax, scope: Scope, left: Syntax, right: Syntax): Relation {
@@ -70,7 +47,7 @@ function setOperation({ shape }: Syntax, scope: Scope, left: Syntax, right: Synt
 export const QUERIES: Forms<Relation> = {
   query: [/^queryPrimary$/, (_node, scope, primary) => translateForm(QUERIES, primary, scope)],
   SELECT: [/^querySpecification$/, (_node, scope, select) => translateSelect(select, scope)],
-  'query in brackets': [/^\( query \)$/, (_node, scope, query) => translateQuery(query, scope)],
+  'query in brackets': [/^\( query \)$/, (_node, scope, query) => queryRows(query, scope)],
   UNION: [/^queryTerm UNION/, setOperation],
   INTERSECT: [/^queryTerm INTERSECT/, setOperation],
   EXCEPT: [/^queryTerm (EXCEPT|MINUS)/, setOperation],

@@ -2,6 +2,8 @@ import { MasticError } from '#core/errors.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { namesIn, partOf, type Syntax } from '../parse.ts';
 import type { Column, Relation, Scope } from '../scope.ts';
+import { cast } from '../types/cast.ts';
+import { commonType } from '../types/coerce.ts';
 
 /** A SELECT of these columns, under names that are new to DuckDB. `rest` starts at FROM. */
 export function project(columns: Column[], rest: Sql, scope: Scope, quantifier = ''): Relation {
@@ -23,4 +25,24 @@ export function aliased({ sql, columns }: Relation, node: Syntax, ownName?: stri
   const [table = ownName] = namesIn(alias);
   const names = namesIn(alias && partOf(alias, 'identifierList'));
   return { sql, columns: renamed(columns, names).map((column) => ({ ...column, table })) };
+}
+
+/** Matches columns by position. They take the names of the first. */
+export function combine(operator: string, sides: Relation[], scope: Scope): Relation {
+  const widths = [...new Set(sides.map(({ columns }) => columns.length))];
+  if (widths.length > 1)
+    throw new MasticError(`The sides of ${operator} have ${widths.join(' and ')} columns. Give each the same.`);
+  const typeAt = (at: number) =>
+    commonType(
+      operator,
+      sides.map(({ columns }) => columns[at] as Column),
+    );
+  const widened = sides.map(({ sql, columns }) =>
+    project(
+      columns.map((column, at) => ({ name: column.name, ...cast(column, typeAt(at)) })),
+      ` FROM ${sql}`,
+      scope,
+    ),
+  );
+  return { sql: `(${widened.map(({ sql }) => sql).join(` ${operator} `)})`, columns: widened[0]?.columns ?? [] };
 }

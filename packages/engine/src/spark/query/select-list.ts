@@ -1,11 +1,10 @@
 import { MasticError } from '#core/errors.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
-import { COLUMN_PATH, translateExpression } from '../expression.ts';
 import { unsupported } from '../forms.ts';
 import { fieldOf } from '../functions/collections.ts';
 import { GENERATORS } from '../functions/generators.ts';
-import { namesIn, partOf, partsOf, type Syntax } from '../parse.ts';
-import { type Column, columnsOfTable, resolveColumn, type Scope, visible } from '../scope.ts';
+import { namesIn, partOf, partsOf, type Syntax, COLUMN_PATH } from '../parse.ts';
+import { type Column, columnsOfTable, resolveColumn, type Scope, visible, translateExpression } from '../scope.ts';
 import type { Value } from '../types/spark-type.ts';
 import { renamed } from './relation.ts';
 

@@ -1,10 +1,9 @@
 import { MasticError } from '#core/errors.ts';
 import type { Sql } from '../../values/expressions.ts';
-import { translateExpression } from '../expression.ts';
 import { allowParts, unsupportedSyntax } from '../forms.ts';
 import { namesIn, partOf, partsOf, type Syntax } from '../parse.ts';
 import { condition } from '../predicates.ts';
-import type { Column, Relation, Scope } from '../scope.ts';
+import { type Column, type Relation, type Scope, translateExpression } from '../scope.ts';
 import { translateFrom } from './from.ts';
 import { project } from './relation.ts';
 import { selectList } from './select-list.ts';

@@ -1,9 +1,8 @@
 import { MasticError } from '#core/errors.ts';
 import type { Sql } from '../../values/expressions.ts';
-import { translateExpression } from '../expression.ts';
 import { unsupportedSyntax } from '../forms.ts';
 import { partOf, partsOf, type Syntax } from '../parse.ts';
-import type { Scope } from '../scope.ts';
+import { type Scope, translateExpression } from '../scope.ts';
 
 /** Spark takes null for the smallest value. */
 export function sortKey({ shape }: Syntax, key: Sql): Sql {
