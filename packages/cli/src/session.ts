@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
+import { openDatabase } from '#connectors/open-database.ts';
 import { MasticError } from '#core/errors.ts';
 import { type Lake, openLake } from '#core/lake.ts';
 import type { Engine } from '#core/ports/engine.ts';
 import type { Runtime } from '#core/ports/runtime.ts';
-import { openDatabase } from '../../connectors/src/open-database.ts';
 import { shellCommand } from './reports/shell-command.ts';
 
 /** One command's connection to a lake. */
