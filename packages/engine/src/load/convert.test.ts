@@ -45,6 +45,9 @@ describe('a large file', () => {
     ['2031-05-04T10:00:00Z', '2031-05-04', ['2031-05-04 00:00:00', '2031-05-04 10:00:00']],
     ['2031-05-04 10:00:00', '2031-05-04 10:00:00+02:00', ['2031-05-04 08:00:00', '2031-05-04 10:00:00']],
     ['5/25/2031 1:00 PM', '4/5/2031', ['2031-04-05 00:00:00', '2031-05-25 13:00:00']],
+    ['2031-05-04T00:10:00-00:30', '2031-05-04T00:10:00.5+05:45', ['2031-05-03 18:25:00.5', '2031-05-04 00:40:00']],
+    ['2031-05-04 10:00:00-0330', '2031-05-04 10:00:00+02', ['2031-05-04 08:00:00', '2031-05-04 13:30:00']],
+    ['2031-05-04 10:00:00-07', '2031-05-04 10:00:00', ['2031-05-04 10:00:00', '2031-05-04 17:00:00']],
     ['"12,5"', '1.234', ['12.5', '1234.0']],
   ])('of %s that ends with %s converts in one call', async (usual, late, values) => {
     const table = await load({ 'a.csv': large(usual, late) });
@@ -88,6 +91,12 @@ async function prepared(contents) {
 }
 
 describe('convert', () => {
+  it('sees the timestamps beside an earlier one that stands for no value', async () => {
+    const cells = ['1900-01-01 00:00:00', '2031-05-04 10:30:00', '2031-05-05'];
+    const table = await load({ 'a.csv': csvOf(cells) }, { nullValues: [cells[0]] });
+    expect(await table.values()).toEqual([null, '2031-05-04 10:30:00', '2031-05-05 00:00:00']);
+  });
+
   it('holds a Parquet file with a damaged page alone', async () => {
     const good = await parquetOf('SELECT md5(range::VARCHAR) AS v FROM range(100)');
     const damaged = Buffer.from(good).fill(0xff, 8, 60);

@@ -2,8 +2,9 @@ import type { DuckDBConnection, DuckDBListValue } from '@duckdb/node-api';
 import type { Digits, Trait } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { digitsOfCell, maskOf, traitsIn, traitsOfCell } from './classify.ts';
-import { isFar, TIDY_TIMESTAMP } from './dates.ts';
+import { isFar } from './dates.ts';
 import { firstOf, matches, type Sql } from './expressions.ts';
+import { timestampFamilies } from './habitual-date.ts';
 import type { Leaf, RawScalar } from './leaves.ts';
 import { SAFE_INTEGER } from './numbers.ts';
 import { isEmptyList, isEmptyObject, isJsonString, isNullValue, jsonContent } from './words.ts';
@@ -28,6 +29,7 @@ export interface ScannedFiles {
 }
 
 const EXAMPLE_LENGTH = 60;
+const SHORTEST_TIMESTAMP = '1/2/2031 9:05'.length;
 
 /** Whether a value of a declared type has a trait that the type does not imply: `long` or `far`. */
 export function isOutlier(value: Sql, { type }: Extract<RawScalar, { kind: 'typed' }>): Sql | undefined {
@@ -72,12 +74,18 @@ function unpivoted({ scan, leaves, firstFile }: ScannedFiles): Sql | undefined {
     FROM (SELECT file_index, unnest(ids) AS leaf, unnest(cells) AS cell FROM (${lists}))`;
 }
 
-/** Finding repeats costs a thirtieth of what the rules do. Timestamps seldom repeat, so one tidy one stands for all. */
-function distinct(cells: Sql): Sql {
-  const key = firstOf([[`strlen(cell) >= 19 AND ${matches('cell', TIDY_TIMESTAMP)}`, 'NULL']], 'cell');
+/** Finding repeats costs a thirtieth of what the rules do. Timestamps seldom repeat, so one stands for its family. */
+function distinct(cells: Sql, { dateFormat, nullValues }: CellSettings): Sql {
+  const family = firstOf([
+    [`strlen(cell) < ${SHORTEST_TIMESTAMP}`, 'NULL'],
+    nullValues && [isNullValue('cell', nullValues), 'NULL'],
+    ...timestampFamilies(dateFormat).map((pattern, at): [Sql, Sql] => [matches('cell', pattern), String(at)]),
+  ]);
+  const sorted = `SELECT *, ${family} AS family FROM (${cells}) WHERE cell IS NOT NULL`;
   // Keys can spill to disk and a minimum cannot, so only the timestamps have one.
-  return `SELECT file_index, leaf, is_json, coalesce(kind, min(CASE WHEN kind IS NULL THEN cell END)) AS cell
-    FROM (SELECT *, ${key} AS kind FROM (${cells}) WHERE cell IS NOT NULL) GROUP BY file_index, leaf, is_json, kind`;
+  return `SELECT file_index, leaf, is_json, coalesce(other, min(CASE WHEN other IS NULL THEN cell END)) AS cell
+    FROM (SELECT *, CASE WHEN family IS NULL THEN cell END AS other FROM (${sorted}))
+    GROUP BY file_index, leaf, is_json, family, other`;
 }
 
 /** Classifies every cell that the scans return, in one statement. */
@@ -97,7 +105,7 @@ export async function countTraits(
     traitsOfCell('content', dateFormat),
   );
   const result = await connection.runAndReadAll(`
-    WITH cells AS (${distinct(cells)}),
+    WITH cells AS (${distinct(cells, { dateFormat, nullValues })}),
     contents AS (SELECT *, CASE WHEN is_json THEN ${jsonContent('cell')} ELSE cell END AS content FROM cells),
     classified AS (
       SELECT file_index, leaf, content, is_json AND ${isJsonString('cell')} AS is_quoted, ${traits} AS traits

@@ -153,4 +153,5 @@ const LEAP_DAY = '(?:(?:1[7-9]|2[01])(?:0[48]|[2468][048]|[13579][26])|2000)-02-
 
 /** ISO dates and timestamps that exist, are not far, and that a plain cast reads exactly. */
 export const TIDY_DATE = `(?:(?:1[7-9]|2[01])\\d\\d-(?:${DAY_OF_YEAR})|${LEAP_DAY})`;
-export const TIDY_TIMESTAMP = `${TIDY_DATE}[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0*)?(?:Z|\\+00(?::00)?)?`;
+export const TIDY_LOCAL_TIME = `${TIDY_DATE}[T ](?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?:\\.\\d{1,6}0*)?`;
+export const TIDY_TIMESTAMP = `${TIDY_LOCAL_TIME}(?:Z|\\+00(?::00)?)?`;

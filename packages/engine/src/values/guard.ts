@@ -29,7 +29,7 @@ function cellTests(value: Sql, type: RawScalar, bound: Profile, { dateFormat, nu
   const [whole = 0, scale = 0] = bound.digits ?? [];
   const usual = usualSpellings(bound);
   const isCustom = overridesUsual(dateFormat);
-  const habit = habitualDate(bound, dateOrderOf(dateFormat) ?? orderOf(bound));
+  const habit = habitualDate(bound, { dateFormat, order: dateOrderOf(dateFormat) ?? orderOf(bound) });
   const tests = [
     habit && matches(content, habit.pattern),
     !isCustom && usual && matches(has(bound, ...DATES) ? content : value, usual),

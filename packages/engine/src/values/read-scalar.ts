@@ -12,7 +12,7 @@ import {
 } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { type ScalarType, sameType } from '#core/schema/types.ts';
-import { literal, sqlType } from '../sql.ts';
+import { sqlType } from '../sql.ts';
 import { castText } from './cast-text.ts';
 import { type DateReading, readDate, readTime } from './dates.ts';
 import { bare, firstOf, matches, type Sql } from './expressions.ts';
@@ -75,10 +75,10 @@ function parsed(source: ScalarSource, type: ScalarType, reading: Reading, isSure
   // A format's own numbers have a decimal point, whatever mark its strings have.
   const isRemarked = reading.mark === 'comma' && source.type.kind !== 'text' && NUMERIC.includes(type.kind);
   const spelled = firstOf([isRemarked && [`NOT ${isString}`, `replace(${text}, '.', ',')`]], text);
-  const habit = TEMPORAL.includes(type.kind) && isSure ? habitualDate(source.profile, reading.order) : undefined;
+  const habit = TEMPORAL.includes(type.kind) && isSure ? habitualDate(source.profile, reading) : undefined;
   const value = firstOf(
     [
-      habit && [matches(text, habit.pattern), `strptime(${text}, ${literal(habit.format)})::${sqlType(type)}`],
+      habit && [matches(text, habit.pattern), `${habit.read(text)}::${sqlType(type)}`],
       [`${text} IS NULL OR (${isAbsent})`, 'NULL'],
       mustStayText && [isString, 'NULL'],
     ],
