@@ -70,6 +70,8 @@ export interface OpenedFile {
   scan: Scan;
   /** The separator of delimited text, which bears on what `1,234` means. */
   separator?: string;
+  /** For a sheet: whether cells such as `1.234` are text that someone typed, rather than its own numbers. */
+  hasTypedNumbers?: boolean;
   tally: Tally;
   /** The line of the user's file on which each of these rows (from 0, in scan order) starts, if it has lines. */
   linesOf(rows: number[]): Promise<(number | undefined)[]>;

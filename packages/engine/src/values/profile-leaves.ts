@@ -6,7 +6,7 @@ import type { OpenedFile } from '../formats/reader.ts';
 import type { Sighting } from './count-traits.ts';
 import type { Leaf, RawScalar } from './leaves.ts';
 
-type Origin = Pick<OpenedFile, 'format' | 'separator'>;
+type Origin = Pick<OpenedFile, 'format' | 'separator' | 'hasTypedNumbers'>;
 
 /** The profile of each of a file's leaves, from its sightings. */
 export function profileLeaves(leaves: Leaf[], sightings: Sighting[], origin: Origin, cells: CellSettings): Profile[] {
@@ -26,17 +26,15 @@ export function profileLeaves(leaves: Leaf[], sightings: Sighting[], origin: Ori
 /** What `1.234` or `1,234` means in a column whose other cells do not say. */
 function markFor(
   draft: Profile,
-  { format, separator }: Origin,
+  { format, separator, hasTypedNumbers }: Origin,
   { decimalMark }: CellSettings,
   elsewhere: DecimalMark | undefined,
 ): DecimalMark | undefined {
   const isDotsAlone = !has(draft, 'loneComma');
-  if (format === 'xlsx' && isDotsAlone) {
-    // A sheet's own numbers come with a point, but where it has decimal commas the cells may be typed text.
-    if (elsewhere !== 'comma') return 'point';
-    if (!decimalMark) return undefined;
-  }
+  if (format === 'xlsx' && isDotsAlone && !hasTypedNumbers) return 'point';
   if (decimalMark) return decimalMark === ',' ? 'comma' : 'point';
+  // A sheet's own numbers all have a point, so they say nothing of how its text was typed.
+  if (hasTypedNumbers) return elsewhere === 'comma' ? elsewhere : undefined;
   // Between commas, "1,2" is as likely a list as a number, so it cannot speak for dots in other columns.
   if (separator === ',') return elsewhere === 'comma' && !has(draft, 'loneDot') ? 'comma' : 'point';
   return elsewhere ?? (isDotsAlone && separator !== ';' ? 'point' : undefined);

@@ -16,7 +16,7 @@ export async function readXlsx(content: Content, options: OpenOptions): Promise<
   const { sheet, notes } = await chooseSheet(workbook, file.settings.sheet);
   if (!sheet) return { ...emptyFile(0), format: 'xlsx' };
 
-  const path = await sheetToCsv(sheet, workbook, file, options.workDir);
+  const { path, hasTypedNumbers } = await sheetToCsv(sheet, workbook, file, options.workDir);
   const source: Source = {
     key: file.key,
     text: () => createReadStream(path),
@@ -26,5 +26,10 @@ export async function readXlsx(content: Content, options: OpenOptions): Promise<
     dialect: { separator: ',', quote: '"', escape: '"', padding: 'none' },
   };
   const { separator: _, ...table } = await readTable(source, file.settings, { ...options, sample: false });
-  return { ...table, format: 'xlsx', tally: { ...table.tally, notes: [...notes, ...table.tally.notes] } };
+  return {
+    ...table,
+    format: 'xlsx',
+    hasTypedNumbers,
+    tally: { ...table.tally, notes: [...notes, ...table.tally.notes] },
+  };
 }

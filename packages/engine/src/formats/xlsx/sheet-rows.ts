@@ -7,7 +7,7 @@ import { type Attributes, parsePart, RichText, unescapeCell } from './xml-events
 /** A row that has something in it. Columns count from 0, rows from 1. */
 export interface SheetRow {
   number: number;
-  cells: [column: number, text: string][];
+  cells: [column: number, text: string, isNumber: boolean][];
   /** A formula that was saved without its result. */
   uncalculated?: boolean;
 }
@@ -30,13 +30,13 @@ export async function readSheet(
   let cell: { attributes: Attributes; value?: string; formula?: boolean } = { attributes: {} };
 
   function closeCell(): void {
-    const { t: type } = cell.attributes;
+    const { t: type = 'n' } = cell.attributes;
     const text =
       type === 'inlineStr'
         ? inline.take() || (cell.value ?? '')
         : cellText(cell.attributes, cell.value ?? '', workbook);
     if (cell.formula && text === '' && (cell.value === undefined || type !== 'str')) row.uncalculated = true;
-    if (text !== '') row.cells.push([column, text]);
+    if (text !== '') row.cells.push([column, text, type === 'n']);
     size += text.length;
     if (size > LIMITS.recordBytes) throw recordTooLong(row.number);
   }

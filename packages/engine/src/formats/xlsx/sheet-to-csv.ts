@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { createInterface } from 'node:readline';
 import type { InputFile } from '#core/ports/engine.ts';
+import { lone } from '../../values/numbers.ts';
 import { Copy } from '../content/copy.ts';
 import { expansionLimit } from '../content/decompress.ts';
 import { expandsTooFar, tooManyColumns } from '../content/holds.ts';
@@ -11,20 +12,29 @@ import { HeldError } from '../reader.ts';
 import { readSheet, type SheetRow } from './sheet-rows.ts';
 import type { Sheet, Workbook } from './workbook.ts';
 
+const LONE_DOT = new RegExp(`^\\s*${lone('\\.')}\\s*$`);
+
 /**
  * Writes a sheet out as its user would save it, with one record for each row under those that `skipLines` leaves out.
  * The rows are spooled first, since the columns in use are known only at the end.
  */
-export async function sheetToCsv(sheet: Sheet, workbook: Workbook, file: InputFile, workDir: string): Promise<string> {
+export async function sheetToCsv(
+  sheet: Sheet,
+  workbook: Workbook,
+  file: InputFile,
+  workDir: string,
+): Promise<{ path: string; hasTypedNumbers: boolean }> {
   const skipLines = file.settings.skipLines ?? 0;
   const spool = new LineWriter(workDir, expansionLimit(file.size));
   let [left, right] = [Infinity, -1];
+  let hasTypedNumbers = false;
   await readSheet(sheet, workbook, (row) => {
     if (row.number <= skipLines) return;
     if (row.uncalculated) throw uncalculated(row.number);
     left = Math.min(left, row.cells[0]?.[0] ?? left);
     right = Math.max(right, row.cells.at(-1)?.[0] ?? right);
     if (right - left >= LIMITS.columns) throw tooManyColumns(row.number);
+    hasTypedNumbers ||= row.cells.some(([, text, isNumber]) => !isNumber && LONE_DOT.test(text));
     spool.add(JSON.stringify(row));
   });
 
@@ -34,12 +44,15 @@ export async function sheetToCsv(sheet: Sheet, workbook: Workbook, file: InputFi
   for await (const line of createInterface({ input: createReadStream(spooled) })) {
     const row: SheetRow = JSON.parse(line);
     const cells = new Array<string>(right - left + 1).fill('');
-    for (const [column, text] of row.cells) cells[column - left] = text;
+    for (const [column, text, isNumber] of row.cells) {
+      // A fourth place shows that the dot is a decimal point, which the typed ones leave open.
+      cells[column - left] = hasTypedNumbers && isNumber && LONE_DOT.test(text) ? `${text}0` : text;
+    }
     csv.add('\n'.repeat(row.number - last - 1) + toCsvRow(cells));
     last = row.number;
   }
   await rm(spooled);
-  return csv.finish();
+  return { path: csv.finish(), hasTypedNumbers };
 }
 
 /** Shared strings and sparse rows let a small sheet stand for a huge one, so the expansion limit applies here too. */

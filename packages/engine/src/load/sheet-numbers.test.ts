@@ -1,0 +1,14 @@
+import { expect, it } from 'vitest';
+import { xlsx } from '../formats/testing/archives.ts';
+import { load } from './testing/table.ts';
+
+it.each([
+  [[1.234, 2.5, '1.500'], {}, [1.234, 2.5, '1.500']],
+  [[1.234, 2.5, '1.500'], { decimalMark: ',' }, [1.234, 2.5, '1500']],
+  [[1.234, 2.5, '1.500'], { decimalMark: '.' }, [1.234, 2.5, 1.5]],
+  [[7, '10.400,75', '1.500'], {}, ['7', 10400.75, '1500']],
+  [[1.234, '10.400,75', 2], { decimalMark: ',' }, [1.234, 10400.75, '2']],
+])("tells a sheet's numbers from typed text in %j, with %j", async (cells, settings, values) => {
+  const table = await load({ 'a.xlsx': xlsx({ S: [['a', 'b', 'c'], cells] }) }, settings);
+  expect((await table.rows()).map(Object.values)).toEqual([values]);
+});
