@@ -45,6 +45,12 @@ const countsUp = (row: Row, columns: number[]) =>
 
 const UNIT = /^([[(].{1,15}[\])]|[\p{Sc}%‰]|°[CF]?|[kcmµ]?[gmlsVAW]h?|USD|EUR|GBP|pcs|min|h|k?m\/[hs])$/u;
 
+/** As psql, sqlcmd and SQL*Plus draw one under the names. Up to three dashes stand for no value. */
+export const isUnderline = (row: Row | undefined): boolean => {
+  const text = row?.record.cells.join(' ') ?? '';
+  return /^[-+ ]+$/.test(text) && /----|-\+-/.test(text);
+};
+
 /** How many rows the header takes up. A row of units under it would turn every column into text. */
 export function countHeaderRows(under: Row[], settings: ReadSettings): number {
   const [second, ...body] = under;

@@ -24,6 +24,8 @@ describe('a file as people save it', () => {
     ['Ctrl-Z', 'id,name,qty\r\n1,rod,5\r\n2,nut,6\r\n\x1a', 0],
     ['a title', 'Sales report\n\nid,name,qty\n1,rod,5\n2,nut,6\n', 2],
     ['a title right above the header', 'Sales\nid,name,qty\n1,rod,5\n2,nut,6\n', 1],
+    ['an underlined header', 'id,name,qty\n--,----,---\n1,rod,5\n2,nut,6\n', 1],
+    ["psql's table", ' id | name | qty \n----+------+-----\n  1 | rod  |   5\n  2 | nut  |   6\n(2 rows)\n', 2],
     ['a title with commas', 'Sales, March, 2031\nid,name,qty\n1,rod,5\n2,nut,6\n', 1],
     ['a padded title', 'Sales report;;\n2031;;\n;;\nid;name;qty\n1;rod;5\n2;nut;6\n', 3],
     ['more titles than rows', 'Acme\nSales\nMarch\nDraft\n\nid;name;qty\n1;rod;5\n2;nut;6\n', 5],

@@ -85,6 +85,9 @@ function describeLayout(layout: Layout, unit: string, settings: ReadSettings): s
       !header.evident &&
       layout.rows.length > 0 &&
       `Took ${first} for the header, though the values do not show it; set \`header: false\` if it is data.`,
+    layout.extraHeaderRows > 0 &&
+      settings.headerRows === undefined &&
+      `Skipped ${unit} ${layout.line - 1}, the dashes under the header; set \`headerRows: 1\` to load it.`,
     !header &&
       settings.header === undefined &&
       !settings.columns &&
