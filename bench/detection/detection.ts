@@ -28,7 +28,10 @@ export function detection(): Promise<string> {
     }
     appender.closeSync();
     const rows = (await connection.runAndReadAll(`SELECT ${typesIn('text', detectorsOf({}))} FROM samples`)).getRows();
-    const judged = samples.map((sample, at) => ({ ...sample, found: [...(rows[at]?.[0] as DuckDBListValue).items] }));
+    const judged = rows.map(([types], at) => ({
+      ...(samples[at] as Sample),
+      found: [...(types as DuckDBListValue).items],
+    }));
     const genuine = samples.filter(({ type }) => type).length;
     return [
       `\nSensitive data, on a generated set: ${count(genuine, 'genuine value')} and ${count(samples.length - genuine, 'look-alike')}\n`,

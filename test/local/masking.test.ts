@@ -121,6 +121,26 @@ jobs:
   expect(await inFiles()).toEqual([]);
 });
 
+it("conceals a job's earlier failure when it gains a mask, and a purged file's examples", async () => {
+  const user = quickUser();
+  const job = (middle) => `jobs:
+  copy:
+    nodes:
+      people: { kind: source, table: curated.people }
+      middle: { input: people, ${middle} }
+      out: { kind: target, input: middle, table: marts.people }`;
+  await user.ingest('people', { 'a.csv': PEOPLE, 'b.csv': 'id,name,card,note\n2,zz,1,zz\n' });
+  await user.define(job('kind: changeSchema, cast: { name: bigint }'));
+  await user.ok('forget', 'b.csv');
+  expect((await user.run('run', 'copy')).code).toBe(1);
+  expect(JSON.stringify(await user.runsOf('copy'))).toContain(NAME);
+
+  await user.define(job('kind: mask, whole: name'));
+  await user.ok('run', 'copy');
+  await user.ok('forget', 'a.csv', '--purge');
+  expect(await placesWith(user, RAW)).toEqual([]);
+});
+
 it('refuses the setting while rows that it cannot mask remain, and a folder that would show a value', async () => {
   const user = quickUser();
   await user.ingest('people', { 'a.csv': PEOPLE, 'gone.csv': PEOPLE.replace('1,', '2,') });

@@ -87,6 +87,8 @@ export interface Run {
   usage?: Usage;
   /** The table version that a built-in job's run made. */
   schemaVersion?: number;
+  /** Its job's masks differ from the last run's, so earlier runs may quote what is now masked. */
+  remasked?: true;
   notes: string[];
   error?: string;
 }

@@ -1,37 +1,60 @@
 import { filesOf, inspectionSlot } from '../catalog/files.ts';
 import { readingOf, readSource, type Source } from '../catalog/source.ts';
 import { curatedName, isLandingTable } from '../catalog/table-names.ts';
-import { versionsOf } from '../catalog/tables.ts';
+import { currentVersions, versionsOf } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
-import { runOutcomes } from '../jobs/load/outcomes.ts';
-import { loadJobOf, type Run, runs } from '../jobs/runs.ts';
+import { storedJobs } from '../jobs/graph/stored-job.ts';
+import { type FileOutcome, runOutcomes } from '../jobs/load/outcomes.ts';
+import { runLog } from '../jobs/run-log.ts';
+import { runs, tableOfJob } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
-import { listResults, qualityResults } from '../quality/results.ts';
+import type { RunRef } from '../ports/runner.ts';
+import { listResults, qualityResults, type ResultSummary } from '../quality/results.ts';
 import { type Slot, update } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { untilCommitted } from '../store/until-committed.ts';
 import { conceal, concealHold, concealRules } from './conceal.ts';
+import { masksOf } from './job-masking.ts';
 import type { Search } from './policy.ts';
 import { withoutExamples } from './without-examples.ts';
 
-/** Takes the cells that were quoted before a table was masked out of the catalog. It can be repeated. */
-export async function concealHistory(lake: Lake, table: string, runId: string): Promise<void> {
+/** Takes the cells that were quoted before a table was masked, or a file of it purged, out of the catalog. It can be repeated. */
+export async function concealTableHistory(lake: Lake, ref: RunRef, files: FileOutcome[]): Promise<void> {
+  const table = tableOfJob(ref.job);
   const source = await readSource(lake, table);
-  const { mask } = source.settings;
-  if (!mask) return;
+  const search = source.settings.mask ?? {};
   const names = isLandingTable(table) ? [table, curatedName(table)] : [table];
   for (const name of names) {
-    for (const { version } of await collect(lake.store.scan(versionsOf(name))))
+    for (const { version } of await collect(lake.store.scan(versionsOf(name)))) {
       await amend(lake, versionsOf(name).at(version), withoutExamples);
+    }
   }
+  const purged = files.filter(({ purge, verdict }) => purge && verdict.state === 'forgotten').map(({ key }) => key);
+  if (purged.length > 0) await amend(lake, currentVersions.at(table), withoutExamples);
   await dropOldInspections(lake, source);
-  const earlier = (await collect(lake.store.scan(runs))).filter(
-    ({ job, id }) => job === loadJobOf(table) && id !== runId,
+  await concurrently(await concealRuns(lake, ref, [search]), (id) =>
+    amend(lake, runOutcomes.at(id), (outcomes) => ({
+      ...outcomes,
+      files: outcomes.files.map((file) =>
+        source.settings.mask || purged.includes(file.key) ? concealOutcome(search, file) : file,
+      ),
+    })),
   );
-  await concurrently(earlier, (run) => concealRun(lake, mask, run));
-  const checks = await listResults(lake, (summary) => names.includes(summary.table ?? ''), Infinity);
-  await concurrently(checks, ({ id }) => amend(lake, qualityResults.at(id), (result) => concealRules([mask], result)));
+  await concealChecks(lake, [search], (check) => names.includes(check.table ?? ''));
+  await lake.store.eraseOldValues();
+}
+
+/** The same for a job whose masks are new or have changed. */
+export async function concealJobHistory(lake: Lake, ref: RunRef): Promise<void> {
+  const masks = masksOf((await lake.store.value(storedJobs.at(ref.job)))?.nodes ?? {});
+  await concurrently(await concealRuns(lake, ref, masks), async (id) => {
+    for (const slot of await lake.store.slots(runLog(id))) {
+      await amend(lake, slot, (entry) => ({ ...entry, lines: entry.lines.map((line) => conceal(masks, line)) }));
+    }
+  });
+  await concealChecks(lake, masks, ({ job, runId }) => job === ref.job && runId !== ref.runId);
+  await lake.store.eraseOldValues();
 }
 
 const amend = <T>({ store }: Lake, slot: Slot<T>, change: (value: T) => T | undefined): Promise<void> =>
@@ -48,19 +71,25 @@ async function dropOldInspections(lake: Lake, source: Source): Promise<void> {
   );
 }
 
-async function concealRun(lake: Lake, mask: Search, { id }: Run): Promise<void> {
-  const hide = (message: string) => conceal([mask], message);
-  await amend(lake, runs.at(id), (run) => ({
-    ...run,
-    notes: run.notes.map(hide),
-    error: run.error && hide(run.error),
-  }));
-  await amend(lake, runOutcomes.at(id), (outcomes) => ({
-    ...outcomes,
-    files: outcomes.files.map(({ verdict, notes, ...file }) => ({
-      ...file,
-      notes: notes?.map(hide),
-      verdict: { ...verdict, hold: verdict.hold && concealHold(mask, verdict.hold) },
-    })),
-  }));
+/** Conceals the notes and errors of the job's other runs, and gives their ids. */
+async function concealRuns(lake: Lake, ref: RunRef, searches: Search[]): Promise<string[]> {
+  const hide = (message: string) => conceal(searches, message);
+  const all = await collect(lake.store.scan(runs));
+  const ids = all.filter(({ job, id }) => job === ref.job && id !== ref.runId).map(({ id }) => id);
+  await concurrently(ids, (id) =>
+    amend(lake, runs.at(id), (run) => ({ ...run, notes: run.notes.map(hide), error: run.error && hide(run.error) })),
+  );
+  return ids;
+}
+
+const concealOutcome = (search: Search, { verdict, notes, ...file }: FileOutcome): FileOutcome => ({
+  ...file,
+  notes: notes?.map((note) => conceal([search], note)),
+  verdict: { ...verdict, hold: verdict.hold && concealHold(search, verdict.hold) },
+});
+
+async function concealChecks(lake: Lake, searches: Search[], wanted: (check: ResultSummary) => boolean): Promise<void> {
+  await concurrently(await listResults(lake, wanted, Infinity), ({ id }) =>
+    amend(lake, qualityResults.at(id), (result) => concealRules(searches, result)),
+  );
 }

@@ -29,8 +29,14 @@ export function unmaskedSources(nodes: JobNodes, name: string): string[] {
 
 export const seesRawValues = (nodes: JobNodes, name: string): boolean => unmaskedSources(nodes, name).length > 0;
 
-/** Records the masking of a run that is being planned. True if it differs from the last run's, whose copies must then go. */
-export function noteMasking({ job, before, after }: Pick<Planner, 'job' | 'before' | 'after'>): boolean {
-  after.masking = maskingDigest(job.nodes);
-  return after.masking !== undefined && after.masking !== before.masking;
+type Run = Pick<Planner, 'before' | 'after'>;
+
+/** Whether a run's masks differ from the last run's, whose copies must then go. */
+export const isRemasked = ({ before, after }: Run): boolean =>
+  after.masking !== undefined && after.masking !== before.masking;
+
+/** Records the masks of a run that is being planned, and tells whether it `isRemasked`. */
+export function noteMasking(run: Run & Pick<Planner, 'job'>): boolean {
+  run.after.masking = maskingDigest(run.job.nodes);
+  return isRemasked(run);
 }

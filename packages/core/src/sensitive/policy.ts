@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { DefinitionName, texts } from '../definitions/fields.ts';
+import { withShortForm } from '../definitions/short-forms.ts';
 import { byName, columnList, input } from '../graph/fields.ts';
 
 export const SENSITIVE_TYPES = ['email', 'phone', 'card', 'iban', 'ssn', 'ip', 'awsKey'] as const;
@@ -28,7 +29,8 @@ const Policy = z.strictObject(policyFields);
 export type Policy = z.infer<typeof Policy>;
 
 /** The table setting. `true` stands for the defaults, and a list for `find`. */
-export const MaskSetting = z.preprocess(
+export const MaskSetting = withShortForm(
+  z.union([z.literal(true), z.array(z.string())]),
   (value) => (value === true ? {} : Array.isArray(value) ? { find: value } : value),
   Policy,
 );

@@ -20,9 +20,11 @@ const bareColumn = ({ decidedBy, ...column }: Column): Column => ({
 });
 
 function bareProfile({ seen, fields, item, entries, ...rest }: Profile): Profile {
+  // A column's one word is no longer known, so no later word may pass for it.
+  const traits = [...Object.keys(seen ?? {}), ...(seen?.text ? ['varied'] : [])];
   return {
     ...rest,
-    ...(seen && { seen: Object.fromEntries(Object.keys(seen).map((trait) => [trait, ''])) }),
+    ...(seen && { seen: Object.fromEntries(traits.map((trait) => [trait, ''])) }),
     ...(fields && { fields: fields.map((field) => ({ ...field, profile: bareProfile(field.profile) })) }),
     ...(item && { item: bareProfile(item) }),
     ...(entries && { entries: { key: bareProfile(entries.key), value: bareProfile(entries.value) } }),

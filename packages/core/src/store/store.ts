@@ -59,6 +59,18 @@ export class Store {
     } while (next !== undefined && wanted > 0);
   }
 
+  /** For records that do not hold their own keys. */
+  async slots<T>({ pk }: Shelf<T>): Promise<Slot<T>[]> {
+    const slots: Slot<T>[] = [];
+    let after: string | undefined;
+    do {
+      const page = await this.ports.records.range({ pk, after, limit: 1000 });
+      slots.push(...page.records.map(({ sk }) => ({ pk, sk })));
+      after = page.next;
+    } while (after !== undefined);
+    return slots;
+  }
+
   /** False if another writer came first. The events are stored with the changes, and sent by `flushEvents`. */
   async transact(changes: Change[], events: MasticEvent[] = []): Promise<boolean> {
     const all = [...changes, ...events.map((event) => overwrite(outbox.at(event.detail.id), event))];

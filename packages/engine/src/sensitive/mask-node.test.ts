@@ -127,3 +127,12 @@ it.each([
 ])('refuses %j', async (node, message) => {
   await expect(masked(`SELECT 'x' AS name`, node)).rejects.toThrow(message);
 });
+
+it("keeps the key from the job's own SQL", async () => {
+  const nodes = {
+    safe: { kind: 'mask', action: 'hash', key: 'k' },
+    peek: { kind: 'sql', inputs: ['safe'], query: 'select value from duckdb_variables()' },
+  };
+  const answer = await jobs.attempt({ t: await jobs.table(`SELECT 'a@b.io' AS note`) }, nodes, { secrets });
+  expect(answer).toMatchObject({ kind: 'failed', message: expect.stringContaining('duckdb_variables') });
+});

@@ -3,6 +3,7 @@ import { upstreamOf } from '../../graph/edges.ts';
 import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { RunRef } from '../../ports/runner.ts';
+import { isRemasked } from '../../sensitive/job-masking.ts';
 import { prepareCommit } from '../../targets/prepare-commit.ts';
 import { commitUnderLease } from '../lease.ts';
 import { logEntry } from '../run-log.ts';
@@ -32,6 +33,7 @@ export async function commitGraph(lake: Lake, ref: RunRef, state: GraphState, pl
       targets,
       usage: state.usage,
       notes: state.notes,
+      remasked: isRemasked(state) || undefined,
       bookmarks: { before: state.before.positions, after: progress.positions },
     },
     changes: [

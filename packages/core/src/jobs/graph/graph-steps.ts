@@ -198,5 +198,8 @@ async function replanAround(
 async function finish(lake: Lake, ref: RunRef, round?: string): Promise<NextStep> {
   if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
   await publishRun(lake, ref.runId);
+  if ((await lake.store.value(runs.at(ref.runId)))?.remasked) {
+    await (await import('../../sensitive/conceal-history.ts')).concealJobHistory(lake, ref);
+  }
   return (await finishDeliveries(lake, ref, round)) ?? completeRun(lake, ref);
 }

@@ -27,12 +27,11 @@ export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
   await publishRun(lake, ref.runId);
   await concurrently(chunks(files, FILES_A_WRITE), (batch) => untilCommitted(() => recordOutcomes(lake, ref, batch)));
   await requeueLeftovers(lake, table, files);
-  if (conceals) await (await import('../../sensitive/conceal-history.ts')).concealHistory(lake, table, ref.runId);
-  await purgeSamples(
-    lake,
-    files.filter(({ purge }) => purge).map(({ key }) => key),
-  );
-  if (conceals || files.some(({ purge }) => purge)) await lake.store.eraseOldValues();
+  const purged = files.filter(({ purge }) => purge).map(({ key }) => key);
+  await purgeSamples(lake, purged);
+  if (conceals || purged.length > 0) {
+    await (await import('../../sensitive/conceal-history.ts')).concealTableHistory(lake, ref, files);
+  }
 
   return completeRun(lake, ref);
 }
