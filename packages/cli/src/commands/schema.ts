@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { z } from 'zod';
 import { examples } from '../options.ts';
 import { showJson } from '../terminal.ts';
 
@@ -16,6 +15,7 @@ export function addSchema(program: Command): void {
     )
     .action(async () => {
       const { Definitions } = await import('#core/definitions/definitions.ts');
-      showJson(z.toJSONSchema(Definitions, { io: 'input', target: 'draft-7', unrepresentable: 'any' }));
+      const { jsonSchemaOf } = await import('#core/definitions/short-forms.ts');
+      showJson(jsonSchemaOf(Definitions));
     });
 }

@@ -5,7 +5,7 @@ import { SchemaDefinition } from '../registry/definitions.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
 import { TableSettings } from '../settings/table-settings.ts';
 import { triggerDefinitions, workflowDefinitions } from '../triggers/definitions.ts';
-import { DefinitionName, section, texts } from './fields.ts';
+import { DefinitionName, mayBeEmpty, section, texts } from './fields.ts';
 import { JobDefinition } from './job-definition.ts';
 
 const files = z.string().optional();
@@ -57,10 +57,7 @@ export type CrawlerDefinition = z.infer<typeof CrawlerDefinition>;
 /** The content of `mastic.yaml`. */
 export const Definitions = z.strictObject({
   buckets: section(z.string(), z.string()),
-  tables: section(
-    z.string(),
-    z.preprocess((settings) => settings ?? {}, TableSettings),
-  ),
+  tables: section(z.string(), mayBeEmpty(TableSettings)),
   schemas: section(z.string(), SchemaDefinition),
   connections: section(DefinitionName, ConnectionDefinition),
   classifiers: section(DefinitionName, ClassifierDefinition),

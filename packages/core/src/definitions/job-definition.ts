@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { JobNode } from '../graph/job-nodes.ts';
-import { DefinitionName } from './fields.ts';
+import { DefinitionName, textValue } from './fields.ts';
 
 const ArgumentName = z.string().regex(/^[a-z_]\w*$/i, 'an argument has a name of letters, digits and _');
 
@@ -10,7 +10,7 @@ export const JobDefinition = z.strictObject({
   nodes: z.record(DefinitionName, JobNode).optional().describe('The graph, by node name.'),
   script: z.string().optional().describe('A TypeScript file that builds the graph, relative to this file.'),
   arguments: z
-    .record(ArgumentName, z.string())
+    .record(ArgumentName, textValue)
     .default({})
     .describe("Each argument's default. SQL in the nodes reads one as $name."),
   retries: z.int().min(0).max(10).default(0).describe('How many more times a failed run is tried.'),

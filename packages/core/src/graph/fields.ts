@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { texts } from '../definitions/fields.ts';
+import { withShortForm } from '../definitions/short-forms.ts';
 
 export const input = z.string().describe('The node to read, or node.route for one output of a route node.');
 
@@ -16,7 +17,8 @@ export const byName = <Value extends z.ZodType>(value: Value) =>
   );
 
 /** SQL. YAML reads one such as `1` or `true` as a value, which is the same SQL. */
-export const expression = z.preprocess(
+export const expression = withShortForm(
+  z.union([z.boolean(), z.int()]),
   (value) => (typeof value === 'boolean' || Number.isSafeInteger(value) ? String(value) : value),
   z.string(),
 );

@@ -1,8 +1,13 @@
 import { z } from 'zod';
+import { withShortForm } from '../definitions/short-forms.ts';
 import { COMPATIBILITIES, DATA_FORMATS, type DataFormat } from './records.ts';
 
 const anyCase = <Choices extends readonly [string, ...string[]]>(choices: Choices) =>
-  z.preprocess((value) => (typeof value === 'string' ? value.toUpperCase() : value), z.enum(choices));
+  withShortForm(
+    z.enum(choices.map((choice) => choice.toLowerCase())),
+    (value) => (typeof value === 'string' ? value.toUpperCase() : value),
+    z.enum(choices),
+  );
 
 /** One entry under `schemas` in `mastic.yaml`. */
 export const SchemaDefinition = z

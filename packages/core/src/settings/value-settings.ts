@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { oneOrList } from '../definitions/short-forms.ts';
 import { messageOf } from '../errors.ts';
 import { parseDateFormat } from '../schema/date-format.ts';
 import { plainName } from '../schema/names.ts';
@@ -27,7 +28,7 @@ const word = z.union([z.string(), z.number().transform(String)], { error: 'expec
 const newName = word.refine((name) => plainName(name) !== '', 'a column name needs a letter or a digit');
 
 /** `--set nullValues=none` means a list of one. */
-const words = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(word));
+const words = oneOrList(z.array(word));
 
 /** How cells become typed columns. */
 export const valueSettings = {

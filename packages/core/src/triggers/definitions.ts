@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import { DefinitionName, section } from '../definitions/fields.ts';
+import { DefinitionName, section, textValue } from '../definitions/fields.ts';
+import { oneOrList, withShortForm } from '../definitions/short-forms.ts';
 import { parseInterval } from './interval.ts';
 import { END_STATES } from './trigger.ts';
 
-const oneOrMore = <Item extends z.ZodType>(item: Item, empty: string) =>
-  z.preprocess((value) => (Array.isArray(value) || value === undefined ? value : [value]), z.array(item).min(1, empty));
+const oneOrMore = <Item extends z.ZodType>(item: Item, empty: string) => oneOrList(z.array(item).min(1, empty));
 
-const namedTexts = z.record(z.string(), z.string('expected a text; put a number or true in quotes'));
+const namedTexts = z.record(z.string(), textValue);
 
-const ActionDefinition = z.preprocess(
+const ActionDefinition = withShortForm(
+  z.string(),
   (action) => (typeof action === 'string' ? { name: action } : action),
   z.strictObject({
     name: z.string().optional().describe('A job or a crawler.'),
