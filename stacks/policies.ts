@@ -32,8 +32,10 @@ export function grantAccess(scope: Construct, resources: Resources): ManagedPoli
   const stack = Stack.of(scope);
   const table = accessTable(resources.locations);
   for (const id of [...FUNCTIONS, MIRROR] as const) {
-    for (const statement of statementsFor(stack, table[id], resources)) functions[id]?.addToRolePolicy(statement);
-    if (settings.vpc && table[id].databases) placeInVpc(functions[id], settings.vpc);
+    const lambda = functions[id];
+    if (!lambda) continue;
+    for (const statement of statementsFor(stack, table[id], resources)) lambda.addToRolePolicy(statement);
+    if (settings.vpc && table[id].databases) placeInVpc(lambda, settings.vpc);
   }
   const rules = [triggerRulesArn(stack, settings.stage)];
   return new ManagedPolicy(scope, 'CliPolicy', {
