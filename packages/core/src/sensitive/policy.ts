@@ -44,6 +44,7 @@ export const MaskNode = z
       .enum([...Action.options, 'report'])
       .optional()
       .describe('What becomes of a match. By default, redact; report changes nothing.'),
+    redactWith: z.string().optional().describe(`The text that redact puts in. By default, ${REDACTED}.`),
     report: DefinitionName.optional().describe(
       'A new column for the types found in each column. With action: report, findings.',
     ),
@@ -62,7 +63,7 @@ export const MaskNode = z
 export type MaskNode = z.infer<typeof MaskNode>;
 
 /** What a node and the setting have in common. */
-export type Search = Omit<Policy, 'action'> & Pick<MaskNode, 'action'>;
+export type Search = Omit<Policy, 'action'> & Pick<MaskNode, 'action' | 'redactWith'>;
 
 export const usesHash = ({ action, actions = {} }: Search): boolean =>
   [action, ...Object.values(actions)].includes('hash');

@@ -49,6 +49,6 @@ export class Masker {
 
   private replacement(value: Sql, action: Action, type: string): Sql {
     if (action === 'hash' && this.hash) return this.hash(canonical(value, type));
-    return action === 'partial' ? partly(value, type) : literal(REDACTED);
+    return action === 'partial' ? partly(value, type) : literal(this.search.redactWith ?? REDACTED);
   }
 }

@@ -2,7 +2,7 @@ import type { Crawler, CrawlerTargets } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { unique } from '#core/collections.ts';
 import { locationParts } from '#core/crawler/crawl-path.ts';
-import type { CrawlerDefinition } from '#core/definitions/definitions.ts';
+import type { CrawlerDefinition, Definitions } from '#core/definitions/definitions.ts';
 import { messageOf } from '#core/errors.ts';
 import type { Locations } from '../../locations.ts';
 import { checked, invalid, required } from '../../protocol/errors.ts';
@@ -19,6 +19,7 @@ const target = { Path: z.string(), Exclusions: z.array(z.string()).default([]) }
 const Targets = z.strictObject({
   S3Targets: z.array(z.object(target)).default([]),
   JdbcTargets: z.array(z.object({ ...target, ConnectionName: Name })).default([]),
+  DynamoDBTargets: z.array(z.object(target)).default([]),
 });
 
 const Policy = z.object({
@@ -58,12 +59,23 @@ function shared<Value>(values: Value[], what: string): Value {
   throw invalid(`The targets of one crawler need the same ${what}. Make a crawler for each.`);
 }
 
-function placesOf(written: CrawlerTargets | undefined, locations: Locations) {
-  const { S3Targets, JdbcTargets } = readOptions(Targets, required(written, 'Targets'));
-  const all = [...S3Targets, ...JdbcTargets];
-  if (all.length === 0) throw invalid('Targets needs at least one of S3Targets or JdbcTargets.');
+/** Glue's DynamoDB targets name no connection. */
+function dynamoConnectionOf({ connections }: Definitions): string {
+  const [only, another] = Object.keys(connections).filter((name) => connections[name]?.kind === 'dynamodb');
+  if (only && !another) return only;
+  throw invalid('DynamoDBTargets need mastic.yaml to have exactly one connection of kind dynamodb.');
+}
+
+function placesOf(written: CrawlerTargets | undefined, locations: Locations, file: Definitions) {
+  const { S3Targets, JdbcTargets, DynamoDBTargets } = readOptions(Targets, required(written, 'Targets'));
+  const all = [...S3Targets, ...JdbcTargets, ...DynamoDBTargets];
+  if (all.length === 0) throw invalid('Targets needs at least one of S3Targets, JdbcTargets or DynamoDBTargets.');
   const connection = shared(
-    [...S3Targets.map(() => undefined), ...JdbcTargets.map((own) => own.ConnectionName)],
+    [
+      ...S3Targets.map(() => undefined),
+      ...JdbcTargets.map((own) => own.ConnectionName),
+      ...DynamoDBTargets.map(() => dynamoConnectionOf(file)),
+    ],
     'connection',
   );
   const excludes = shared(
@@ -76,8 +88,8 @@ function placesOf(written: CrawlerTargets | undefined, locations: Locations) {
 
 const levelOf = (path: string): number => locationParts(path).length + (path.startsWith('s3://') ? 0 : 1);
 
-export function crawlerDefinitionOf(crawler: Crawler, locations: Locations): CrawlerDefinition {
-  const places = placesOf(crawler.Targets, locations);
+export function crawlerDefinitionOf(crawler: Crawler, locations: Locations, file: Definitions): CrawlerDefinition {
+  const places = placesOf(crawler.Targets, locations, file);
   const { Grouping, CrawlerOutput } = configurationOf(crawler.Configuration);
   const { UpdateBehavior, DeleteBehavior } = checked(Policy, crawler.SchemaChangePolicy ?? {}, 'SchemaChangePolicy');
   const oneTableAPath = Grouping.TableGroupingPolicy && !places.connection;
@@ -95,16 +107,24 @@ export function crawlerDefinitionOf(crawler: Crawler, locations: Locations): Cra
   });
 }
 
-export function asGlueCrawler(definition: CrawlerDefinition, locations: Locations): Crawler {
-  const { connection, paths, excludes: Exclusions, schedule, onSchemaChange, onGone, tableLevel } = definition;
+function targetsOf(
+  { connection, paths, excludes: Exclusions }: CrawlerDefinition,
+  locations: Locations,
+  file: Definitions,
+): CrawlerTargets {
+  if (!connection) return { S3Targets: paths.map((path) => ({ Path: locations.urlOf(path), Exclusions })) };
+  if (file.connections[connection]?.kind === 'dynamodb') return { DynamoDBTargets: paths.map((Path) => ({ Path })) };
+  return { JdbcTargets: paths.map((Path) => ({ ConnectionName: connection, Path, Exclusions })) };
+}
+
+export function asGlueCrawler(definition: CrawlerDefinition, locations: Locations, file: Definitions): Crawler {
+  const { schedule, onSchemaChange, onGone, tableLevel } = definition;
   const configuration = {
     Grouping: tableLevel && { TableLevelConfiguration: tableLevel },
     CrawlerOutput: onSchemaChange === 'addColumns' ? { Tables: { AddOrUpdateBehavior: 'MergeNewColumns' } } : undefined,
   };
   return {
-    Targets: connection
-      ? { JdbcTargets: paths.map((Path) => ({ ConnectionName: connection, Path, Exclusions })) }
-      : { S3Targets: paths.map((path) => ({ Path: locations.urlOf(path), Exclusions })) },
+    Targets: targetsOf(definition, locations, file),
     DatabaseName: definition.database,
     TablePrefix: definition.tablePrefix || undefined,
     Classifiers: definition.classifiers,

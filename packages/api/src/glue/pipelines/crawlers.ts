@@ -6,16 +6,19 @@ import { openLocations } from '../../locations.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
+import { appliedDefinitions } from './change-definitions.ts';
 import { asGlueCrawler, crawlerDefinitionOf } from './crawler-shapes.ts';
 import { crawlStatus, startCrawl } from './crawling.ts';
 import { type Found, namesIn, Resource } from './resource.ts';
 
 export const crawlers = new Resource<Crawler>({
   kind: 'crawler',
-  translate: async (crawler, context) => ({ definition: crawlerDefinitionOf(crawler, await openLocations(context)) }),
+  translate: async (crawler, context) => ({
+    definition: crawlerDefinitionOf(crawler, await openLocations(context), await appliedDefinitions(context.lake)),
+  }),
   fromFile: async (Name, definitions, context) => ({
     Name,
-    ...asGlueCrawler(definitions.crawlers[Name] as CrawlerDefinition, await openLocations(context)),
+    ...asGlueCrawler(definitions.crawlers[Name] as CrawlerDefinition, await openLocations(context), definitions),
   }),
 });
 

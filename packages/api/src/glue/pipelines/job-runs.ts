@@ -50,9 +50,8 @@ export async function presentRun(context: Context, JobName: string | undefined, 
 /** Newest first. Those of a deleted job of the same name are not this one's. */
 export async function* runsOf({ lake }: Context, { name, made }: Found<JobInput>, after?: string): AsyncIterable<Run> {
   for await (const run of lake.store.scan(runs, { descending: true, after })) {
-    if (run.job !== name) continue;
     if (made && run.startedAt < made.createdAt) return;
-    yield run;
+    if (run.job === name) yield run;
   }
 }
 

@@ -6,7 +6,7 @@ import { refuse } from './conversion.ts';
  * only a section that is written as `{…}` has the file printed anew.
  */
 export function addToYaml(text: string, section: string, name: string, value: unknown): string {
-  const document = parseDocument(text, { merge: true });
+  const document = asWritten(text);
   const [error] = document.errors;
   if (error) refuse(error.message);
   if (document.hasIn([section, name])) refuse(`It has ${name} under ${section} already. Remove that, or give --name.`);
@@ -29,9 +29,12 @@ export function addToYaml(text: string, section: string, name: string, value: un
   if (!isMap(root)) refuse('It is not a mapping of sections, such as jobs.');
   if (!isMap(entries)) document.set(section, document.createNode({}));
   (document.get(section) as YAMLMap).flow = false;
-  document.setIn([section, name], document.createNode(value, { aliasDuplicateObjects: false }));
+  document.setIn([section, name], asWritten(print(value)).contents);
   return document.toString({ lineWidth: 0 });
 }
+
+/** With every value as text, so that `007` is printed as it was. */
+const asWritten = (text: string) => parseDocument(text, { schema: 'failsafe' });
 
 const isBlock = (node: unknown): node is YAMLMap => isMap(node) && !node.flow;
 

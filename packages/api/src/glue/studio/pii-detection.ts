@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { plainName } from '#core/schema/names.ts';
-import { REDACTED, type SensitiveType } from '#core/sensitive/policy.ts';
+import type { SensitiveType } from '#core/sensitive/policy.ts';
 import { converter, inert, oneInput, refuse } from './conversion.ts';
 
 const ENTITY_TYPES = new Map<string, SensitiveType>([
@@ -40,11 +40,9 @@ export const PIIDetection = converter(
     if (node.PiiType !== 'RowMasking' && node.PiiType !== 'ColumnMasking') {
       refuse(`Mastic's mask node has no equivalent of ${node.PiiType}. Use RowMasking, ColumnMasking or RowAudit.`);
     }
-    if ((node.RedactText ?? node.MaskValue ?? REDACTED) !== REDACTED) {
-      refuse(`Mastic always redacts with ${REDACTED}. Make that the replacement text.`);
-    }
+    const masking = { ...mask, redactWith: node.RedactText ?? node.MaskValue };
     return job.add(
-      node.PiiType === 'RowMasking' ? mask : { ...mask, per: 'column', threshold: node.ThresholdFraction },
+      node.PiiType === 'RowMasking' ? masking : { ...masking, per: 'column', threshold: node.ThresholdFraction },
     );
   },
 );

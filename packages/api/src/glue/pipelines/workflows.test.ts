@@ -1,0 +1,114 @@
+import { expect, it } from 'vitest';
+import { refusal } from '../../testing/open-api.ts';
+import { fromTable, toTable, visualJob } from '../studio/testing/nodes.ts';
+import { BUCKETS, openGlue } from './testing/open-glue.ts';
+
+const copy = (name, from, to) => visualJob(name, { in: fromTable(...from), out: toTable('in', to) });
+const script = (Name) => ({ Name, Role: 'etl', Command: { Name: 'glueetl', ScriptLocation: 's3://acme/etl.py' } });
+const after = (Name, condition, JobName, fields = {}) => ({
+  Name,
+  Type: 'CONDITIONAL',
+  Predicate: { Logical: 'ANY', Conditions: [{ LogicalOperator: 'EQUALS', ...condition }] },
+  Actions: [{ JobName }],
+  ...fields,
+});
+
+it('runs a workflow that was built in any order, and resumes it', async () => {
+  const { glue, user, until } = await openGlue();
+  await user.drop({ 'prod/orders/a.csv': 'id\n1\n' });
+  const Name = 'Every night';
+  const own = { WorkflowName: Name, StartOnCreation: true };
+  await glue.createCrawler({
+    Name: 'find',
+    Role: 'r',
+    DatabaseName: 'raw',
+    Targets: { S3Targets: [{ Path: 's3://acme/orders' }] },
+  });
+  await glue.createJob(copy('v1.copy', ['orders', 'raw'], 'first'));
+  await glue.createJob(script('last'));
+  await glue.createWorkflow({ Name, DefaultRunProperties: { owner: 'us' } });
+  await glue.createTrigger(after('copied', { JobName: 'v1.copy', State: 'SUCCEEDED' }, 'last', own));
+  await glue.createTrigger(after('found', { CrawlerName: 'find', CrawlState: 'SUCCEEDED' }, 'v1.copy', own));
+  await expect(glue.startWorkflowRun({ Name })).rejects.toMatchObject(
+    refusal('InvalidInputException', /Nothing starts/),
+  );
+  await glue.createTrigger({ Name: 'go', WorkflowName: Name, Type: 'ON_DEMAND', Actions: [{ CrawlerName: 'find' }] });
+  await user.define(BUCKETS);
+  const { RunId } = await glue.startWorkflowRun({ Name, RunProperties: { day: '1' } });
+  const completed = async () =>
+    (
+      await until(
+        () => glue.getWorkflowRun({ Name, RunId, IncludeGraph: true }),
+        ({ Run }) => Run.Status === 'COMPLETED',
+      )
+    ).Run;
+
+  const { Statistics, Graph, WorkflowRunProperties } = await completed();
+  const failed = Graph.Nodes.find((node) => node.Name === 'last');
+  expect(Statistics).toMatchObject({ TotalActions: 3, SucceededActions: 2, FailedActions: 1 });
+  expect([Graph.Nodes.length, Graph.Edges.length, WorkflowRunProperties]).toEqual([6, 5, { owner: 'us', day: '1' }]);
+  expect(failed.JobDetails.JobRuns[0].ErrorMessage).toContain('Python or Scala script (s3://acme/etl.py)');
+
+  const { Name: JobName, ...JobUpdate } = copy('last', ['first', 'marts'], 'second');
+  await glue.updateJob({ JobName, JobUpdate });
+  await glue.resumeWorkflowRun({ Name, RunId, NodeIds: [failed.UniqueId] });
+  expect((await completed()).Statistics.SucceededActions).toBe(3);
+  expect(await user.column('from marts.second')).toEqual([1]);
+  expect((await glue.getWorkflow({ Name })).Workflow.LastRun.WorkflowRunId).toBe(RunId);
+  await expect(glue.stopWorkflowRun({ Name, RunId })).rejects.toMatchObject(refusal('IllegalWorkflowStateException'));
+  await glue.deleteWorkflow({ Name });
+  expect(await user.json('workflows')).toEqual([]);
+});
+
+it('fires only triggers that are active, and refuses a loop', async () => {
+  const { glue, user, until, run } = await openGlue();
+  await user.ingest('orders', { 'a.csv': 'id\n1\n' });
+  for (const name of ['a', 'b']) await glue.createJob(copy(name, ['orders'], name));
+  const sent = after('then', { JobName: 'a', State: 'SUCCEEDED' }, 'b');
+  await glue.createTrigger(sent);
+  await glue.createTrigger({ Name: 'go', Type: 'ON_DEMAND', Actions: [{ JobName: 'a' }] });
+  await run('a');
+  expect((await glue.getTrigger({ Name: 'then' })).Trigger).toEqual({ ...sent, State: 'CREATED' });
+
+  await glue.startTrigger({ Name: 'then' });
+  await glue.startTrigger({ Name: 'go' });
+  const { JobRuns } = await until(
+    () => glue.getJobRuns({ JobName: 'b' }),
+    (answer) => answer.JobRuns[0]?.JobRunState === 'SUCCEEDED',
+  );
+  expect(JobRuns).toMatchObject([{ TriggerName: 'then' }]);
+  expect((await glue.listTriggers({ DependentJobName: 'b' })).TriggerNames).toEqual(['then']);
+  const loop = after('back', { JobName: 'b', State: 'SUCCEEDED' }, 'a', { StartOnCreation: true });
+  await expect(glue.createTrigger(loop)).rejects.toMatchObject(refusal('InvalidInputException', /loop/));
+  await expect(glue.createTrigger({ ...loop, Actions: [{ JobName: 'c' }] })).rejects.toMatchObject(
+    refusal('EntityNotFoundException'),
+  );
+  await expect(glue.deleteJob({ JobName: 'b' })).rejects.toMatchObject(
+    refusal('InvalidInputException', /trigger then/),
+  );
+});
+
+it("shows the file's workflows and triggers", async () => {
+  const { glue } = await openGlue(`
+crawlers: { find: { paths: prod/x, database: raw }, more: { paths: prod/y, database: raw } }
+workflows:
+  nightly:
+    triggers:
+      at_two: { schedule: "cron(0 2 * * ? *)", start: find }
+      next: { after: { find: FAILED }, start: more }`);
+
+  expect((await glue.getTriggers({})).Triggers).toMatchObject([
+    {
+      Name: 'at_two',
+      WorkflowName: 'nightly',
+      Type: 'SCHEDULED',
+      State: 'ACTIVATED',
+      Actions: [{ CrawlerName: 'find' }],
+    },
+    { Name: 'next', Predicate: { Conditions: [{ CrawlerName: 'find', CrawlState: 'FAILED' }] } },
+  ]);
+  expect((await glue.listWorkflows({})).Workflows).toEqual(['nightly']);
+  await expect(glue.stopTrigger({ Name: 'at_two' })).rejects.toMatchObject(
+    refusal('InvalidInputException', /mastic.yaml/),
+  );
+});
