@@ -114,6 +114,40 @@ describe('a changed definition', () => {
 });
 
 describe('sources', () => {
+  it('give a whole stage all rows of a CSV table, while an incremental stage reads none of them', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'id\n1\n', 'b.csv': 'id\n2\n' });
+    await user.define(`${job({ target: 'table: db.csv, format: csv' })}
+  both:
+    nodes:
+      s: { kind: source, table: db.csv }
+      copy: { kind: target, input: s, table: db.copy }
+      newest: { kind: target, input: s, table: db.out, mode: upsert, key: id }
+`);
+    for (const name of ['j', 'both']) await user.ok('run', name);
+    await user.ok('forget', 'landing/t/b.csv');
+    expect(await ids(user)).toEqual([1]);
+  });
+
+  it('that arrive together are all loaded before a job that one of them triggers', async () => {
+    const user = quickUser();
+    await user.define(`
+jobs:
+  j:
+    nodes:
+      t: { kind: source, table: t }
+      wanted: { kind: source, table: wanted }
+      n: { kind: join, left: t, right: wanted, on: id, type: semi }
+      o: { kind: target, input: n, table: db.out }
+triggers:
+  on_t: { onTable: t, start: j }
+`);
+    const slowToLoad = Array.from({ length: 12 }, (_, n) => [`landing/wanted/part=${n}/a.csv`, `id\n${n}\n`]);
+    await user.drop({ 'landing/t/a.csv': 'id\n1\n50\n', ...Object.fromEntries(slowToLoad) });
+    await user.ok('sync');
+    expect(await ids(user)).toEqual([1]);
+  });
+
   it('read a path, and keep the rows of its files that are gone, or refuse by name', async () => {
     const user = quickUser();
     await user.drop({ 'raw/x/a.txt': 'id|n\n1|1\n', 'raw/x/b.txt': 'id|n\n2|1\n' });

@@ -105,13 +105,15 @@ export class Staging {
   }
 
   private async reopen(
-    { bareVersions }: TableContents,
+    { name, bareVersions }: TableContents,
     pinned: { file: WrittenTableFile; path: string }[],
   ): Promise<string[]> {
     const versions = new Map(bareVersions);
-    const files = pinned.flatMap(({ file, path }) => {
+    const files = pinned.map(({ file, path }) => {
       const written = versions.get(file.bareVersion ?? 0);
-      return written ? [{ path, origin: file.origins[0] ?? '', ...written }] : [];
+      if (!written)
+        throw new Error(`A file of ${name} came without version ${file.bareVersion}, which it was written under.`);
+      return { path, origin: file.origins[0] ?? '', ...written };
     });
     return files.length > 0 ? this.place.engine.reopen(files, this.place.workspace.dir) : [];
   }

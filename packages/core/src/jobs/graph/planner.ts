@@ -84,7 +84,10 @@ export class Planner implements PlanOptions {
   /** `shared` files go to every task. */
   record(node: string, { contents, position }: SourceRows, { shared }: { shared: boolean }): void {
     if (position !== this.source(node).head.position) throw new StalePlanError();
-    if (shared || !this.contents.has(node)) this.contents.set(node, shared ? contents : { ...contents, files: [] });
+    // Each stage reads other files of the node, and needs the versions that its own were written under.
+    const earlier = this.contents.get(node);
+    const bareVersions = [...new Map([...(earlier?.bareVersions ?? []), ...contents.bareVersions])];
+    this.contents.set(node, { ...contents, bareVersions, files: shared ? contents.files : (earlier?.files ?? []) });
   }
 
   /** For an answer that needs every row: a file that cannot be read would silently change it. */
