@@ -5,6 +5,7 @@ import { commitRun } from '#core/jobs/commit-run.ts';
 import { failRun } from '#core/jobs/fail-run.ts';
 import { jobIfLeased } from '#core/jobs/held-lease.ts';
 import { planRun } from '#core/jobs/plan-run.ts';
+import { isLoadJob } from '#core/jobs/runs.ts';
 import { transformShard } from '#core/jobs/transform-shard.ts';
 import type { Lake } from '#core/lake.ts';
 import type { Engine } from '#core/ports/engine.ts';
@@ -29,7 +30,7 @@ export class LocalRunner implements Runner {
   private readonly pool = pLimit(TASKS_AT_ONCE);
   private readonly statuses = new Map<string, ExecutionStatus>();
   private readonly controllers = new Map<string, AbortController>();
-  private readonly running = new Set<Promise<void>>();
+  private readonly running = new Map<Promise<void>, RunRef>();
 
   constructor(private readonly options: LocalRunnerOptions) {}
 
@@ -44,7 +45,7 @@ export class LocalRunner implements Runner {
       this.statuses.set(nameOf(run), { kind: 'ended', reason });
       this.running.delete(execution);
     });
-    this.running.add(execution);
+    this.running.set(execution, run);
   }
 
   async status(run: RunRef, owner: string): Promise<ExecutionStatus> {
@@ -63,13 +64,19 @@ export class LocalRunner implements Runner {
 
   /** Waits for this process's runs, and for those that they start. */
   async idle(): Promise<void> {
-    while (this.running.size > 0) await Promise.all(this.running);
+    while (this.running.size > 0) await Promise.all(this.running.keys());
+  }
+
+  /** Files that arrive together are all loaded before a job that the first of them triggers reads any. */
+  private async loadsUnderWay(): Promise<void> {
+    await Promise.all([...this.running].flatMap(([execution, { job }]) => (isLoadJob(job) ? [execution] : [])));
   }
 
   /** Gives the reason it ended. If even the failure cannot be recorded, that is what `status` will say. */
   private async execute(run: RunRef): Promise<string> {
     const lake = this.options.lake();
     try {
+      if (!isLoadJob(run.job)) await this.loadsUnderWay();
       let step = await planRun(lake, run);
       while (step.kind === 'transform') {
         await this.transform(lake, run, step.round, step.shards);
