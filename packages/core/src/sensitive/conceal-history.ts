@@ -41,7 +41,7 @@ export async function concealTableHistory(lake: Lake, ref: RunRef, files: FileOu
       ),
     })),
   );
-  await concealChecks(lake, [search], (check) => names.includes(check.table ?? ''));
+  if (source.settings.mask) await concealChecks(lake, [search], (check) => names.includes(check.table ?? ''));
   await lake.store.eraseOldValues();
 }
 

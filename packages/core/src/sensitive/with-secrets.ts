@@ -5,7 +5,7 @@ const HASHING: PropertyKey[] = ['convert', 'runStage', 'previewNode'] satisfies 
 
 /** Lends the secrets to the calls that may hash, unless users' functions run in them. A key is thus in no plan or task. */
 export const withSecrets = (engine: Engine, secrets: Secrets): Engine =>
-  new Proxy(engine, {
+  new Proxy({} as Engine, {
     get: (_, method) =>
       HASHING.includes(method)
         ? (request: { scriptPath?: string }) =>
