@@ -1,4 +1,15 @@
-import { type Document, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type Scalar,
+  visit,
+} from 'yaml';
 import { MasticError, messageOf } from '../errors.ts';
 import { describeIssue } from '../settings/describe-issue.ts';
 import { Definitions } from './definitions.ts';
@@ -24,6 +35,14 @@ export function parseDefinitions(fileName: string, text: string): DefinitionFile
   const [syntax] = document.errors;
   if (syntax) throw errorAtOffset(syntax.pos[0], `${syntax.message}.`);
 
+  const cut = findCutValue(document);
+  if (cut) {
+    throw errorAtOffset(
+      cut.range?.[0] ?? 0,
+      `Inside { }, YAML ends the value "${cut.source}" at the comma. Put all of the value in quotes.`,
+    );
+  }
+
   keepTextAsWritten(document);
   let content: unknown;
   try {
@@ -46,6 +65,18 @@ export function at<T>(file: DefinitionFile, path: PropertyKey[], check: () => T)
       ? file.errorAt(path, error.message)
       : error;
   }
+}
+
+/** In `{ a: round(x, 2) }`, the rest of the value becomes a key that has no colon. */
+function findCutValue(document: Document): Scalar | undefined {
+  let cut: Scalar | undefined;
+  visit(document, {
+    Map(_, { flow, items }) {
+      const before = flow ? items[items.findIndex(({ value }) => value === null) - 1]?.value : undefined;
+      if (isScalar(before) && before.type === 'PLAIN' && before.source) cut ??= before;
+    },
+  });
+  return cut;
 }
 
 function keepTextAsWritten(document: Document): void {

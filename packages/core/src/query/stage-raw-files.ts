@@ -10,7 +10,9 @@ import type { StagingPlace } from './staging.ts';
 import { checkPresence, type RawTableFile } from './table-contents.ts';
 
 const changedError = (keys: string[]) =>
-  new MasticError(`${someOf(keys)} changed after the last crawl. Run \`mastic sync\`, and try again.`);
+  new MasticError(
+    `${someOf(keys)} changed after the last crawl. Run \`mastic sync\`, or \`mastic crawl NAME\` for a named crawler, and try again.`,
+  );
 
 function unreadableError(key: string, { line, column, cause }: Hold): MasticError {
   const place = [key, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(', ');

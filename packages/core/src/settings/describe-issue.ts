@@ -30,6 +30,13 @@ function namesAt(schema: z.core.$ZodType, path: PropertyKey[], value: unknown): 
   }
 }
 
+const valueAt = (value: unknown, path: PropertyKey[]): unknown =>
+  path.reduce((outer, step) => (outer as Record<PropertyKey, unknown> | undefined)?.[step], value);
+
+/** The kinds that a node, classifier or the like may have, if the issue is that it has none of them. */
+const choicesOf = (issue: z.core.$ZodIssue): string[] | undefined =>
+  issue.code === 'invalid_union' && 'options' in issue ? issue.options?.map(String) : undefined;
+
 /** The place of a validation issue, and a sentence about it. */
 export function describeIssue(
   schema: z.ZodType,
@@ -42,7 +49,17 @@ export function describeIssue(
     const hint = didYouMean(name, names) || ` The choices are ${names.join(', ')}.`;
     return { path: [...issue.path, name], problem: `There is no setting "${name}".${hint}` };
   }
+  const [place, written] = [issue.path.join('.'), valueAt(value, issue.path)];
+  const choices = choicesOf(issue);
+  if (choices && typeof written === 'string') {
+    const hint = didYouMean(written, choices) || ` The choices are ${choices.join(', ')}.`;
+    return { path: issue.path, problem: `${place} cannot be "${written}".${hint}` };
+  }
+  if (written === undefined && (choices || (issue.code === 'invalid_type' && issue.message.endsWith('undefined')))) {
+    const hint = choices ? ` The choices are ${choices.join(', ')}.` : '';
+    return { path: issue.path, problem: `${place} is missing.${hint}` };
+  }
   const message = issue.code === 'invalid_key' ? (issue.issues[0]?.message ?? issue.message) : issue.message;
   const problem = message.replace(/^Invalid (input|option): /, '').replace(/\.$/, '');
-  return { path: issue.path, problem: `${issue.path.join('.') || 'The file'}: ${problem}.` };
+  return { path: issue.path, problem: `${place || 'The file'}: ${problem}.` };
 }

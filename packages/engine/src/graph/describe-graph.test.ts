@@ -23,6 +23,7 @@ async function expectProblem(node, path, message) {
 describe('points at the field with', () => {
   it.each([
     [filter('amuont > 1'), ['where'], /no column "amuont". Did you mean amount\?/],
+    [filter('id::text = "CLOSED"'), ['where'], /no column "CLOSED".* For text, write 'CLOSED'/],
     [filter('amount >'), ['where'], /not valid: syntax error/],
     [filter('amount'), ['where'], /true or false, but this gives a double/],
     [filter('id > $most'), ['where'], /no argument \$most/],

@@ -7,7 +7,7 @@ import { printQuery } from '../../query/parser.ts';
 import { queryError } from '../../query/query-error.ts';
 import { foldCase, type Query } from '../../query/syntax-tree.ts';
 import { type References, resolveReferences } from '../../query/table-references.ts';
-import { ident, sqlType } from '../../sql.ts';
+import { ident, literal, sqlType } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { namesOf, unknownColumn } from '../columns.ts';
 import { NodeProblem, type Path } from '../problem.ts';
@@ -61,7 +61,10 @@ export function sqlProblem(cause: unknown, written: string, columns: Field[], pa
   if (cause instanceof NodeProblem) return cause;
   const [, bare, qualified] = MISSING_COLUMN.exec(messageOf(cause)) ?? [];
   const missing = bare ?? qualified;
-  if (missing !== undefined) return new NodeProblem(path, unknownColumn(missing, columns), { cause });
+  if (missing !== undefined) {
+    const quotes = written.includes(ident(missing)) ? ` For text, write ${literal(missing)}.` : '';
+    return new NodeProblem(path, unknownColumn(missing, columns) + quotes, { cause });
+  }
   const error = queryError(cause, written, []);
   if (!(error instanceof MasticError)) return error;
   const message = error.message.replace(/^\w+ Error: /, '').replace(/\s*Candidate functions:(\n\t.*)*/, '');
