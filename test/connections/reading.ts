@@ -1,6 +1,19 @@
 import { describe, expect, it } from 'vitest';
 import { userWith } from './servers.ts';
 
+const SLOW = {
+  postgres: {
+    pause: 'pg_sleep(60)',
+    readers: "SELECT pid FROM pg_stat_activity WHERE wait_event = 'PgSleep'",
+    end: (id) => `SELECT pg_terminate_backend(${id})`,
+  },
+  mysql: {
+    pause: 'sleep(60)',
+    readers: "SELECT id FROM information_schema.processlist WHERE state = 'User sleep'",
+    end: (id) => `KILL ${id}`,
+  },
+};
+
 export function reading(open) {
   describe('a source', () => {
     const ids = (user) => user.column('select id from marts.copy order by id');
@@ -93,6 +106,18 @@ export function reading(open) {
         UPDATE ${table} SET rev = 4, price = 2.125 WHERE id = 2`);
       await user.ok('run', 'copy');
       expect(await user.column('select price from marts.copy order by id')).toEqual(['1.500', '2.125']);
+    });
+
+    it('publishes nothing when the connection is lost on the way', async () => {
+      const { kind, sql } = open();
+      const { user, table, defineCopy } = userWith(open());
+      const { pause, readers, end } = SLOW[kind];
+      await sql(`CREATE VIEW ${table} AS SELECT 1 AS id UNION ALL SELECT length(concat(${pause}))`);
+      await defineCopy();
+      const running = user.run('run', 'copy');
+      await expect.poll(() => sql(readers), { timeout: 50_000 }).toHaveLength(1);
+      await sql(end((await sql(readers))[0][0]));
+      expect(await running).toMatchObject({ code: 1, stderr: expect.stringContaining('published nothing') });
     });
 
     it("feeds a script's functions, which see no secret", async () => {

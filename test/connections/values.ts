@@ -94,7 +94,8 @@ export function values(open) {
       await define({ job: pipeline(source, { connection: 'shop', table: `to ${name}` }) });
       await user.ok('crawl', 'shop');
       await user.ok('run', 'job');
-      const all = (from) => sql(`SELECT ${columns.map((column, n) => `${quoted(column)} AS c${n}`)} FROM ${quoted(from)} ORDER BY 1`);
+      const all = (from) =>
+        sql(`SELECT ${columns.map((column, n) => `${quoted(column)} AS c${n}`)} FROM ${quoted(from)} ORDER BY 1`);
       expect(await all(`to ${name}`)).toEqual(await all(name));
     });
 

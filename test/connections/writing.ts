@@ -3,6 +3,7 @@ import { deliveredPositions } from '#core/connections/plan-delivery.ts';
 import { findJob } from '#core/jobs/graph/stored-job.ts';
 import { openLake } from '#core/lake.ts';
 import { overwrite } from '#core/store/changes.ts';
+import { createEngine } from '#engine/engine.ts';
 import { openFolder } from '#local/open-folder.ts';
 import { pipeline, userWith } from './servers.ts';
 
@@ -10,7 +11,7 @@ const csv = (...rows) => `id,item\n${rows.join('\n')}\n`;
 
 /** As if the process had died after the database's commit, before it could tell the catalog. */
 async function forgetDelivery({ folder }, position) {
-  const runtime = openFolder(folder, {});
+  const runtime = openFolder(folder, { engine: createEngine() });
   const lake = openLake(runtime);
   const [manifest] = (await findJob(lake, 'send')).writes;
   await lake.store.transact([overwrite(deliveredPositions.at(manifest), position)]);
