@@ -5,7 +5,17 @@ import { literal } from '../sql.ts';
 
 const ROW_GROUP = { cells: 4_000_000, bytes: 32 * 1024 * 1024, fewestRows: 2048, mostRows: 122_880 };
 
-/** Writes Parquet of format version 1, which every reader opens, and gives the number of rows. */
+const DICTIONARY_BYTES_PER_ROW = 12;
+
+/**
+ * COPY's options for Parquet of format version 1, which every reader opens. Each text column reserves its whole
+ * dictionary at once, which thousands of them could not afford at the default size.
+ */
+export const parquetOptions = (rowsPerGroup: number): string =>
+  `FORMAT parquet, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rowsPerGroup},
+    STRING_DICTIONARY_PAGE_SIZE_LIMIT ${rowsPerGroup * DICTIONARY_BYTES_PER_ROW}`;
+
+/** Gives the number of rows. */
 export async function writeParquet(
   connection: DuckDBConnection,
   select: string,
@@ -16,7 +26,7 @@ export async function writeParquet(
   await makeRoomFor(connection, row.columns);
   const fitting = Math.min(ROW_GROUP.cells / row.columns, ROW_GROUP.bytes / row.bytes, ROW_GROUP.mostRows);
   const rows = Math.max(Math.floor(fitting), ROW_GROUP.fewestRows);
-  const options = `FORMAT parquet, COMPRESSION ${literal(compression === 'none' ? 'uncompressed' : compression)}, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows}`;
+  const options = `${parquetOptions(rows)}, COMPRESSION ${literal(compression === 'none' ? 'uncompressed' : compression)}`;
   const result = await connection.run(`COPY (${select}) TO ${literal(path)} (${options})`);
   return result.rowsChanged;
 }

@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { FileLayout } from '#core/graph/endpoints.ts';
 import type { Field } from '#core/schema/types.ts';
-
+import { parquetOptions } from '../../load/parquet-output.ts';
 import { ident, literal } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { isScalar } from '../types/nested.ts';
@@ -16,7 +16,6 @@ export const SNAPPY_PARQUET: Encoding = { format: 'parquet', compression: 'snapp
 
 /** A row group is held in memory, by each thread. */
 const CELLS_PER_GROUP = 2_000_000;
-const DICTIONARY_BYTES_PER_ROW = 12;
 export const ROWS_PER_GROUP = { fewest: 2048, most: 122_880 };
 
 /** Writes these columns of a query's rows, in their order, and gives the number of rows. */
@@ -38,12 +37,7 @@ export async function writeFile(
 const FORMATS: Record<Encoding['format'], (columns: Field[], encoding: Encoding) => { values: Sql[]; options: Sql }> = {
   parquet(columns, { rowsPerGroup = ROWS_PER_GROUP.most }) {
     const rows = Math.max(Math.min(Math.floor(CELLS_PER_GROUP / columns.length), rowsPerGroup), ROWS_PER_GROUP.fewest);
-    return {
-      values: columns.map(({ name }) => ident(name)),
-      // Each text column reserves its whole dictionary at once, which thousands of them cannot afford.
-      options: `FORMAT parquet, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rows},
-        STRING_DICTIONARY_PAGE_SIZE_LIMIT ${rows * DICTIONARY_BYTES_PER_ROW}`,
-    };
+    return { values: columns.map(({ name }) => ident(name)), options: parquetOptions(rows) };
   },
   // Null is an empty field, and empty text is "".
   csv: (columns) => ({
