@@ -100,6 +100,27 @@ describe('a file that comes again', () => {
 });
 
 describe('types', () => {
+  it('get a note when a setting names no column', async () => {
+    const user = quickUser();
+    const settings = ['dropColumns=[phnoe, fax]', 'rename={Zip Code: zip}', 'types={zip: string}'];
+    const file = { 'a.csv': 'Zip Code,phone,fax\n1,2,3\n' };
+    const { stdout, stderr } = await user.ingest('t', file, ...settings.flatMap((setting) => ['--set', setting]));
+    expect(`${stdout}${stderr}`.match(/The \w+ setting names.*/g)).toEqual([
+      'The dropColumns setting names phnoe, but no file has such a column. Did you mean phone?',
+    ]);
+  });
+
+  it('are kept from a held file when a setting that does not concern it changes', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'id,n\n1,2\n' });
+    await user.ingest('t', { 'b.csv': 'id,n\n2,unknown\n' });
+    await user.run('alter', 't', '--set', 'dateFormat=dd/MM/yyyy');
+    expect(await user.rows('from t')).toEqual([[1, 2]]);
+    expect(await user.heldIn('landing.t')).toMatchObject([{ file: 'landing/t/b.csv', kind: 'type' }]);
+    await user.ok('alter', 't', '--set', 'nullValues=unknown');
+    expect(await user.column('select n from t order by id')).toEqual([2, null]);
+  });
+
   it.each([
     ['0042', 'string', '0042'],
     ['2.75', 'double', 2.75],

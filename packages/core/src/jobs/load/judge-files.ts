@@ -5,6 +5,8 @@ import { unique } from '../../collections.ts';
 import type { Lake } from '../../lake.ts';
 import { diffSchemas } from '../../schema/compare-schemas.ts';
 import { declareSchema } from '../../schema/declared.ts';
+import { newNotes } from '../../schema/explain-column.ts';
+import { idleSettings } from '../../schema/idle-settings.ts';
 import type { TableSchema } from '../../schema/schema.ts';
 import { settleSchema } from '../../schema/settle-schema.ts';
 import { duplicateHold, isUnchanged, replacementHold } from './file-holds.ts';
@@ -36,7 +38,9 @@ export async function judgeFiles(lake: Lake, state: LoadState, current: TableVer
     if (duplicates.size > 0) continue;
     const { holds, ...settled } = settle(state, current, loading);
     for (const [key, hold] of holds) held.set(key, { hold });
-    if (holds.size === 0) return { ...settled, loading, held, unchanged: readable.filter(isUnchanged) };
+    if (holds.size > 0) continue;
+    const idle = !current || state.settingsChanged ? idleSettings(state.source.settings, settled.schema) : [];
+    return { ...settled, notes: [...settled.notes, ...idle], loading, held, unchanged: readable.filter(isUnchanged) };
   }
 }
 
@@ -45,19 +49,23 @@ function settle(state: LoadState, current: TableVersion | undefined, loading: Re
   const columns = table.rules.classifiers.find((classifier) => classifier.settings.columns)?.settings.columns;
   const ownKeys = loading.flatMap(({ record }) => record.partition.map(([key]) => key));
   const partitionKeys = unique([...(current?.partitionKeys ?? []), ...ownKeys]);
-  const startingFrom = (schema: TableSchema | undefined): Settlement => ({
+  const startingFrom = (schema: TableSchema | undefined, files = loading): Settlement => ({
     partitionKeys,
     ...settleSchema({
       current: schema,
-      files: loading.map(({ record, shape, accepted }) => ({ key: record.key, shape, accepted })),
+      files: files.map(({ record, shape, accepted }) => ({ key: record.key, shape, accepted })),
       settings: { columns, ...tableReadSettings(settings) },
       partitionKeys,
       policy: table.rules.onSchemaChange,
     }),
   });
   if (!current || !rereadsEverything(state, loading)) return startingFrom(current?.schema);
-  const afresh = startingFrom(table.declared && declareSchema(table.declared));
-  return { ...afresh, reread: false, changes: diffSchemas(current.schema, afresh.schema) };
+  // Only content that was loaded chooses the types, or any setting would let in a file that was held for breaking them.
+  const loaded = loading.filter((file) => replacedLoad(file)?.version === file.object.version);
+  const declared = table.declared && declareSchema(table.declared);
+  const afresh = startingFrom(loaded.length > 0 ? startingFrom(declared, loaded).schema : declared);
+  const notes = unique([...afresh.notes, ...newNotes(undefined, afresh.schema)]);
+  return { ...afresh, notes, reread: false, changes: diffSchemas(current.schema, afresh.schema) };
 }
 
 /** When new settings replace every stored row, the old types bind nothing, and the narrowest are chosen again. */
