@@ -16,10 +16,18 @@ import { askSpark } from './pyspark.ts';
 import { QUERIES } from './queries.ts';
 
 const selectAll = (line, table) =>
-  `select id, ${line.split('; ').map((expression, at) => `${expression} as c${at}`).join(', ')} from ${table}`;
+  `select id, ${line
+    .split('; ')
+    .map((expression, at) => `${expression} as c${at}`)
+    .join(', ')} from ${table}`;
 
 const CASES = [
-  ...Object.entries(EXPRESSIONS).flatMap(([table, lines]) => lines.trim().split(/\n\s*/).map((line) => selectAll(line, table))),
+  ...Object.entries(EXPRESSIONS).flatMap(([table, lines]) =>
+    lines
+      .trim()
+      .split(/\n\s*/)
+      .map((line) => selectAll(line, table)),
+  ),
   ...QUERIES,
 ];
 

@@ -1,3 +1,14 @@
+import { PATTERN_FIELDS } from '#engine/spark/functions/date-patterns.ts';
+import { DATE_PARTS, DATE_UNITS, TIME_UNITS } from '#engine/spark/functions/dates.ts';
+
+const each = (names, expression) => [...names].map(expression).join('; ');
+const spellings = (units) => Object.keys(units).join(' ').split(' ');
+
+/** A pattern to read by needs a year, and has h and a together. */
+const readable = Object.keys(PATTERN_FIELDS)
+  .filter((field) => PATTERN_FIELDS[field][1] && !['yyyy', 'a'].includes(field))
+  .map((field) => `'yyyy ${field}${field.startsWith('h') ? ' a' : ''}'`);
+
 /** By table. Each line is one test, of the expressions between its semicolons, on every row. */
 export const EXPRESSIONS = {
   t: String.raw`
@@ -27,7 +38,7 @@ export const EXPRESSIONS = {
     -1L; - 1.5; 1 - -1; 2 * -n; n - 1e1; 1 + 2 * 3 % 4; 'a' || 1 + 2; 0.0; 100.; 007; 1.0 * 3; 0.1 + 0.2; cast(null as decimal(5,2)) + 1; null = null; null + null
     f = 1.5; f = -0.1; f > x; f + p; f + 0.1; f % 2; n = 3e9; p = '2.50'; coalesce(f, n); coalesce(d, 'none'); if(b, x, 'no'); coalesce(p, 1.234); if(null, 1, 2)
     cast(p as decimal(38,2)) / m; cast(p as decimal(38,18)) / 7; cast(p as decimal(20,0)) / 3; 2 / 3.0; -2 / 3.0; p / 0.03; 1 / p; p % 0.3; n % 2.5; round(p / 8, 2); pmod(p, 2)
-    upper(null); concat('a', null); length(null); year(null); substr(s, null); left(s, null); lpad(s, null, 'x'); lpad(s, -1, 'x'); split(null, ','); round(null, 1); abs(null); date_add(d, null); replace(s, u, null); array_contains(a, null); element_at(a, null); trim(u, null)
+    upper(null); concat('a', null); length(null); year(null); substr(s, null); left(s, null); lpad(s, null, 'x'); lpad(s, -1, 'x'); split(null, ','); round(null, 1); abs(null); date_add(d, null); replace(s, u, null); a = a; st <> st; a in (a, array(1L)); trim(u, null)
     substr(s, '2', 2.9); left(n, '1'); length(d); upper(b); concat(p, f, b, ts); trim(n); sqrt(v); md5(k); repeat('ab', '2'); date_add('2024-01-31', 1); instr(n, 0)
     split(s, '\\|'); split(s, '\\s+'); split(u, ','); split(s, 'l'); split(s, ' |,'); regexp_replace(s, '[^\\w\\s]', ''); regexp_replace(s, '^.', '<$0>'); regexp_extract(s, '^(.*?)\\s', 1); s rlike ''; s rlike 'c\\.'; s like ''; s like 'a.%'
     string(n); int(x); bigint(v); double(v); float(p); boolean(n); date(ts); timestamp(d)
@@ -44,11 +55,16 @@ export const EXPRESSIONS = {
     abs(n); abs(p); abs(v); ceil(p); ceiling(n); floor(p); floor(v); round(p); round(p, 1); round(p, 4); round(n, -1); round(n, 2); round(v, 1); round(n / 3, 2); round(f, 1)
     mod(n, m); pmod(n, m); pmod(x, 2); pow(n, m); power(x, 0.5); log(2, n); log(m, 8); sign(n); signum(p); pi(); negative(n)
     year(d); quarter(d); month(ts); day(d); dayofmonth(ts); dayofweek(d); weekday(d); dayofyear(d); weekofyear(d); hour(ts); minute(ts); second(ts); hour(d)
-    extract(year from d); extract(MONTH from ts); extract(day from d); extract(hour from ts); extract(minute from ts); extract(quarter from d); extract(week from d); extract(dow from d); date_part('doy', d)
+    extract(year from d); extract(MONTH from ts); extract(week from d); extract(dow from d)
     date_add(d, int(m)); dateadd(ts, 1); date_sub(d, 31); datediff(d, ts); date_diff(d, '2024-01-01'); add_months(d, m); last_day(ts); d + 1; d - 30; make_date(2023, m, 29)
-    months_between(ts, d); months_between(d, '2023-02-28'); trunc(d, 'MM'); trunc(ts, 'year'); trunc(d, 'week'); trunc(d, 'quarter'); date_trunc('HOUR', ts); date_trunc('month', d); date_trunc('dd', ts); date_trunc('second', ts); date_trunc('minute', ts)
+    months_between(ts, d); months_between(d, '2023-02-28'); trunc(d, 'MM'); trunc(ts, 'year'); date_trunc('HOUR', ts); date_trunc('month', d)
     d + interval 1 day; d - interval 1 month; ts + interval '2' hour; ts - interval 90 minutes; d + interval 1 hour; d + interval 1 year; ts + interval -2 weeks; interval 30 seconds + ts; ts + interval '3 days'
     date_format(ts, 'yyyy-MM-dd HH:mm:ss.SSS'); date_format(d, 'd/M/yy EEE E EEEE MMM MMMM'); date_format(ts, "hh h a H m s 'at%' SSSSSS"); date_format(ts, 'yyyyMMdd')
+    ${each(Object.keys(PATTERN_FIELDS), (field) => `date_format(ts, '${field}')`)}
+    ${each(readable, (pattern) => `to_timestamp(date_format(ts, ${pattern}), ${pattern})`)}
+    ${each(DATE_PARTS.keys(), (part) => `date_part('${part}', ts)`)}
+    ${each(spellings(DATE_UNITS), (unit) => `trunc(d, '${unit}')`)}
+    ${each(spellings(TIME_UNITS), (unit) => `date_trunc('${unit}', ts)`)}
     unix_timestamp(ts); unix_timestamp(d); unix_timestamp() > 0; to_unix_timestamp(ts); from_unixtime(n); from_unixtime(n, 'yyyy/MM'); timestamp_seconds(n); timestamp_millis(n); unix_millis(ts); to_date(ts); to_timestamp(d); to_date(ts, 'yyyy'); to_date(20240105, 'yyyyMMdd')
     from_utc_timestamp(ts, 'America/New_York'); from_utc_timestamp(d, 'Asia/Kolkata'); current_date > d; current_date() = to_date(now()); current_timestamp >= current_timestamp(); year(current_date) > 2023
     array(n, 1.5); array(s, n); size(a); size(mp); cardinality(w); array_size(a); array_contains(a, 1); array_contains(w, k); element_at(a, -1); element_at(a, 2); element_at(mp, 'b')

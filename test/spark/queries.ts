@@ -43,7 +43,7 @@ export const QUERIES = `
   select id, sum(n) over win as running from t window win as (partition by k order by id)
   select * from (select id, row_number() over (partition by k order by n desc) as place from t) as ranked(id, r) where r = 1
   select * from values (1, 'a'), (2.5, null) as v(amount, label)
-  select a, st, count(*) c, max(w) most from t group by a, st order by a, st
+  select a, st, count(*) c, max_by(w, id) most from t group by a, st
   select x, count(*) c from (select x * 0 as x from reals) group by x
   select max(x) a, min(x) b, sum(x) c, count(distinct x) d from reals
   select v from numerals order by v
@@ -56,6 +56,11 @@ export const QUERIES = `
   select id, round((select max(x) from t u where u.id < t.id), 1) a from t
   select t.id, o.id b from t left join o on t.n > o.q and o.k like 'a%' where t.id < 5
   select id from t left anti join o on t.n < o.q
+  select n from t except select 7 except select 0 union select 0 union all select 0
+  select 1 as n union all select m from t intersect all select q from o except select 0 union distinct select 9 intersect select 8
+  select k from t union all select k from t union select 'z' order by k limit 3
+  select id from t where n > 0 or m > 0 and not b or k = 'b' and n between 0 and 1 and m = 0
+  select id, n - m - 1 a, n / 2 / 2 b, n - m + 1 c, -n + m d, n > 0 = b e, n & 3 + 1 f, n | m & 1 g, not n = 7 h, not b and b i, ~n + 1 j, s || u = s k, n + 1 is null l from t
   select 1 + 1 as two`
   .trim()
   .split(/\n\s*/);

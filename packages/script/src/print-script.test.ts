@@ -22,3 +22,13 @@ const out = total.writeTo({ table: 'marts.revenue', partitionBy: ['region'] }).n
 export default job(out);
 `);
 });
+
+it("keeps the dialect of a node's SQL", () => {
+  const script = printScript({
+    orders: { kind: 'source', table: 'orders' },
+    filter: { kind: 'filter', input: 'orders', where: 'a', dialect: 'spark' },
+    derive: { kind: 'derive', input: 'filter', columns: { b: 'a' }, dialect: 'spark' },
+    sql: { kind: 'sql', inputs: ['derive'], query: 'select b from derive', dialect: 'spark' },
+  });
+  expect(script.match(/, \{ dialect: 'spark' \}\)/g)).toHaveLength(3);
+});

@@ -9,7 +9,7 @@ import { GENERATORS } from './functions/generators.ts';
 import { NUMBER_FUNCTIONS } from './functions/numbers.ts';
 import { TEXT_FUNCTIONS } from './functions/text.ts';
 import { text } from './literals.ts';
-import { namesIn, partOf, partsOf, type Syntax, COLUMN_PATH } from './parse.ts';
+import { COLUMN_PATH, namesIn, partOf, partsOf, type Syntax } from './parse.ts';
 import { condition } from './predicates.ts';
 import { translateWindow } from './query/window.ts';
 import { type Scope, translateExpression } from './scope.ts';

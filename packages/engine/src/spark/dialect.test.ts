@@ -13,7 +13,11 @@ const run = async (nodes, options) => jobs.run({ orders: await jobs.table(ROWS) 
 
 describe('a node in the dialect', () => {
   it("derives Spark's values, with names matched as in any node", async () => {
-    const columns = { whole: 'cast(price as int)', text: 'concat(name, "!", `Order ID`)', first: "split(text, ' ')[0]" };
+    const columns = {
+      whole: 'cast(price as int)',
+      text: 'concat(name, "!", `Order ID`)',
+      first: "split(text, ' ')[0]",
+    };
     const { rows, origins } = await run({ node: derive(columns) });
     expect(rows.map((row) => row.slice(4))).toEqual([
       [2, 'a b!1', 'a'],
@@ -30,8 +34,16 @@ describe('a node in the dialect', () => {
 
   it('names the columns of a query, and shows the source file only when asked', async () => {
     const all = await run({ node: sql('select *, length(name) from myDataSource;') });
-    expect(all.schema.map((column) => column.split(' ')[0])).toEqual(['order_id', 'name', 'price', 'items', 'length_name']);
-    const { rows } = await run({ node: sql('select _source_file as file, i from myDataSource lateral view explode(items) e as i') });
+    expect(all.schema.map((column) => column.split(' ')[0])).toEqual([
+      'order_id',
+      'name',
+      'price',
+      'items',
+      'length_name',
+    ]);
+    const { rows } = await run({
+      node: sql('select _source_file as file, i from myDataSource lateral view explode(items) e as i'),
+    });
     expect(sorted(rows)).toEqual([
       ['0.csv', 1],
       ['0.csv', 2],
@@ -101,24 +113,31 @@ describe('describing a job refuses', () => {
     ['select round(price) from myDataSource', /name for the column round\(price\)/],
     ['select * from orders', /orders is not an input/],
     ["select * from read_csv('x.csv')", /construct: read_csv/],
+    ['select * from myDataSource order by items', /ORDER BY for the type array/],
     ['select 1; select 2', /was not expected/],
     ['drop table myDataSource', /was not expected/],
     ['select name from myDataSource a, myDataSource b', /several columns/],
-    ['select name, count(*) from myDataSource', /"name" must appear in the GROUP BY/],
+    ['select name, count(*) from myDataSource', /"name#\d+" must appear in the GROUP BY/],
     ['select * from myDataSource tablesample (1 rows)', /construct: .*tablesample/],
     ["select * from myDataSource pivot (sum(price) for name in ('a'))", /construct: pivot/],
     ['select * from myDataSource natural join myDataSource b', /construct: natural join/],
     ['select * from myDataSource sort by name', /SORT BY/],
     ['select name from myDataSource group by grouping sets ((name), ())', /construct: group by grouping sets/],
-    ['select 1 union select 2 intersect select 2', /INTERSECT after UNION/],
   ])('the query %s', async (query, message) => {
-    expect(await problemsOf(sql(query))).toEqual([{ path: ['node', 'query'], message: expect.stringMatching(message) }]);
+    expect(await problemsOf(sql(query))).toEqual([
+      { path: ['node', 'query'], message: expect.stringMatching(message) },
+    ]);
   });
 });
 
 it('has the functions that the manual lists', () => {
   const manual = readFileSync('docs/spark-sql.md', 'utf8');
-  const items = manual.split('## Functions')[1].split('\n#')[0].matchAll(/^- \*\*(.+?):\*\*([^-]+)/gm);
+  const items = manual
+    .split('## Functions')[1]
+    .split('\n#')[0]
+    .matchAll(/^- \*\*(.+?):\*\*([^-]+)/gm);
   const listed = [...items].map(([, heading, names]) => [heading, names.match(/\w+/g)]);
-  expect(listed).toEqual(Object.entries(FUNCTION_GROUPS).map(([heading, group]) => [heading, [...group.keys()].sort()]));
+  expect(listed).toEqual(
+    Object.entries(FUNCTION_GROUPS).map(([heading, group]) => [heading, [...group.keys()].sort()]),
+  );
 });

@@ -4,12 +4,12 @@ import { CALLS, callByName } from './call.ts';
 import { type Forms, translateForm, unsupported } from './forms.ts';
 import { fieldOf, itemOf } from './functions/collections.ts';
 import { LITERALS, NULL, truth } from './literals.ts';
-import { namesIn, type Syntax, COLUMN_PATH } from './parse.ts';
+import { COLUMN_PATH, namesIn, type Syntax } from './parse.ts';
 import { compare, condition, PREDICATES } from './predicates.ts';
 import { resolveColumn, type Scope, translateExpression, translateQuery } from './scope.ts';
 import { cast, castPair, tryCast, typeWritten } from './types/cast.ts';
 import { asNumber, commonType } from './types/coerce.ts';
-import { isIntegral, mismatch, type Value } from './types/spark-type.ts';
+import { isIntegral, mismatch, typed, type Value } from './types/spark-type.ts';
 
 /** Some translations repeat an operand, so that nesting them multiplies their length. */
 const LONGEST_SQL = 500_000;
@@ -43,7 +43,7 @@ function unary({ shape }: Syntax, scope: Scope, operand: Syntax): Value {
   if (shape === '+ _') return asNumber('+', value);
   if (shape === '- _') return { ...negate(value), label: value.label && `(- ${value.label})` };
   if (!isIntegral(value.type)) throw mismatch('~', [value]);
-  return { sql: `(~ ${value.sql})`, type: value.type };
+  return typed(`~ ${value.sql}`, value.type);
 }
 
 function caseWhen({ shape }: Syntax, scope: Scope, ...parts: Syntax[]): Value {

@@ -14,7 +14,7 @@ export function translateForm<Result>(forms: Forms<Result>, node: Syntax, scope:
   throw unsupportedSyntax(node);
 }
 
-export const unsupported = (what: string, remedy = "Write it another way, or in DuckDB's dialect."): MasticError =>
+export const unsupported = (what: string, remedy = 'See docs/spark-sql.md for what it has.'): MasticError =>
   new MasticError(`Mastic's Spark SQL does not have ${what}. ${remedy}`);
 
 const LONGEST_QUOTE = 120;

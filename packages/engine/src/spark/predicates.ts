@@ -7,7 +7,7 @@ import { stringOf, text } from './literals.ts';
 import type { Syntax } from './parse.ts';
 import { type Scope, translateExpression, translateQuery } from './scope.ts';
 import { cast } from './types/cast.ts';
-import { coerce, commonType, comparable, unify } from './types/coerce.ts';
+import { coerce, commonType, comparable, refuseNestedOrder, unify } from './types/coerce.ts';
 import { BOOLEAN, STRING, type Value } from './types/spark-type.ts';
 
 export const condition = (node: Syntax, scope: Scope): Sql =>
@@ -17,6 +17,7 @@ const OPERATORS: Record<string, string> = { '==': '=', '<=>': 'IS NOT DISTINCT F
 
 export function compare(operator: string, left: Value, right: Value): Sql {
   const [a, b] = comparable(operator, left, right);
+  if (/^[<>]=?$/.test(operator)) refuseNestedOrder(operator, a.type);
   return `(${a.sql} ${OPERATORS[operator] ?? operator} ${b.sql})`;
 }
 

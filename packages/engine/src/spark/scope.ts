@@ -2,6 +2,7 @@ import { didYouMean } from '#core/catalog/nearest-name.ts';
 import { someOf } from '#core/collections.ts';
 import { MasticError } from '#core/errors.ts';
 import { matchKey } from '#core/schema/names.ts';
+import { SOURCE_COLUMN } from '#core/schema/types.ts';
 import type { Sql } from '../values/expressions.ts';
 import type { Syntax } from './parse.ts';
 import type { Value } from './types/spark-type.ts';
@@ -44,7 +45,8 @@ export const translateQuery = (node: Syntax, scope: Scope): Relation => scope.qu
 /** The one that a name means. As in every job node, marks count only where they tell names apart. */
 export function findNamed<Named extends { name: string }>(candidates: Named[], written: string): Named | undefined {
   const exact = candidates.filter(({ name }) => name.toLowerCase() === written.toLowerCase());
-  const [found, another] = exact[0] ? exact : candidates.filter(({ name }) => matchKey(name) === matchKey(written));
+  const isAlike = ({ name }: Named) => matchKey(name) === matchKey(written) && ![name, written].includes(SOURCE_COLUMN);
+  const [found, another] = exact[0] ? exact : candidates.filter(isAlike);
   if (another) throw new MasticError(`${written} could mean several columns. Put its table's name before it.`);
   return found;
 }

@@ -4,6 +4,7 @@ import { divideExactly } from '../arithmetic.ts';
 import { unsupported } from '../forms.ts';
 import { NULL } from '../literals.ts';
 import { cast } from '../types/cast.ts';
+import { refuseNestedOrder } from '../types/coerce.ts';
 import {
   arrayOf,
   BIGINT,
@@ -43,20 +44,14 @@ const plain =
   (rows) =>
     gives(type, signature, (...values) => aggregate(rows, name, values));
 
-/** Gives one of the values of its first argument. */
+/** Gives one of the values of its first argument, by the order of its last. */
 const choosing =
   (name: string, signature: string): OnRows =>
   (rows) =>
-    takes(signature, (first, ...others) =>
-      typed(
-        aggregate(
-          rows,
-          name,
-          [first, ...others].map(({ sql }) => sql),
-        ),
-        first.type,
-      ),
-    );
+    takes(signature, (value, key: Value = value) => {
+      refuseNestedOrder('a minimum or maximum', key.type);
+      return typed(aggregate(rows, name, key === value ? [value.sql] : [value.sql, key.sql]), value.type);
+    });
 
 const widened = ({ precision, scale }: Decimal, digits: number, places: number): Decimal =>
   decimal(Math.min(precision + digits, MAX_PRECISION), Math.min(scale + places, MAX_PRECISION));

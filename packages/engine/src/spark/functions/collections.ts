@@ -5,7 +5,7 @@ import { unsupported } from '../forms.ts';
 import { findNamed } from '../scope.ts';
 import { failOn, mapItems, once, unlessNull, when } from '../templates.ts';
 import { cast } from '../types/cast.ts';
-import { coerce, commonType, unify } from '../types/coerce.ts';
+import { coerce, commonType, refuseNestedOrder, unify } from '../types/coerce.ts';
 import {
   arrayOf,
   BOOLEAN,
@@ -59,6 +59,12 @@ const ofArray =
   (signature: string, translate: (item: SparkType, ...values: Value[]) => Value): SparkFunction =>
   (name, values) =>
     takes(signature, (list, ...others) => translate(itemType(name, list), list, ...others))(name, values);
+
+const byOrder = (signature: string, translate: (item: SparkType, ...values: Value[]) => Value) =>
+  ofArray(signature, (item, ...values) => {
+    refuseNestedOrder("the order of an array's items", item);
+    return translate(item, ...values);
+  });
 
 const ofMap = (name: string, side: 'key' | 'value') =>
   takes('any', (map) => {
@@ -117,14 +123,14 @@ export const COLLECTION_FUNCTIONS = byNames<SparkFunction>({
   array_contains: arrayContains,
   element_at: elementAt,
   array_join: arrayJoin,
-  sort_array: ofArray('any boolean?', (_item, { sql, type }, ascends?: Value) => {
+  sort_array: byOrder('any boolean?', (_item, { sql, type }, ascends?: Value) => {
     const order =
       !ascends || booleanOf('The order of sort_array', ascends) ? "'ASC', 'NULLS FIRST'" : "'DESC', 'NULLS LAST'";
     return { sql: `list_sort(${sql}, ${order})`, type };
   }),
   array_distinct: ofArray('any', (_item, { sql, type }) => ({ sql: once(sql, withoutRepeats), type })),
-  array_max: ofArray('any', (type, { sql }) => ({ sql: `list_max(${sql})`, type })),
-  array_min: ofArray('any', (type, { sql }) => ({ sql: `list_min(${sql})`, type })),
+  array_max: byOrder('any', (type, { sql }) => ({ sql: `list_max(${sql})`, type })),
+  array_min: byOrder('any', (type, { sql }) => ({ sql: `list_min(${sql})`, type })),
   map_keys: ofMap('map_keys', 'key'),
   map_values: ofMap('map_values', 'value'),
   named_struct: namedStruct,

@@ -1,7 +1,7 @@
 import type { Sql } from '../../values/expressions.ts';
 import { when } from '../templates.ts';
 import { cast } from '../types/cast.ts';
-import { commonType, comparable } from '../types/coerce.ts';
+import { commonType, comparable, refuseNestedOrder } from '../types/coerce.ts';
 import { BOOLEAN, mismatch, type SparkType, typed, type Value } from '../types/spark-type.ts';
 import { byNames, gives, type SparkFunction, takes } from './define.ts';
 
@@ -19,6 +19,7 @@ const extreme = (name: string) =>
     const mixesText =
       result.type.kind === 'string' && values.some(({ type }) => !['string', 'void'].includes(type.kind));
     if (mixesText) throw mismatch(name, values);
+    refuseNestedOrder(name, result.type);
     return result;
   });
 

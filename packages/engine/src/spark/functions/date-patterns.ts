@@ -4,7 +4,7 @@ import { unsupported } from '../forms.ts';
 import { once, when } from '../templates.ts';
 
 /** DuckDB's specifier for each of Spark's fields, and the texts that Spark reads as one. DuckDB would read more. */
-const FIELDS: Record<string, [specifier: string, reads?: string]> = {
+export const PATTERN_FIELDS: Record<string, [specifier: string, reads?: string]> = {
   yyyy: ['%Y', '\\d{4}'],
   yy: ['%y'],
   MMMM: ['%B', '[A-Za-z]{3,9}'],
@@ -33,7 +33,7 @@ const PIECE = /([A-Za-z])\1*|'[^']+'(?!')|./gs;
 
 function piecesOf(pattern: string): { written: string; specifier: string; reads?: string }[] {
   return [...pattern.matchAll(PIECE)].map(([written]) => {
-    const [specifier, reads] = FIELDS[written] ?? [];
+    const [specifier, reads] = PATTERN_FIELDS[written] ?? [];
     if (specifier) return { written, specifier, reads };
     if (/^[A-Za-z[\]{}#]|^'$/.test(written)) throw unsupported(`${written} in the date pattern ${pattern}`);
     const text = written.replaceAll("'", '');

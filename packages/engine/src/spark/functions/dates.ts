@@ -43,17 +43,27 @@ const FIELDS = {
 };
 
 const { year, quarter, month, weekofyear: week, dayofweek: dow, dayofyear: doy, hour, minute } = FIELDS;
-const PARTS = byNames({ year, quarter, month, week, day: FIELDS['day dayofmonth'], dow, doy, hour, minute });
+export const DATE_PARTS = byNames({
+  year,
+  quarter,
+  month,
+  week,
+  day: FIELDS['day dayofmonth'],
+  dow,
+  doy,
+  hour,
+  minute,
+});
 
 const datePart = takes('string any', (written, source) => {
   const name = textOf('The field of date_part', written).toLowerCase();
-  const field = PARTS.get(name);
-  if (!field) throw unsupported(`the date field ${name}`, `It has ${[...PARTS.keys()].join(', ')}.`);
+  const field = DATE_PARTS.get(name);
+  if (!field) throw unsupported(`the date field ${name}`, `It has ${[...DATE_PARTS.keys()].join(', ')}.`);
   return field(name, [source]);
 });
 
-const DATE_UNITS = { 'year yyyy yy': 'year', quarter: 'quarter', 'month mm mon': 'month', week: 'week' };
-const TIME_UNITS = { ...DATE_UNITS, 'day dd': 'day', hour: 'hour', minute: 'minute', second: 'second' };
+export const DATE_UNITS = { 'year yyyy yy': 'year', quarter: 'quarter', 'month mm mon': 'month', week: 'week' };
+export const TIME_UNITS = { ...DATE_UNITS, 'day dd': 'day', hour: 'hour', minute: 'minute', second: 'second' };
 
 function truncate(units: Record<string, string>, written: Value, { sql, type }: Value): Value {
   const name = textOf('The unit to truncate to', written);

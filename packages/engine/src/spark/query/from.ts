@@ -2,9 +2,16 @@ import { MasticError } from '#core/errors.ts';
 import { allowParts, type Forms, translateForm, unsupported, unsupportedSyntax } from '../forms.ts';
 import { namesIn, partOf, partsOf, type Syntax } from '../parse.ts';
 import { compare, condition } from '../predicates.ts';
-import { type Column, type Relation, resolveColumn, type Scope, translateExpression, translateQuery } from '../scope.ts';
+import {
+  type Column,
+  type Relation,
+  resolveColumn,
+  type Scope,
+  translateExpression,
+  translateQuery,
+} from '../scope.ts';
 import { commonType, unify } from '../types/coerce.ts';
-import { aliased, project, renamed, combine } from './relation.ts';
+import { aliased, combine, project, renamed } from './relation.ts';
 import { generate } from './select-list.ts';
 
 export function translateFrom(node: Syntax, scope: Scope): Relation {

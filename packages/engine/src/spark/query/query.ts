@@ -31,24 +31,31 @@ function ordered(query: Syntax, scope: Scope): Relation {
   return project(columns, ` FROM ${sql}${orderBy(query, columns, { ...scope, columns: [columns] })}`, scope);
 }
 
-function setOperation({ shape }: Syntax, scope: Scope, left: Syntax, right: Syntax): Relation {
-  const operator = shape.split(' ').slice(1, -1).join(' ').replace('MINUS', 'EXCEPT');
-  // The grammar gives all set operators one precedence, but in Spark INTERSECT binds tighter.
-  if (operator.startsWith('INTERSECT') && /UNION|EXCEPT|MINUS/.test(left.shape)) {
-    throw unsupported('INTERSECT after UNION or EXCEPT without brackets', 'Add brackets to say which comes first.');
+const SET_OPERATION = /^queryTerm (.+) queryTerm$/;
+
+/** In the order written, each with the operator before it. */
+function termsOf(node: Syntax, before = ''): { operator: string; term: Syntax }[] {
+  const [, operator] = SET_OPERATION.exec(node.shape) ?? [];
+  if (!operator) return [{ operator: before, term: node }];
+  return node.parts.flatMap((side, at) => termsOf(side, at === 0 ? before : operator.replace('MINUS', 'EXCEPT')));
+}
+
+/** From left to right, but INTERSECT first. The grammar does not group them as Spark does. */
+function setOperations(node: Syntax, scope: Scope): Relation {
+  const groups: { operator: string; rows: Relation }[] = [];
+  for (const { operator, term } of termsOf(node)) {
+    const rows = translateForm(QUERIES, term, scope);
+    const last = groups.at(-1);
+    if (last && operator.startsWith('INTERSECT')) last.rows = combine(operator, [last.rows, rows], scope);
+    else groups.push({ operator, rows });
   }
-  return combine(
-    operator,
-    [left, right].map((side) => translateForm(QUERIES, side, scope)),
-    scope,
-  );
+  return groups.reduce((left, { operator, rows }) => ({ operator, rows: combine(operator, [left.rows, rows], scope) }))
+    .rows;
 }
 
 export const QUERIES: Forms<Relation> = {
   query: [/^queryPrimary$/, (_node, scope, primary) => translateForm(QUERIES, primary, scope)],
   SELECT: [/^querySpecification$/, (_node, scope, select) => translateSelect(select, scope)],
   'query in brackets': [/^\( query \)$/, (_node, scope, query) => queryRows(query, scope)],
-  UNION: [/^queryTerm UNION/, setOperation],
-  INTERSECT: [/^queryTerm INTERSECT/, setOperation],
-  EXCEPT: [/^queryTerm (EXCEPT|MINUS)/, setOperation],
+  'set operation': [SET_OPERATION, setOperations],
 };

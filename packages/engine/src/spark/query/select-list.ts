@@ -3,8 +3,8 @@ import { SOURCE_COLUMN } from '#core/schema/types.ts';
 import { unsupported } from '../forms.ts';
 import { fieldOf } from '../functions/collections.ts';
 import { GENERATORS } from '../functions/generators.ts';
-import { namesIn, partOf, partsOf, type Syntax, COLUMN_PATH } from '../parse.ts';
-import { type Column, columnsOfTable, resolveColumn, type Scope, visible, translateExpression } from '../scope.ts';
+import { COLUMN_PATH, namesIn, partOf, partsOf, type Syntax } from '../parse.ts';
+import { type Column, columnsOfTable, resolveColumn, type Scope, translateExpression, visible } from '../scope.ts';
 import type { Value } from '../types/spark-type.ts';
 import { renamed } from './relation.ts';
 

@@ -4,6 +4,7 @@ import { allowParts, unsupportedSyntax } from '../forms.ts';
 import { namesIn, partOf, partsOf, type Syntax } from '../parse.ts';
 import { condition } from '../predicates.ts';
 import { type Column, type Relation, type Scope, translateExpression } from '../scope.ts';
+import type { Value } from '../types/spark-type.ts';
 import { translateFrom } from './from.ts';
 import { project } from './relation.ts';
 import { selectList } from './select-list.ts';
@@ -23,7 +24,7 @@ export function translateSelect(node: Syntax, enclosing: Scope, query?: Syntax):
   const seeing = (...levels: Column[][]): Scope => ({ ...outer, rowColumns, columns: [...levels, ...rowColumns] });
   const test = (written: Syntax | undefined, scope: Scope) => written && condition(written.parts[0] as Syntax, scope);
 
-  const keys = groupBy ? partsOf(groupBy, '_').map((key) => keyOf(key, columns, seeing(input, columns))) : [];
+  const keys = groupBy ? partsOf(groupBy, '_').map((key) => keyOf(key, columns, seeing(input, columns)).sql) : [];
   const subtotals = groupBy && subtotalsOf(groupBy);
   const grouped = input.filter(({ sql }) => keys.includes(sql));
   // Unlike DuckDB, Spark gives no grand total of no rows.
@@ -56,12 +57,12 @@ function subtotalsOf(node: Syntax): string | undefined {
 }
 
 /** A whole number is a position in the select list. */
-function keyOf(node: Syntax, columns: Column[], scope: Scope): Sql {
-  if (!/^\d+$/.test(node.text)) return translateExpression(node, scope).sql;
+function keyOf(node: Syntax, columns: Column[], scope: Scope): Value {
+  if (!/^\d+$/.test(node.text)) return translateExpression(node, scope);
   const column = columns[Number(node.text) - 1];
   if (!column)
     throw new MasticError(`There is no column at position ${node.text}: the query selects ${columns.length}.`);
-  return column.sql;
+  return column;
 }
 
 /** With the LIMIT and OFFSET of the query. */

@@ -3,12 +3,15 @@ import type { Sql } from '../../values/expressions.ts';
 import { unsupportedSyntax } from '../forms.ts';
 import { partOf, partsOf, type Syntax } from '../parse.ts';
 import { type Scope, translateExpression } from '../scope.ts';
+import { refuseNestedOrder } from '../types/coerce.ts';
+import type { Value } from '../types/spark-type.ts';
 
 /** Spark takes null for the smallest value. */
-export function sortKey({ shape }: Syntax, key: Sql): Sql {
+export function sortKey({ shape }: Syntax, key: Value): Sql {
+  refuseNestedOrder('ORDER BY', key.type);
   const descends = shape.includes('DESC');
   const [nulls = descends ? 'LAST' : 'FIRST'] = /FIRST|LAST/.exec(shape) ?? [];
-  return `${key} ${descends ? 'DESC' : 'ASC'} NULLS ${nulls}`;
+  return `${key.sql} ${descends ? 'DESC' : 'ASC'} NULLS ${nulls}`;
 }
 
 export const clause = (keyword: string, items: (Sql | undefined)[], separator = ', '): Sql => {
@@ -35,7 +38,9 @@ export function translateWindow(node: Syntax, scope: Scope): Sql {
   }
   if (!WINDOW.test(node.shape)) throw unsupportedSyntax(node);
   const sqlOf = (part: Syntax) => translateExpression(part, scope).sql;
-  const keys = partsOf(node, 'sortItem').map((item) => sortKey(item, sqlOf(item.parts[0] as Syntax)));
+  const keys = partsOf(node, 'sortItem').map((item) =>
+    sortKey(item, translateExpression(item.parts[0] as Syntax, scope)),
+  );
   const frame = partOf(node, 'windowFrame');
   return `(${clause('PARTITION BY', partsOf(node, '_').map(sqlOf))}${clause('ORDER BY', keys)}${frame ? frameOf(frame) : ''})`;
 }

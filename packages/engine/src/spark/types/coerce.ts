@@ -1,4 +1,5 @@
 import { MAX_PRECISION } from '#core/schema/infer-type.ts';
+import { unsupported } from '../forms.ts';
 import { cast } from './cast.ts';
 import {
   arrayOf,
@@ -71,6 +72,12 @@ export function comparable(what: string, left: Value, right: Value): [Value, Val
   const isScalar = isNumeric(other) || isMoment(other) || other.kind === 'boolean';
   const type = other.kind === 'decimal' ? DOUBLE : isScalar ? other : commonType(what, [left, right]);
   return [cast(left, type), cast(right, type)];
+}
+
+/** Spark and DuckDB put the nulls within an array or a struct at opposite ends. */
+export function refuseNestedOrder(what: string, type: SparkType): void {
+  if (['array', 'map', 'struct'].includes(type.kind))
+    throw unsupported(`${what} for the type ${sparkName(type)}`, 'Order by its parts.');
 }
 
 /** Text counts as a double in arithmetic. */
