@@ -92,6 +92,18 @@ jobs:
   );
 });
 
+it('leaves a job of the file with a script as it is', async () => {
+  const { glue, user } = await openGlue();
+  await user.ingest('orders', { 'a.csv': 'id\n1\n' });
+  const script =
+    "import { job, source } from 'mastic';\nexport default job(source('orders').map((row) => row).writeTo('marts.mapped'));";
+  const define = () => user.define(`${BUCKETS}jobs: { mapped: { script: job.ts } }`, { 'job.ts': script });
+  await define();
+  await glue.createJob(visualJob('next', { in: fromTable('mapped', 'marts'), out: toTable('in', 'next') }));
+
+  expect((await define()).stdout).toContain('Nothing to change');
+});
+
 it('reads the folder that a later job writes, into a table made through the API', async () => {
   const { glue, user, run } = await openGlue();
   await user.drop({ 'prod/in/a.json': '{"id":1}' });

@@ -27,7 +27,7 @@ export const jobs = new Resource<JobInput>({
     });
   },
 
-  isStoredDespite: (fault) => /\bSpark\b/.test(fault),
+  isStoredDespite: (fault) => /\bSpark( SQL|'s)/.test(fault),
 
   fromFile(Name, definitions) {
     const { description, retries, timeout, bookmarks, arguments: defaults } = definitions.jobs[Name] as JobDefinition;

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { tick } from '#core/triggers/tick.ts';
 import { refusal } from '../../testing/open-api.ts';
 import { fromTable, toTable, visualJob } from '../studio/testing/nodes.ts';
 import { BUCKETS, openGlue } from './testing/open-glue.ts';
@@ -58,6 +59,43 @@ it('runs a workflow that was built in any order, and resumes it', async () => {
   await expect(glue.stopWorkflowRun({ Name, RunId })).rejects.toMatchObject(refusal('IllegalWorkflowStateException'));
   await glue.deleteWorkflow({ Name });
   expect(await user.json('workflows')).toEqual([]);
+});
+
+it('crawls what a job wrote from files that have just come', async () => {
+  const { glue, user, until, lake, runtime } = await openGlue();
+  await glue.createJob(
+    visualJob('copy', {
+      in: ['S3JsonSource', undefined, { Paths: ['s3://acme/in'] }],
+      out: ['S3GlueParquetTarget', 'in', { Path: 's3://acme/copied' }],
+    }),
+  );
+  await glue.createCrawler({
+    Name: 'find',
+    Role: 'r',
+    DatabaseName: 'raw',
+    Targets: { S3Targets: [{ Path: 's3://acme/copied' }] },
+  });
+  const Name = 'both';
+  await glue.createWorkflow({ Name });
+  await glue.createTrigger({
+    Name: 'go',
+    WorkflowName: Name,
+    Type: 'SCHEDULED',
+    Schedule: 'cron(0 2 * * ? *)',
+    Actions: [{ JobName: 'copy' }],
+  });
+  const fields = { WorkflowName: Name, StartOnCreation: true, Actions: [{ CrawlerName: 'find' }] };
+  await glue.createTrigger(after('then', { JobName: 'copy', State: 'SUCCEEDED' }, undefined, fields));
+  // The first tick lists every path, and the next listing is a quarter of an hour away.
+  await tick(lake, runtime.workers.crawl);
+  await user.drop({ 'prod/in/a.json': '{"id":1}' });
+  const { RunId } = await glue.startWorkflowRun({ Name });
+  await until(
+    () => glue.getWorkflowRun({ Name, RunId }),
+    ({ Run }) => Run.Status === 'COMPLETED',
+  );
+
+  expect(await user.json('query', 'from raw.copied')).toEqual([{ id: 1 }]);
 });
 
 it('fires only triggers that are active, and refuses a loop', async () => {

@@ -1,4 +1,4 @@
-import { namedCrawlers } from '../../crawler/crawler.ts';
+import { allCrawlers } from '../../crawler/crawler.ts';
 import { refusalOfJob } from '../../definitions/api-definitions.ts';
 import { argumentsFor, storedJobs } from '../../jobs/graph/stored-job.ts';
 import { queueRun } from '../../jobs/queue-run.ts';
@@ -39,7 +39,8 @@ export async function startCrawler(
   wanted: FiringStep,
   { crawl, time }: { crawl: Workers['crawl']; time: Date },
 ): Promise<boolean> {
-  const crawler = await lake.store.value(namedCrawlers.at(wanted.name));
+  // The stored record alone does not say which folders are jobs'.
+  const crawler = (await allCrawlers(lake)).find(({ name }) => name === wanted.name);
   const finish = (change: Partial<FiringStep>) =>
     whileWaiting(lake, ref, wanted, ({ write }) => lake.store.transact(write({ ...change, claimedUntil: undefined })));
   if (!crawler) return finish(noLongerThere(wanted));
