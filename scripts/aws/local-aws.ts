@@ -23,6 +23,6 @@ The stack is up on the emulator. In another terminal, drop a file:
 
 A few seconds later, query it:
 
-  ${keys} AWS_ENDPOINT_URL=${endpoint} npx mastic query 'select * from orders' --stage ${STAGE}
+  ${keys} AWS_ENDPOINT_URL=${endpoint} npx --no mastic query 'select * from orders' --stage ${STAGE}
 
 Ctrl-C stops the emulator and discards everything in it.`);
