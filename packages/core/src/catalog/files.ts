@@ -9,6 +9,7 @@ import type { Partition } from './partitions.ts';
 export interface Load {
   origin: string;
   version: string;
+  generation: number;
   position: number;
   /** Stands for the settings it was read with. */
   reading: string;
@@ -26,6 +27,8 @@ export interface Verdict {
   hold?: Hold;
   /** The file that a duplicate repeats. */
   twin?: string;
+  /** The fingerprint of rows that the user took out. A file that still has them stays out. */
+  declined?: string;
 }
 
 export interface FileRecord {
@@ -83,7 +86,12 @@ export const fingerprintSlot = (table: string, partitionId: string, fingerprint:
 export const isPending = (file: FileRecord): boolean => (file.verdict?.position ?? 0) < file.position;
 
 /** The value of `_source_file`. No file can lie under another, so the suffix clashes with no key. */
-export const originOf = ({ key, generation }: FileRecord): string => (generation > 1 ? `${key}/#${generation}` : key);
+export function originOf(file: FileRecord): string {
+  const { key, generation, loads } = file;
+  // A generation that brought no new rows goes on under the origin of the one before.
+  const loaded = currentLoad(file) ?? loads.findLast((load) => load.generation === generation);
+  return loaded?.origin ?? (generation > 1 ? `${key}/#${generation}` : key);
+}
 
 export const keyOfOrigin = (origin: string): string => origin.replace(/\/#\d+$/, '');
 

@@ -1,37 +1,42 @@
 import { isPending, type Load } from '../../catalog/files.ts';
 import type { Judgement } from './judge-files.ts';
-import { type LoadState, type Readable, replacedLoad } from './load-state.ts';
+import { type Candidate, type LoadState, type Readable, replacedLoad } from './load-state.ts';
 import { type FileOutcome, outcomeFor } from './outcomes.ts';
 
 /** The outcome of every file of a run whose conversions are all done. */
-export function describeOutcomes(state: LoadState, { loading, unchanged, held }: Judgement): FileOutcome[] {
-  const notLoaded = state.candidates.flatMap(({ record, changed, hold }) => {
-    if (changed) return [outcomeFor(record, { state: 'missed' })];
-    const fault = hold ? { hold } : held.get(record.key);
-    return fault
-      ? [
-          outcomeFor(
-            record,
-            { state: 'held', ...fault },
-            { stillHeld: record.verdict?.state === 'held' && !isPending(record) },
-          ),
-        ]
-      : [];
-  });
+export function describeOutcomes(state: LoadState, judgement: Judgement): FileOutcome[] {
   return [
     ...state.decided,
-    ...unchanged.map(unchangedOutcome),
-    ...loading.map((file) => loadedOutcome(state, file)),
-    ...notLoaded,
+    ...judgement.unchanged.map(unchangedOutcome),
+    ...judgement.declined.map(declinedOutcome),
+    ...judgement.loading.map((file) => loadedOutcome(state, file)),
+    ...state.candidates.flatMap((file) => faultOutcome(file, judgement) ?? []),
   ];
 }
 
-function unchangedOutcome({ record, object }: Readable): FileOutcome {
-  const loads = record.loads.map((load) =>
-    load === record.loads.at(-1) ? { ...load, version: object.version, position: record.position } : load,
-  );
-  return outcomeFor(record, { state: 'loaded' }, { effect: 'unchanged', loads });
+function faultOutcome({ record, changed, hold }: Candidate, { held }: Judgement): FileOutcome | undefined {
+  if (changed) return outcomeFor(record, { state: 'missed' });
+  const fault = hold ? { hold } : held.get(record.key);
+  const stillHeld = record.verdict?.state === 'held' && !isPending(record);
+  return fault && outcomeFor(record, { state: 'held', ...fault }, { stillHeld });
 }
+
+function unchangedOutcome({ record, object }: Readable): FileOutcome {
+  const { position, generation, deletedAt = 0 } = record;
+  const latest = record.loads.at(-1);
+  const loads = record.loads.map((load) =>
+    load === latest ? { ...load, version: object.version, position, generation } : load,
+  );
+  const returned = latest && deletedAt > latest.position ? latest.origin : undefined;
+  return outcomeFor(record, { state: 'loaded' }, { effect: 'unchanged', loads, returned });
+}
+
+const declinedOutcome = ({ record }: Readable): FileOutcome =>
+  outcomeFor(
+    record,
+    { state: 'forgotten', ...record.verdict, position: record.position },
+    { notes: ['Its rows were taken out, and it has not changed since. `mastic accept FILE` loads them again.'] },
+  );
 
 function loadedOutcome({ source }: LoadState, file: Readable): FileOutcome {
   const { record, origin, object, reading, shape, counts } = file;
@@ -40,6 +45,7 @@ function loadedOutcome({ source }: LoadState, file: Readable): FileOutcome {
   const load: Load = {
     origin,
     version: object.version,
+    generation: record.generation,
     position: record.position,
     reading,
     fingerprint: shape.fingerprint,

@@ -9,6 +9,10 @@ export function isUnchanged({ record, shape, reading, forced }: Readable): boole
   return !forced && latest !== undefined && latest.fingerprint === shape.fingerprint && latest.reading === reading;
 }
 
+/** It still has the rows that `forget` or `restore` took out. */
+export const isDeclined = ({ record, shape, accepted }: Readable): boolean =>
+  !accepted && shape.fingerprint !== undefined && shape.fingerprint === record.verdict?.declined;
+
 /** Guards rows that exist only in `curated` against a replacement that is more likely an accident. */
 export function replacementHold(source: Source, candidate: Readable): Hold | undefined {
   const { record, shape, accepted } = candidate;
@@ -37,6 +41,7 @@ export function replacementHold(source: Source, candidate: Readable): Hold | und
 export const duplicateHold = (twin: string): Hold => ({
   kind: 'duplicate',
   cause: `it repeats the rows of ${twin} byte for byte`,
-  remedy: 'Delete it, or accept it to load these rows a second time.',
+  remedy:
+    'Delete it; or, if it takes the place of that file, `mastic forget` that one; or accept it to load these rows a second time.',
   acceptable: true,
 });

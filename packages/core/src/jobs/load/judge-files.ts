@@ -9,7 +9,7 @@ import { newNotes } from '../../schema/explain-column.ts';
 import { idleSettings } from '../../schema/idle-settings.ts';
 import type { TableSchema } from '../../schema/schema.ts';
 import { settleSchema } from '../../schema/settle-schema.ts';
-import { duplicateHold, isUnchanged, replacementHold } from './file-holds.ts';
+import { duplicateHold, isDeclined, isUnchanged, replacementHold } from './file-holds.ts';
 import { findDuplicates } from './find-duplicates.ts';
 import { type LoadState, type Readable, replacedLoad } from './load-state.ts';
 
@@ -19,13 +19,16 @@ type Settlement = ReturnType<typeof settleSchema> & { partitionKeys: string[] };
 export interface Judgement extends Omit<Settlement, 'holds'> {
   loading: Readable[];
   unchanged: Readable[];
+  declined: Readable[];
   held: Map<string, Pick<Verdict, 'hold' | 'twin'>>;
 }
 
 export async function judgeFiles(lake: Lake, state: LoadState, current: TableVersion | undefined): Promise<Judgement> {
   const readable = state.candidates.filter((file): file is Readable => !!file.shape && !file.hold && !file.changed);
   const held: Judgement['held'] = new Map();
-  const changed = readable.filter((file) => !isUnchanged(file));
+  const wanted = readable.filter((file) => !isDeclined(file));
+  const asBefore = { declined: readable.filter(isDeclined), unchanged: wanted.filter(isUnchanged) };
+  const changed = wanted.filter((file) => !isUnchanged(file));
   for (const file of changed) {
     const hold = replacementHold(state.source, file);
     if (hold) held.set(file.record.key, { hold });
@@ -40,7 +43,7 @@ export async function judgeFiles(lake: Lake, state: LoadState, current: TableVer
     for (const [key, hold] of holds) held.set(key, { hold });
     if (holds.size > 0) continue;
     const idle = !current || state.settingsChanged ? idleSettings(state.source.settings, settled.schema) : [];
-    return { ...settled, notes: [...settled.notes, ...idle], loading, held, unchanged: readable.filter(isUnchanged) };
+    return { ...settled, ...asBefore, notes: [...settled.notes, ...idle], loading, held };
   }
 }
 

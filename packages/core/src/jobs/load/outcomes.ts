@@ -17,6 +17,8 @@ export interface FileOutcome {
   dropped: string[];
   /** Origins whose rows come back from superseded output. */
   restored?: string[];
+  /** The origin of a deleted file that is back with the same rows. */
+  returned?: string;
   purge?: boolean;
   /** It was held before, and was tried again only because a setting changed. */
   stillHeld?: boolean;

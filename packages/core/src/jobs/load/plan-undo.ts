@@ -44,9 +44,10 @@ function undoFile(
     throw refuse(`${key} was read under other settings then. Change the table's settings back instead.`);
   }
   const isCurrent = record.object && loads.some(({ version }) => version === record.object?.version);
+  const position = record.verdict?.position ?? 0;
   return outcomeFor(
     record,
-    { state: isCurrent ? 'loaded' : 'undone', position: record.verdict?.position ?? 0 },
+    isCurrent ? { state: 'loaded', position } : { state: 'undone', position, declined: leaving.at(-1)?.fingerprint },
     {
       effect: returning.length > 0 ? 'restored' : 'retracted',
       loads,

@@ -105,8 +105,9 @@ async function takeUp(lake: Lake, state: LoadState, records: FileRecord[]): Prom
     if (forget && forget.position > (verdict?.position ?? 0)) {
       // Content that came after the request is not forgotten: the earlier position leaves it pending.
       const position = forget.version === object?.version && !record.accepted ? record.position : forget.position;
+      const declined = verdict?.declined ?? record.loads.at(-1)?.fingerprint;
       state.decided.push(
-        outcomeFor(record, { state: 'forgotten', position }, { ...retraction(record), purge: forget.purge }),
+        outcomeFor(record, { state: 'forgotten', position, declined }, { ...retraction(record), purge: forget.purge }),
       );
     } else if (!object) {
       state.decided.push(
@@ -116,7 +117,7 @@ async function takeUp(lake: Lake, state: LoadState, records: FileRecord[]): Prom
       const candidate: Candidate = {
         record,
         object,
-        origin: currentLoad(record)?.origin ?? originOf(record),
+        origin: originOf(record),
         settings: fileReadSettings(table.rules, settings, key),
         reading: readingOf(state.source, key),
         accepted: record.accepted === true,
