@@ -1,8 +1,8 @@
 import { collect, unique } from '../collections.ts';
-import { planStages } from '../graph/stages.ts';
-import { definitionDigest, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
+import { planStages, type Stage } from '../graph/stages.ts';
+import { definitionDigest, losesSource, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
 import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
-import { labelOf, type StoredJob, storedJobs } from '../jobs/graph/stored-job.ts';
+import { labelOf, type StoredJob, storedJobs, type TargetRef } from '../jobs/graph/stored-job.ts';
 import { jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { needsMigration } from '../schema/compare-schemas.ts';
@@ -61,40 +61,38 @@ async function storeJob({ store, objects }: Lake, name: string, checked: Checked
 }
 
 async function meaningForRows(lake: Lake, before: StoredJob, checked: CheckedJob | undefined): Promise<string[]> {
-  const left = before.targets.filter(
-    ([, old]) =>
-      !checked?.job.targets.some(
-        ([, { manifest, location }]) => manifest === old.manifest || location === old.location,
-      ),
-  );
-  const notes = left.map(([, target]) => `The rows in ${labelOf(target)} stay, and are no longer kept up to date.`);
-  if (
-    !checked ||
-    (definitionDigest(before) === definitionDigest(checked.job) &&
-      sameWhenStored(before.arguments, checked.job.arguments))
-  )
-    return notes;
-
+  const goesOn = (old: TargetRef) =>
+    checked?.job.targets.some(([, { manifest, location }]) => manifest === old.manifest || location === old.location);
+  const notes = before.targets
+    .filter(([, old]) => !goesOn(old))
+    .map(([, old]) => `The rows in ${labelOf(old)} stay, and are no longer kept up to date.`);
+  if (!checked) return notes;
   const { job } = checked;
-  for (const stage of planStages(job.nodes)) {
-    const targets = job.targets.filter(([node]) => stage.targets.includes(node)).map(([, target]) => target);
-    const names = targets.map(labelOf).join(', ');
-    const earlier = planStages(before.nodes).find(({ mode }) => mode === stage.mode);
-    const sameArrangement =
-      earlier &&
-      targetsDigest(before, earlier) === targetsDigest(job, stage) &&
-      partitionsDigest(before, earlier, before.arguments) === partitionsDigest(job, stage, job.arguments);
-    const retyped = await Promise.all(targets.map(({ manifest }) => changesTypes(lake, manifest, checked)));
-    if (stage.mode === 'whole') notes.push(`The next run answers anew for ${names}.`);
-    else if (!sameArrangement || retyped.includes(true))
-      notes.push(`The next run writes all the rows of ${names} anew, as its types, layout or partitions change.`);
-    else
-      notes.push(
-        `The rows in ${names} stay as they are, and new files follow the new definition. \`mastic run ${job.name} --full\` writes them all anew.`,
-      );
-  }
+  if (definitionDigest(before) === definitionDigest(job) && sameWhenStored(before.arguments, job.arguments))
+    return notes;
+  for (const stage of planStages(job.nodes)) notes.push(await meaningForStage(lake, before, checked, stage));
   return notes;
 }
+
+async function meaningForStage(lake: Lake, before: StoredJob, checked: CheckedJob, stage: Stage): Promise<string> {
+  const { job } = checked;
+  const targets = job.targets.filter(([node]) => stage.targets.includes(node)).map(([, target]) => target);
+  const names = targets.map(labelOf).join(', ');
+  if (stage.mode === 'whole') return `The next run answers anew for ${names}.`;
+  const earlier = planStages(before.nodes).find(({ mode }) => mode === stage.mode);
+  const sameArrangement =
+    earlier &&
+    !losesSource(sourcesOf(before, earlier), sourcesOf(job, stage)) &&
+    targetsDigest(before, earlier) === targetsDigest(job, stage) &&
+    partitionsDigest(before, earlier, before.arguments) === partitionsDigest(job, stage, job.arguments);
+  const retyped = await Promise.all(targets.map(({ manifest }) => changesTypes(lake, manifest, checked)));
+  return sameArrangement && !retyped.includes(true)
+    ? `The rows in ${names} stay as they are, and new files follow the new definition. \`mastic run ${job.name} --full\` writes them all anew.`
+    : `The next run writes all the rows of ${names} anew, as its sources, types, layout or partitions change.`;
+}
+
+const sourcesOf = (job: StoredJob, stage: Stage): string[] =>
+  job.sources.flatMap(([node, { table, manifest }]) => (stage.sources.includes(node) && (table ?? manifest)) || []);
 
 async function changesTypes(lake: Lake, manifest: string, { targets }: CheckedJob): Promise<boolean> {
   const [{ version }, next] = [await storedTarget(lake, manifest), targets.get(manifest)];

@@ -1,6 +1,8 @@
+import { splitName } from '../../catalog/table-names.ts';
 import { layoutOf } from '../../graph/endpoints.ts';
 import type { Stage } from '../../graph/stages.ts';
 import { digest } from '../../ids.ts';
+import { PATHS } from '../../layout.ts';
 import { maskingDigest } from '../../sensitive/job-masking.ts';
 import type { Basis } from './progress.ts';
 import type { StoredJob } from './stored-job.ts';
@@ -38,6 +40,18 @@ export const partitionArguments = (job: StoredJob, stage: Stage, values: Record<
 export const partitionsDigest = (job: StoredJob, stage: Stage, values: Record<string, string>): string =>
   digestOf([predicatesOf(job, stage), partitionArguments(job, stage, values)]);
 
+/**
+ * Whether a stage has stopped reading a source, whose rows no correction would reach any more. One path may follow
+ * another: it is a new table with each new setting, and knows nothing of the files that are gone.
+ */
+export function losesSource(before: string[], now: string[]): boolean {
+  const identityOf = (source: string) => (splitName(source).database === PATHS ? PATHS : source);
+  return before.some((source) => !now.map(identityOf).includes(identityOf(source)));
+}
+
+/** The `_source_file` of a whole stage's answer. */
+export const answerOrigin = (job: StoredJob): string => `job:${job.name}`;
+
 /** Why rows that are stored no longer agree with what the job would write, in a way that it mends by itself. */
 export function reasonToRebuild(
   before: Basis | undefined,
@@ -46,6 +60,7 @@ export function reasonToRebuild(
 ): string | undefined {
   if (!before) return undefined;
   if (before.targets !== now.targets) return 'its targets have changed';
+  if (losesSource(Object.keys(before.schemas), Object.keys(now.schemas))) return 'it reads other tables';
   if (before.lookups !== now.lookups) return 'a lookup has changed';
   if (before.partitions !== now.partitions && !partitionsAccumulate) return 'it reads other partitions';
   const changed = Object.keys(now.schemas).find(

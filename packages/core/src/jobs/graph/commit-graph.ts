@@ -4,7 +4,7 @@ import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { RunRef } from '../../ports/runner.ts';
 import { isRemasked } from '../../sensitive/job-masking.ts';
-import { prepareCommit } from '../../targets/prepare-commit.ts';
+import { prepareCommit, type TargetBooks } from '../../targets/prepare-commit.ts';
 import { commitUnderLease } from '../lease.ts';
 import { logEntry } from '../run-log.ts';
 import type { NodeBooks } from '../runs.ts';
@@ -22,7 +22,7 @@ export async function commitGraph(lake: Lake, ref: RunRef, state: GraphState, pl
     )
   ).flat();
   const targets = commits.map(({ books }) => books);
-  const progress = nextProgress(state);
+  const progress = nextProgress(state, targets);
   const lines = targets.map(
     ({ table, rowsAdded, rowsRemoved }) => `Committed ${table}: ${rowsAdded} rows added, ${rowsRemoved} removed.`,
   );
@@ -44,9 +44,14 @@ export async function commitGraph(lake: Lake, ref: RunRef, state: GraphState, pl
   });
 }
 
-/** A paused bookmark stays where it is, so the next run reads the same files and replaces their rows. */
-const nextProgress = ({ before, after, paused }: GraphState): Progress =>
-  paused ? { ...after, positions: before.positions, wholeInput: undefined } : after;
+function nextProgress({ before, after, paused }: GraphState, committed: TargetBooks[]): Progress {
+  const targets = after.targets.map((target) => ({
+    ...target,
+    position: committed.find(({ table }) => table === target.manifest)?.position ?? target.position,
+  }));
+  // A paused bookmark stays where it is, so the next run reads the same files and replaces their rows.
+  return { ...after, targets, ...(paused && { positions: before.positions, wholeInput: undefined }) };
+}
 
 function booksOf(state: GraphState, plan: StagePlan): NodeBooks[] {
   const outputs = outputsOf(state, plan);

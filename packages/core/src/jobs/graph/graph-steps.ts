@@ -25,7 +25,7 @@ import { type JobTargetPlan, planJobTargets, rejectsTableOf } from './plan-job-t
 import { planJobUndo } from './plan-job-undo.ts';
 import { planWhole } from './plan-whole.ts';
 import { Planner, type PlanOptions, StalePlanError } from './planner.ts';
-import { NO_PROGRESS } from './progress.ts';
+import { NO_PROGRESS, withStaleTargets } from './progress.ts';
 import { argumentsFor, findJob } from './stored-job.ts';
 
 export const graphSteps: JobSteps = { plan, resume, finish };
@@ -178,7 +178,7 @@ async function replanAround(
 ): Promise<void> {
   const keptOnPurpose = stage?.removal.kind === 'origins' ? stage.rebuilds : stage?.mode === 'whole';
   if (stage && !stage.rebuilds) {
-    state.before = { ...state.before, basis: state.before.basis && { ...state.before.basis, targets: '' } };
+    state.before = withStaleTargets(state.before);
     return planWork(lake, ref, state, { full: false, replaceAll: false });
   }
   if (keptOnPurpose && state.request.full) return planWork(lake, ref, state, { full: true, replaceAll: true });

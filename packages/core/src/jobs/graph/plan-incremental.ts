@@ -6,6 +6,7 @@ import { noteMasking } from '../../sensitive/job-masking.ts';
 import type { TargetCommit } from '../../targets/manifest.ts';
 import { packFiles, type StageTask } from '../tasks.ts';
 import {
+  answerOrigin,
   definitionDigest,
   digestOf,
   partitionArguments,
@@ -111,9 +112,11 @@ function removalOf(
   const replaced = [...originsIn(commits, 'replaced'), ...planner.before.retry];
   const retracted = originsIn(commits, 'retracted');
   if (scoped && !planner.replaceAll) {
+    // The targets may have been a whole stage's until now.
+    const answers = rebuilds ? [answerOrigin(planner.job)] : [];
     return {
       kind: 'origins',
-      origins: leaving(retracted),
+      origins: leaving([...retracted, ...answers]),
       alsoRead: rereads || replaced.length > 0 || mayHaveRows(planner, stage),
     };
   }

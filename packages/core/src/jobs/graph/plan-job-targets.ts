@@ -15,6 +15,7 @@ import { dropsAnyOf, planRewrites, type TargetEdit } from '../../targets/plan-re
 import { rejectsLocation, rejectsVersion } from '../../targets/rejects.ts';
 import type { TargetPlan } from '../load/plan-targets.ts';
 import type { StageOutput } from '../tasks.ts';
+import { answerOrigin } from './basis.ts';
 import { type GraphState, outputsOf, type Removal, type StagePlan } from './graph-state.ts';
 import type { TargetRef } from './stored-job.ts';
 
@@ -125,7 +126,7 @@ async function planRejects(lake: Lake, state: GraphState): Promise<JobTargetPlan
   const written = state.outputs.flatMap(([, { rejects }]) => (rejects ? [{ ...rejects, partition: [] }] : []));
   if (state.stages.length === 0 || (!head && written.length === 0)) return [];
 
-  const isOwnAnswer = (origin: string) => origin.split('@')[0] === `job:${state.job.name}`;
+  const isOwnAnswer = (origin: string) => origin.split('@')[0] === answerOrigin(state.job);
   const tests = state.stages.flatMap((stage) => {
     const drops = dropsOf(stage.removal, outputsOf(state, stage));
     return drops ? [(origin: string) => isOwnAnswer(origin) === (stage.mode === 'whole') && drops(origin)] : [];

@@ -2,7 +2,7 @@ import type { Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
 import { noteMasking } from '../../sensitive/job-masking.ts';
 import type { StageTask } from '../tasks.ts';
-import { definitionDigest, digestOf, targetsDigest } from './basis.ts';
+import { answerOrigin, definitionDigest, digestOf, targetsDigest } from './basis.ts';
 import type { StagePlan } from './graph-state.ts';
 import { arrivalOrder } from './job-source.ts';
 import type { Planner } from './planner.ts';
@@ -27,8 +27,8 @@ export async function planWhole(planner: Planner, stage: Stage): Promise<StagePl
   }
   // Appended answers are told apart by their input, so answering the same input again replaces that answer.
   const origin = targets.some(({ mode }) => mode === 'append')
-    ? `job:${job.name}@${digestOf([values, positions])}`
-    : `job:${job.name}`;
+    ? `${answerOrigin(job)}@${digestOf([values, positions])}`
+    : answerOrigin(job);
   const purged = nodes.some((node) => planner.newCommits(node).some(({ origins }) => origins.purged.length > 0));
   return {
     mode: 'whole',

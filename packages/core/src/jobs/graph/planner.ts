@@ -3,9 +3,9 @@ import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
 import type { TableContents } from '../../query/table-contents.ts';
 import { commitsBetween } from '../../targets/feed.ts';
-import type { TargetCommit } from '../../targets/manifest.ts';
+import { type TargetCommit, targetHeads } from '../../targets/manifest.ts';
 import { type JobSource, openJobSource, readOrigins, type SourceRows } from './job-source.ts';
-import type { Progress } from './progress.ts';
+import { type Progress, withStaleTargets } from './progress.ts';
 import type { StoredJob } from './stored-job.ts';
 
 export interface PlanOptions {
@@ -17,6 +17,9 @@ export interface PlanOptions {
   /** Even rows that a run would otherwise leave alone make way. */
   replaceAll: boolean;
 }
+
+/** A source, with its commits past the bookmark. */
+type OpenSource = JobSource & { commits: TargetCommit[] };
 
 /** A source moved on between two reads of one plan. */
 export class StalePlanError extends Error {}
@@ -35,42 +38,24 @@ export class Planner implements PlanOptions {
 
   private constructor(
     readonly lake: Lake,
-    options: PlanOptions,
-    private readonly sources: Map<string, JobSource & { commits: TargetCommit[] }>,
+    { job, before, values, full, replaceAll }: PlanOptions,
+    private readonly sources: Map<string, OpenSource>,
+    targets: Progress['targets'],
   ) {
-    ({
-      job: this.job,
-      before: this.before,
-      values: this.values,
-      full: this.full,
-      replaceAll: this.replaceAll,
-    } = options);
+    this.job = job;
+    this.before = wereWrittenByOthers(before, targets) ? withStaleTargets(before) : before;
+    this.values = values;
+    this.full = full;
+    this.replaceAll = replaceAll;
     const positions = Object.fromEntries([...sources.values()].map(({ feed, head }) => [feed, head.position]));
-    const targets = this.job.targets.map(([, { manifest, location }]) => ({ manifest, location }));
-    this.after = { ...this.before, positions, furthest: positions, targets, basis: undefined, wholeInput: undefined };
+    this.after = { ...before, positions, furthest: positions, targets, basis: undefined, wholeInput: undefined };
   }
 
   static async open(lake: Lake, options: PlanOptions): Promise<Planner> {
-    const byFeed = new Map<string, JobSource & { commits: TargetCommit[] }>();
-    const sources = new Map<string, JobSource & { commits: TargetCommit[] }>();
-    for (const [node, ref] of options.job.sources) {
-      const source = await openJobSource(lake, node, ref);
-      const opened = byFeed.get(source.feed) ?? {
-        ...source,
-        commits: await commitsBetween(
-          lake,
-          source.feed,
-          options.before.positions[source.feed] ?? 0,
-          source.head.position,
-        ),
-      };
-      byFeed.set(source.feed, opened);
-      sources.set(node, opened);
-    }
-    return new Planner(lake, options, sources);
+    return new Planner(lake, options, await openSources(lake, options), await findTargets(lake, options.job));
   }
 
-  source(node: string): JobSource & { commits: TargetCommit[] } {
+  source(node: string): OpenSource {
     const source = this.sources.get(node);
     if (!source) throw new Error(`Job ${this.job.name} has no source ${node}.`);
     return source;
@@ -113,11 +98,9 @@ export class Planner implements PlanOptions {
     for (const { feed, head } of new Set(this.sources.values())) {
       const skips = this.before.skips?.filter((skip) => skip.feed === feed) ?? [];
       const start = Math.min(head.position, ...skips.map(({ after }) => after));
-      for (const {
-        position,
-        origins: { added, replaced },
-      } of await commitsBetween(this.lake, feed, start, head.position)) {
-        const isSkipped = skips.some(({ after, to }) => after < position && position <= to);
+      for (const commit of await commitsBetween(this.lake, feed, start, head.position)) {
+        const { added, replaced } = commit.origins;
+        const isSkipped = skips.some(({ after, to }) => after < commit.position && commit.position <= to);
         for (const origin of isSkipped ? added : []) origins.add(origin);
         for (const origin of isSkipped ? [] : [...added, ...replaced]) origins.delete(origin);
       }
@@ -125,3 +108,29 @@ export class Planner implements PlanOptions {
     return origins;
   }
 }
+
+/** Nodes that read the same log see it at the same position. */
+async function openSources(lake: Lake, { job, before }: PlanOptions): Promise<Map<string, OpenSource>> {
+  const sources = new Map<string, OpenSource>();
+  for (const [node, ref] of job.sources) {
+    const source = await openJobSource(lake, node, ref);
+    const { feed, head } = source;
+    const twin = [...sources.values()].find((other) => other.feed === feed);
+    const bookmark = before.positions[feed] ?? 0;
+    sources.set(node, twin ?? { ...source, commits: await commitsBetween(lake, feed, bookmark, head.position) });
+  }
+  return sources;
+}
+
+async function findTargets({ store }: Lake, { targets }: StoredJob): Promise<Progress['targets']> {
+  const heads = await store.getMany(targets.map(([, { manifest }]) => targetHeads.at(manifest)));
+  return targets.map(([, { manifest, location }], n) => ({
+    manifest,
+    location,
+    position: heads[n]?.value.position ?? 0,
+  }));
+}
+
+/** As when a job is renamed, run, and given its old name again. */
+const wereWrittenByOthers = (before: Progress, targets: Progress['targets']): boolean =>
+  before.targets.some((left) => targets.some((now) => now.manifest === left.manifest && now.position > left.position));

@@ -16,8 +16,8 @@ export interface Progress {
   wholeInput?: string;
   /** Stands for the mask nodes of the last run. */
   masking?: string;
-  /** The targets as of the last run. */
-  targets: { manifest: string; location: string }[];
+  /** The targets as of the last run, and where it left their logs. */
+  targets: { manifest: string; location: string; position: number }[];
 }
 
 /** Each is a digest. */
@@ -31,3 +31,10 @@ export interface Basis {
 }
 
 export const NO_PROGRESS: Progress = { positions: {}, furthest: {}, retry: [], targets: [] };
+
+/** The same bookmarks, for targets whose rows must all be written anew. */
+export const withStaleTargets = (progress: Progress): Progress => ({
+  ...progress,
+  basis: progress.basis && { ...progress.basis, targets: '' },
+  wholeInput: undefined,
+});

@@ -1,0 +1,96 @@
+import { describe, expect, it } from 'vitest';
+import { quickUser } from '../support/in-process.ts';
+
+const ids = (user, table = 't') => user.column(`select id from ${table} order by id`);
+const KEEP_ALL = 'filter, where: "true"';
+const job = (name, { source = 't', node = KEEP_ALL, target = 'db.out' } = {}) => `
+jobs:
+  ${name}:
+    nodes:
+      s: { kind: source, table: ${source} }
+      n: { input: s, kind: ${node} }
+      o: { kind: target, input: n, table: ${target} }
+`;
+
+describe('rows that were taken out', () => {
+  it('stay out when their forgotten file is touched, and return when it changes or is accepted', async () => {
+    const user = quickUser();
+    const files = { 'a.csv': 'id\n1\n', 'b.csv': 'id\n2\n' };
+    await user.ingest('t', files);
+    for (const name of Object.keys(files)) await user.ok('forget', name, '--purge');
+    for (let touches = 0; touches < 2; touches++) {
+      const { stderr } = await user.ingest('t', files);
+      expect(await ids(user)).toEqual([]);
+      expect(stderr).toContain('mastic accept');
+    }
+    await user.ingest('t', { 'a.csv': 'id\n3\n' });
+    await user.ok('accept', 'landing/t/b.csv');
+    expect(await ids(user)).toEqual([2, 3]);
+  });
+
+  it('stay out when the file of a restored run is touched', async () => {
+    const user = quickUser();
+    for (const id of [1, 2]) await user.ingest('t', { 'a.csv': `id\n${id}\n` });
+    await user.ok('restore', 't', '--run', (await user.json('runs'))[0].id);
+    await user.ingest('t', { 'a.csv': 'id\n2\n' });
+    expect(await ids(user)).toEqual([1]);
+    await user.ok('accept', 'a.csv');
+    expect(await ids(user)).toEqual([2]);
+  });
+});
+
+it('replaces the shorter self of a growing file, after a copy of it that changed no row', async () => {
+  const user = quickUser();
+  await user.ingest('t', { 'a.csv': 'id\n1\n' });
+  await user.ingest('t', { 'a.csv': 'id\n1\n' }, '--set', 'onOverwrite=append');
+  await user.ingest('t', { 'a.csv': 'id\n1\n2\n' });
+  expect(await ids(user)).toEqual([1, 2]);
+  await user.ingest('t', { 'a.csv': 'id\n3\n' });
+  expect(await ids(user)).toEqual([1, 2, 3]);
+});
+
+describe('a job', () => {
+  it('reads a file that was gone at its last run, once it is put back', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'id\n1\n', 'b.csv': 'id\n2\n' });
+    await user.remove('landing/t/a.csv');
+    await user.define(job('j', { source: 'landing.t' }));
+    await user.ok('sync');
+    await user.ok('run', 'j');
+    await user.ingest('t', { 'a.csv': 'id\n1\n' });
+    await user.ok('run', 'j');
+    expect(await ids(user, 'db.out')).toEqual([1, 2]);
+  });
+
+  it('writes its target anew when another job has written it meanwhile', async () => {
+    const user = quickUser();
+    for (const [id, name] of ['j', 'renamed', 'j'].entries()) {
+      await user.ingest('t', { [`${id}.csv`]: `id\n${id}\n` });
+      await user.define(job(name));
+      await user.ok('run', name);
+    }
+    expect(await ids(user, 'db.out')).toEqual([0, 1, 2]);
+    expect((await user.ok('run', 'j')).stdout).toContain('nothing new');
+  });
+
+  it('drops its whole answer when it turns to reading a partition at a time', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'day=a/a.csv': 'id\n1\n' });
+    for (const node of ['dropDuplicates', KEEP_ALL]) {
+      await user.define(`${job('j', { source: 't, partitions: "day = $day"', node })}    arguments: { day: a }`);
+      await user.ok('run', 'j');
+      expect(await ids(user, 'db.out')).toEqual([1]);
+    }
+  });
+
+  it('has each row once after it turns to a table that is made from its old source', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'id\n1\n' });
+    await user.define(job('j'));
+    await user.ok('run', 'j');
+    const upstream = job('k', { node: 'dropDuplicates', target: 'db.mid' }).replace('jobs:', '');
+    expect((await user.define(job('j', { source: 'db.mid' }) + upstream)).stdout).toContain('writes all the rows');
+    for (const name of ['k', 'j']) await user.ok('run', name);
+    expect(await ids(user, 'db.out')).toEqual([1]);
+  });
+});
