@@ -1,4 +1,4 @@
-import { type FileRecord, filesOf } from '../catalog/files.ts';
+import { type FileRecord, fileSlot, filesOf } from '../catalog/files.ts';
 import { requeueFile } from '../catalog/requeue-file.ts';
 import { sourceTables } from '../catalog/tables.ts';
 import { someOf, unique } from '../collections.ts';
@@ -15,15 +15,13 @@ export interface KnownFile {
 /** By its key, a path that ends with its key, or the end of its key where only one file has that. */
 export async function findFile(lake: Lake, typed: string): Promise<KnownFile[]> {
   const path = typed.replace(/^\.\//, '');
-  const namesakes: KnownFile[] = [];
-  for (const { name: table } of await sourceTables(lake)) {
-    for await (const record of lake.store.scan(filesOf(table))) {
-      if (baseName(record.key) === baseName(path)) namesakes.push({ table, record });
-    }
-  }
-  const tests = [(key: string) => key === path, (key: string) => path.endsWith(`/${key}`) || key.endsWith(`/${path}`)];
-  const matches =
-    tests.map((test) => namesakes.filter(({ record }) => test(record.key))).find((found) => found.length > 0) ?? [];
+  const tables = (await sourceTables(lake)).map(({ name }) => name);
+  const records = await lake.store.getMany(tables.map((table) => fileSlot(table, path)));
+  const exact = tables.flatMap((table, n) => (records[n] ? [{ table, record: records[n].value }] : []));
+  if (exact.length > 0) return exact;
+
+  const namesakes = await filesNamed(lake, tables, baseName(path));
+  const matches = namesakes.filter(({ record: { key } }) => path.endsWith(`/${key}`) || key.endsWith(`/${path}`));
   const keysOf = (files: KnownFile[]) => unique(files.map(({ record }) => record.key)).sort();
   if (keysOf(matches).length === 1) return matches;
   if (matches.length > 0)
@@ -33,6 +31,17 @@ export async function findFile(lake: Lake, typed: string): Promise<KnownFile[]> 
       ? `Did you mean ${someOf(keysOf(namesakes))}?`
       : '`mastic held` and `mastic tables NAME --files` list files.';
   throw new MasticError(`No table has a file ${typed}. ${hint}`);
+}
+
+/** Reads the record of every file. */
+async function filesNamed(lake: Lake, tables: string[], name: string): Promise<KnownFile[]> {
+  const found: KnownFile[] = [];
+  for (const table of tables) {
+    for await (const record of lake.store.scan(filesOf(table))) {
+      if (baseName(record.key) === name) found.push({ table, record });
+    }
+  }
+  return found;
 }
 
 /** Has the file loaded despite its hold, or again after `forget` or `restore` took its rows out. */
