@@ -202,6 +202,16 @@ describe('queries', () => {
 });
 
 describe('forget and restore', () => {
+  it('bring back a table whose Parquet was deleted by hand, as its error says', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'id\n1\n', 'b.csv': 'id\n2\n' });
+    for (const key of await user.list('curated/')) await user.remove(key);
+    const { stderr } = await user.run('query', 'from t');
+    expect(stderr).toMatch(/mastic forget FILE.*mastic accept FILE.*landing\/t\/a.csv, landing\/t\/b.csv/);
+    for (const command of ['forget', 'accept']) for (const file of ['a.csv', 'b.csv']) await user.run(command, file);
+    expect(await ids(user)).toEqual([1, 2]);
+  });
+
   const lastRun = async (user) => (await user.json('runs'))[0].id;
 
   it('keeps a forgotten file out until it is accepted, and can undo the forgetting', async () => {

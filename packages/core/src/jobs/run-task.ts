@@ -3,6 +3,7 @@ import { concurrently } from '../concurrently.ts';
 import { inputFile, inWorkspace, readUnchanged } from '../crawler/input-files.ts';
 import { MasticError, messageOf } from '../errors.ts';
 import type { InputFile, RowCounts } from '../ports/engine.ts';
+import { missingOutput } from '../targets/missing-output.ts';
 import { type OriginRows, pinFirst } from '../targets/outputs.ts';
 import { type Bench, stageOutput, type Worker } from './bench.ts';
 import {
@@ -100,7 +101,11 @@ async function rewrite(
   const { engine, workspace, context } = bench;
   const path = await pinFirst(workspace, places);
   if (!path && mayBePurged) return { kind: 'rewritten', id };
-  if (!path) throw new MasticError(`${places[0]} is missing from the lake. Put it back, then run \`mastic sync\`.`);
+  if (!path)
+    throw missingOutput(
+      places,
+      keep.map(([origin]) => origin),
+    );
 
   if (layout?.sourceColumn === false)
     return { kind: 'rewritten', id, file: await stageOutput(bench, path, keep, layout) };

@@ -8,6 +8,7 @@ import { MasticError } from '../errors.ts';
 import type { Engine, QueryTable } from '../ports/engine.ts';
 import type { TableColumns } from '../ports/graph-engine.ts';
 import type { Objects, Workspace } from '../ports/objects.ts';
+import { missingOutput } from '../targets/missing-output.ts';
 import { pinFirst } from '../targets/outputs.ts';
 import { stageRawFiles } from './stage-raw-files.ts';
 import type { TableContents, TableFile, WrittenTableFile } from './table-contents.ts';
@@ -67,7 +68,7 @@ export class Staging {
     );
     const pinned = await concurrently(outputs, async (output) => ({
       ...output,
-      path: await this.pin(contents.name, output.file),
+      path: await this.pin(output.file),
     }));
     const staged = pinned
       .filter(({ file }) => file.bareVersion === undefined)
@@ -98,9 +99,9 @@ export class Staging {
     );
   }
 
-  private async pin(table: string, { places }: WrittenTableFile): Promise<string> {
+  private async pin({ places, origins }: WrittenTableFile): Promise<string> {
     const path = await pinFirst(this.place.workspace, places);
-    if (!path) throw new MasticError(`${places[0]} is part of ${table} but is missing from the lake. Put it back.`);
+    if (!path) throw missingOutput(places, origins);
     return path;
   }
 

@@ -49,10 +49,10 @@ export function describeIssue(
     const hint = didYouMean(name, names) || ` The choices are ${names.join(', ')}.`;
     return { path: [...issue.path, name], problem: `There is no setting "${name}".${hint}` };
   }
-  const [place, written] = [issue.path.join('.'), valueAt(value, issue.path)];
+  const [place, written] = [issue.path.join('.'), valueAt(value, issue.path) ?? undefined];
   const choices = choicesOf(issue);
   if (choices && typeof written === 'string') {
-    const hint = didYouMean(written, choices) || ` The choices are ${choices.join(', ')}.`;
+    const hint = didYouMean(written.toLowerCase(), choices) || ` The choices are ${choices.join(', ')}.`;
     return { path: issue.path, problem: `${place} cannot be "${written}".${hint}` };
   }
   if (written === undefined && (choices || (issue.code === 'invalid_type' && issue.message.endsWith('undefined')))) {

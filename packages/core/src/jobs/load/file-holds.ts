@@ -1,5 +1,6 @@
 import { currentLoad } from '../../catalog/files.ts';
 import { isCurated, type Source } from '../../catalog/source.ts';
+import { count } from '../../count.ts';
 import type { Hold } from '../../schema/hold.ts';
 import { type Readable, replacedLoad } from './load-state.ts';
 
@@ -18,7 +19,7 @@ export function replacementHold(source: Source, candidate: Readable): Hold | und
   const { record, shape, accepted } = candidate;
   const replaced = replacedLoad(candidate);
   if (accepted || !isCurated(source) || !replaced?.rows) return undefined;
-  const rows = `${replaced.rows.toLocaleString('en-US')} ${replaced.rows === 1 ? 'row' : 'rows'}`;
+  const rows = count(replaced.rows, 'row');
   if (shape.rows === 0) {
     return {
       kind: 'empty',
