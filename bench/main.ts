@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { count } from '#cli/output/quantities.ts';
+import { count } from '#core/count.ts';
 import { detection } from './detection/detection.ts';
 import { measure, summarise } from './measure.ts';
 import { machine, report } from './report.ts';

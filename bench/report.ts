@@ -1,7 +1,8 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { version } from '@duckdb/node-api';
-import { bytes, count } from '#cli/output/quantities.ts';
+import { bytes } from '#cli/output/quantities.ts';
 import { textTable } from '#cli/output/text-table.ts';
+import { count } from '#core/count.ts';
 import { type Runs, summarise } from './measure.ts';
 import type { Verdict, Workload } from './workload.ts';
 

@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os';
 import type { DuckDBConnection, DuckDBListValue } from '@duckdb/node-api';
-import { count } from '#cli/output/quantities.ts';
 import { textTable } from '#cli/output/text-table.ts';
 import { groupBy } from '#core/collections.ts';
+import { count } from '#core/count.ts';
 import { detectorsOf } from '#core/sensitive/detectors.ts';
 import { SENSITIVE_TYPES } from '#core/sensitive/policy.ts';
 import { withDuckDb } from '#engine/duckdb.ts';

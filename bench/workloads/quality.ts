@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { count } from '#cli/output/quantities.ts';
+import { count } from '#core/count.ts';
 import { ident, literal } from '#engine/sql.ts';
 import { CACHE } from '../cache.ts';
 import { masticSync } from '../contenders/mastic.ts';

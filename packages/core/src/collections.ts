@@ -18,6 +18,10 @@ export const sum = <T>(items: T[], amountOf: (item: T) => number): number =>
 
 export const unique = <T>(items: Iterable<T>): T[] => [...new Set(items)];
 
+/** A copy in the order of code units, which is the same in every locale. */
+export const sortedBy = <T>(items: T[], keyOf: (item: T) => string): T[] =>
+  items.toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1));
+
 export async function collect<T>(items: AsyncIterable<T>): Promise<T[]> {
   const all: T[] = [];
   for await (const item of items) all.push(item);

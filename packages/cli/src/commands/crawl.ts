@@ -2,18 +2,18 @@ import type { Command } from 'commander';
 import { didYouMean } from '#core/catalog/nearest-name.ts';
 import { sourceTables } from '#core/catalog/tables.ts';
 import { collect, unique } from '#core/collections.ts';
+import { count } from '#core/count.ts';
 import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
 import { crawlsOf } from '#core/crawler/run-crawler.ts';
 import { MasticError } from '#core/errors.ts';
 import type { Lake } from '#core/lake.ts';
+import { crawlNow } from '../crawl-now.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
-import { count } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { say, show, showJson } from '../terminal.ts';
-import { crawlNow } from './sync.ts';
 
 async function findCrawler(lake: Lake, name: string): Promise<Crawler> {
   const crawlers = await allCrawlers(lake);

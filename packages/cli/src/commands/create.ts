@@ -1,14 +1,14 @@
 import type { Command } from 'commander';
 import { parseSourceName } from '#core/catalog/table-names.ts';
 import { createDatabase, createTable } from '#core/commands/create-table.ts';
+import { count } from '#core/count.ts';
 import { parseTypeName } from '#core/schema/declared.ts';
 import { parseAssignments, splitAssignment } from '#core/settings/parse-assignments.ts';
+import { crawlNow } from '../crawl-now.ts';
 import { examples, repeatable } from '../options.ts';
-import { count } from '../output/quantities.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { say } from '../terminal.ts';
-import { crawlNow } from './sync.ts';
 
 export function addCreate(program: Command): void {
   const create = program.command('create').description('make a database or a table by hand');

@@ -1,18 +1,9 @@
 import type { Command } from 'commander';
-import { type HeldFile, heldFilesOf } from '#core/catalog/files.ts';
-import { sourceTables } from '#core/catalog/tables.ts';
-import { collect } from '#core/collections.ts';
-import { concurrently } from '#core/concurrently.ts';
-import type { Lake } from '#core/lake.ts';
+import { heldFiles } from '#core/catalog/held-files.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { fixesFor, heldLines } from '../reports/held-file.ts';
 import { withSession } from '../session.ts';
 import { say, showJson } from '../terminal.ts';
-
-export async function heldFiles(lake: Lake): Promise<HeldFile[]> {
-  const held = await concurrently(await sourceTables(lake), ({ name }) => collect(lake.store.scan(heldFilesOf(name))));
-  return held.flat().sort((a, b) => (a.key < b.key ? -1 : 1));
-}
 
 export function addHeld(program: Command): void {
   program

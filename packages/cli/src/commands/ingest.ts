@@ -6,6 +6,7 @@ import { isLandingTable, parseSourceName, qualify, splitName } from '#core/catal
 import { tables } from '#core/catalog/tables.ts';
 import { groupBy, unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
+import { count } from '#core/count.ts';
 import { LANDING_CRAWLER } from '#core/crawler/crawler.ts';
 import { routeFile } from '#core/crawler/route-file.ts';
 import { UsageError } from '#core/errors.ts';
@@ -15,7 +16,6 @@ import { plainName } from '#core/schema/names.ts';
 import { parseAssignments, splitAssignment } from '#core/settings/parse-assignments.ts';
 import { mergeSettings } from '#core/settings/table-settings.ts';
 import { examples, repeatable } from '../options.ts';
-import { count } from '../output/quantities.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { say } from '../terminal.ts';

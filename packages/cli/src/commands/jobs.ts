@@ -3,7 +3,7 @@ import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { flowInto, planStages } from '#core/graph/stages.ts';
 import { allJobs, findJob, labelOf } from '#core/jobs/graph/stored-job.ts';
-import { jobStates, runs } from '#core/jobs/runs.ts';
+import { findRun, jobStates } from '#core/jobs/runs.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { textTable } from '../output/text-table.ts';
@@ -27,7 +27,7 @@ async function listJobs({ lake }: Session, json?: boolean): Promise<void> {
     await allJobs(lake),
     async ({ name, description, reads, targets, arguments: defaults }) => {
       const lastRun = (await lake.store.value(jobStates.at(name)))?.lastRun;
-      const run = lastRun ? await lake.store.value(runs.at(lastRun)) : undefined;
+      const run = await findRun(lake, lastRun);
       const writes = targets.map(([, target]) => labelOf(target));
       return {
         name,

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { collect } from '#core/collections.ts';
 import { MasticError } from '#core/errors.ts';
 import { runLog } from '#core/jobs/run-log.ts';
-import { jobStates, runs } from '#core/jobs/runs.ts';
+import { findRun, jobStates } from '#core/jobs/runs.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { type Session, withSession } from '../session.ts';
@@ -20,9 +20,9 @@ export function addLogs(program: Command): void {
     );
 }
 
-async function showLog({ lake: { store } }: Session, name: string, json?: boolean): Promise<void> {
-  const id = name && ((await store.value(jobStates.at(name)))?.lastRun ?? name);
-  const run = id ? await store.value(runs.at(id)) : undefined;
+async function showLog({ lake }: Session, name: string, json?: boolean): Promise<void> {
+  const id = name && ((await lake.store.value(jobStates.at(name)))?.lastRun ?? name);
+  const run = await findRun(lake, id);
   if (!run)
     throw new MasticError(`There is no run ${name}, and no job of that name has run. \`mastic runs\` lists the runs.`);
   const ending = run.finishedAt
@@ -30,7 +30,7 @@ async function showLog({ lake: { store } }: Session, name: string, json?: boolea
     : [];
   const entries = [
     { time: run.startedAt, lines: [`Run ${run.id} of ${run.job}${run.request ? `, by ${run.request.cause}` : ''}.`] },
-    ...(await collect(store.scan(runLog(run.id)))),
+    ...(await collect(lake.store.scan(runLog(run.id)))),
     ...ending,
   ].flatMap(({ time, lines }) => lines.flatMap((text) => text.split('\n')).map((line) => ({ time, line })));
   if (json) return showJson(entries);

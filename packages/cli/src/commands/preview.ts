@@ -8,13 +8,14 @@ import { randomId } from '#core/ids.ts';
 import { argumentsFor, findJob, type SourceRef } from '#core/jobs/graph/stored-job.ts';
 import { RESULTS_FOLDER } from '#core/layout.ts';
 import type { Graph, Preview } from '#core/ports/graph-engine.ts';
+import { crawlPaths } from '../crawl-now.ts';
 import { examples, wholeNumber } from '../options.ts';
 import { printable } from '../output/printable.ts';
 import { printQueryResult } from '../output/query-result.ts';
 import { type Session, withSession } from '../session.ts';
 import { note, showJson, withProgress } from '../terminal.ts';
 import { formatOption, type ResultFormat } from './query.ts';
-import { ARG_OPTION, crawlPaths, parseArguments } from './run.ts';
+import { ARG_OPTION, parseArguments } from './run.ts';
 
 const MOST_ROWS = 1000;
 

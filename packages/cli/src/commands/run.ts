@@ -1,18 +1,15 @@
 import type { Command } from 'commander';
 import { didYouMean } from '#core/catalog/nearest-name.ts';
 import { askForRun, awaitRun } from '#core/commands/await-run.ts';
-import { allCrawlers } from '#core/crawler/crawler.ts';
+import { stopRuns } from '#core/commands/stop-runs.ts';
 import { MasticError, UsageError } from '#core/errors.ts';
 import { findJob, type StoredJob } from '#core/jobs/graph/stored-job.ts';
-import { jobStates, runs } from '#core/jobs/runs.ts';
-import { stopRun } from '#core/jobs/stop-run.ts';
-import { PATHS } from '#core/layout.ts';
 import { splitAssignment } from '#core/settings/parse-assignments.ts';
+import { crawlPaths } from '../crawl-now.ts';
 import { examples, repeatable } from '../options.ts';
-import { type Session, withSession } from '../session.ts';
+import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { say } from '../terminal.ts';
-import { crawlNow } from './sync.ts';
 
 export const ARG_OPTION = [
   '--arg <name=value>',
@@ -29,19 +26,6 @@ export function parseArguments(job: StoredJob, assignments: string[] = []): Reco
     );
   }
   return Object.fromEntries(given);
-}
-
-/** Catalogs what lies at these tables' paths now, and returns the tables that stand for paths. */
-export async function crawlPaths(
-  session: Session,
-  tables: string[],
-  report: (activity: string) => void,
-): Promise<string[]> {
-  const crawlers = (await allCrawlers(session.lake)).filter(
-    ({ name, database }) => database === PATHS && tables.includes(name),
-  );
-  for (const crawler of crawlers) await crawlNow(session, crawler, 'repair', report);
-  return crawlers.map(({ name }) => name);
 }
 
 export function addRun(program: Command): void {
@@ -76,14 +60,7 @@ export function addStop(program: Command): void {
     .addHelpText('after', examples('mastic stop closed_orders', 'mastic stop mxk2c81q-4f09ab'))
     .action((name: string, _, command: Command) =>
       withSession(command, 'reads', async ({ lake }) => {
-        const state = name ? await lake.store.value(jobStates.at(name)) : undefined;
-        if (!state && !(name && (await lake.store.get(runs.at(name))))) await findJob(lake, name);
-        // Those that wait come first, or each would start as the one before it ends.
-        const ids = state
-          ? [...(state.queue ?? []), ...(state.lease ? [state.lease] : [])].map(({ runId }) => runId)
-          : [name];
-        const stopped: string[] = [];
-        for (const id of ids) if ((await lake.store.get(runs.at(id))) && (await stopRun(lake, id))) stopped.push(id);
+        const stopped = await stopRuns(lake, name);
         if (stopped.length === 0) throw new MasticError(`${name} is not running, or has committed already.`);
         say(...stopped.map((id) => `Stopped run ${id}.`));
       }),

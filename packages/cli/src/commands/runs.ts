@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
 import { sum } from '#core/collections.ts';
+import { count } from '#core/count.ts';
 import { MasticError } from '#core/errors.ts';
 import { estimatedCost } from '#core/jobs/cost.ts';
-import { type Run, runs } from '#core/jobs/runs.ts';
+import { findRun, type Run, runs } from '#core/jobs/runs.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
-import { bytes, count } from '../output/quantities.ts';
+import { bytes } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
 import { outcomesOf, runDuration, targetName, whatHappened } from '../reports/run-report.ts';
 import { shortTime } from '../reports/short-time.ts';
@@ -66,7 +67,7 @@ async function listRuns({ lake }: Session, { job, limit, json }: Options): Promi
 }
 
 async function showRun(session: Session, id: string, json?: boolean): Promise<void> {
-  const run = id ? await session.lake.store.value(runs.at(id)) : undefined;
+  const run = await findRun(session.lake, id);
   if (!run) throw new MasticError(`There is no run ${id}. \`mastic runs\` lists them.`);
   const files = (await outcomesOf(session, run)).map((outcome) => ({
     file: outcome.key,

@@ -1,19 +1,16 @@
 import type { Command } from 'commander';
+import { heldFiles } from '#core/catalog/held-files.ts';
 import { sourceTables } from '#core/catalog/tables.ts';
-import { collect } from '#core/collections.ts';
-import { awaitRun, type Waiting } from '#core/commands/await-run.ts';
-import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
-import { type Crawl, runCrawler } from '#core/crawler/run-crawler.ts';
+import { awaitJobs } from '#core/commands/await-run.ts';
+import { count } from '#core/count.ts';
+import { allCrawlers } from '#core/crawler/crawler.ts';
 import { deleteLeftovers } from '#core/jobs/delete-leftovers.ts';
-import { isLoadJob, jobStates } from '#core/jobs/runs.ts';
-import type { Lake } from '#core/lake.ts';
+import { crawlNow } from '../crawl-now.ts';
 import { examples } from '../options.ts';
-import { count } from '../output/quantities.ts';
 import { outcomesOf } from '../reports/run-report.ts';
 import { type Session, withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { note, say } from '../terminal.ts';
-import { heldFiles } from './held.ts';
 
 /** A file that is still being written is looked at this many times, and then left for later. */
 const LOOKS = 3;
@@ -24,23 +21,6 @@ export function addSync(program: Command): void {
     .description('load whatever is new in landing/, and finish interrupted work')
     .addHelpText('after', examples('cp may.csv lake/landing/trips/ && mastic sync', 'mastic sync --stage prod'))
     .action((_, command: Command) => withSession(command, 'writes', sync));
-}
-
-export async function crawlNow(
-  { lake, runtime }: Session,
-  crawler: Crawler,
-  cause: Crawl['cause'],
-  report: (activity: string) => void,
-): Promise<Crawl> {
-  const crawl = await runCrawler(lake, crawler, cause, (hints) => {
-    report(`Crawling ${count(hints.length, 'file')}`);
-    return runtime.workers.crawl(hints);
-  });
-  if (crawl.error) {
-    note(`Crawler ${crawler.name} failed: ${crawl.error}`);
-    process.exitCode = 1;
-  }
-  return crawl;
 }
 
 async function sync(session: Session): Promise<void> {
@@ -54,7 +34,7 @@ async function sync(session: Session): Promise<void> {
         await lake.store.resendEvents();
         return {
           tables: (await sourceTables(lake)).map(({ name }) => name),
-          afterLoads: (waiting) => finishJobs(lake, waiting),
+          afterLoads: (waiting) => awaitJobs(lake, waiting),
         };
       },
       { unfinished: true },
@@ -64,14 +44,6 @@ async function sync(session: Session): Promise<void> {
     if (!outcomes.flat().some(({ verdict }) => verdict.state === 'missed')) break;
   }
   await deleteLeftovers(lake);
-}
-
-/** Sees to the runs of users' jobs that are under way or waiting, as their process may have died. */
-async function finishJobs(lake: Lake, waiting: Waiting): Promise<void> {
-  for (const { job, lease, queue = [] } of await collect(lake.store.scan(jobStates))) {
-    if (!isLoadJob(job))
-      for (const { runId } of [...(lease ? [lease] : []), ...queue]) await awaitRun(lake, runId, waiting);
-  }
 }
 
 async function sayNothingNew(session: Session): Promise<void> {

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
+import { count } from '#core/count.ts';
 import type { QueryResult } from '#core/ports/engine.ts';
-import { count } from './quantities.ts';
 import { alignedLine, cellText, heading, layOut } from './text-table.ts';
 
 export type ResultFormat = 'table' | 'csv' | 'json';

@@ -1,5 +1,5 @@
 import { isLandingTable, splitName } from '#core/catalog/table-names.ts';
-import type { Hold } from '#core/schema/hold.ts';
+import { type Hold, placeOfHold } from '#core/schema/hold.ts';
 import { FileSettings } from '#core/settings/table-settings.ts';
 import type { Session } from '../session.ts';
 
@@ -24,8 +24,7 @@ export function fixesFor({ suggest }: Session, { table, key, hold }: Held): { do
 }
 
 export function heldLines(session: Session, held: Held): string[] {
-  const { line, column, cause, remedy } = held.hold;
-  const place = [held.key, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(', ');
+  const { cause, remedy } = held.hold;
   const fixes = fixesFor(session, held).map(({ does, command }) => `    ${`${does}:`.padEnd(15)}${command}`);
-  return [`Held ${place}: ${cause}.`, `  ${remedy}`, ...fixes];
+  return [`Held ${placeOfHold(held.key, held.hold)}: ${cause}.`, `  ${remedy}`, ...fixes];
 }

@@ -1,7 +1,7 @@
+import { count } from '#core/count.ts';
 import type { Metrics, RuleResult } from '#core/quality/evaluation.ts';
 import { showNumber } from '#core/quality/judge-metric.ts';
 import type { QualityResult, ResultSummary } from '#core/quality/results.ts';
-import { count } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
 
 export const scoreOf = ({ passed, total }: ResultSummary): string => `${passed} of ${total}`;

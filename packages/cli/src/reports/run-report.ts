@@ -1,9 +1,10 @@
-import { rejectedName } from '#core/catalog/table-names.ts';
+import { isLandingTable, rejectedName } from '#core/catalog/table-names.ts';
 import { versionsOf } from '#core/catalog/tables.ts';
 import { someOf, sum } from '#core/collections.ts';
+import { count } from '#core/count.ts';
 import { type FileOutcome, runOutcomes } from '#core/jobs/load/outcomes.ts';
 import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
-import { count, duration } from '../output/quantities.ts';
+import { duration } from '../output/quantities.ts';
 import type { Session } from '../session.ts';
 import { note, say } from '../terminal.ts';
 import { heldLines } from './held-file.ts';
@@ -98,7 +99,7 @@ function fileNotes(table: string, { key, verdict, counts, notes = [], loads }: F
   if (counts?.rejected) own.push(`${count(counts.rejected, 'row')} rejected, and kept in ${rejectedName(table)}.`);
   if (verdict.state === 'missed')
     own.push('It changed or went away while it was being read, so none of it was loaded.');
-  if (verdict.state === 'gone' && loads.length > 0 && table.startsWith('landing.'))
+  if (verdict.state === 'gone' && loads.length > 0 && isLandingTable(table))
     own.push('It is gone; the rows loaded from it stay.');
   return own.map((line) => `${key}: ${line}`);
 }

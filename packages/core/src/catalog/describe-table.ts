@@ -1,4 +1,4 @@
-import { collect, groupBy, sum } from '../collections.ts';
+import { collect, groupBy, sortedBy, sum } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import { findColumn } from '../schema/declared.ts';
 import { explainColumn } from '../schema/explain-column.ts';
@@ -51,7 +51,8 @@ export interface TableDescription extends Partial<Amounts> {
     type: string;
     comment?: string;
     why: string;
-    note?: string /** The types of sensitive data that it seems to hold. */;
+    note?: string;
+    /** The types of sensitive data that it seems to hold. */
     sensitive?: string[];
   }[];
   partitionKeys: string[];
@@ -120,7 +121,7 @@ export async function describeTable(lake: Lake, table: SourceTable | TargetTable
       typeName(version?.partitionTypes?.[n] ?? { kind: 'string' }),
     ),
     format: table.kind === 'target' ? (version?.layout?.format ?? 'parquet') : undefined,
-    partitions: partitions.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    partitions: sortedBy(partitions, ({ path }) => path),
     settings,
     fileList: members.map(({ key, state, rows, bytes }) => ({ key, state, rows, bytes })),
   };

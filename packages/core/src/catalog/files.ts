@@ -31,6 +31,13 @@ export interface Verdict {
   declined?: string;
 }
 
+/** A request to take a file's rows out, made at `position` of the log while the file had `version`. */
+export interface Forget {
+  position: number;
+  version?: string;
+  purge: boolean;
+}
+
 export interface FileRecord {
   key: string;
   crawler: string;
@@ -46,7 +53,7 @@ export interface FileRecord {
   deletedAt?: number;
   /** The user overruled holds on this version. */
   accepted?: boolean;
-  forget?: { position: number; version?: string; purge: boolean };
+  forget?: Forget;
   purgedAt?: number;
   /** One, unless the file's generations were appended. */
   loads: Load[];
@@ -84,6 +91,9 @@ export const fingerprintSlot = (table: string, partitionId: string, fingerprint:
   shelf<string>(`fingerprints#${table}`).at(digest(partitionId + fingerprint));
 
 export const isPending = (file: FileRecord): boolean => (file.verdict?.position ?? 0) < file.position;
+
+export const waitingForget = ({ forget, verdict }: FileRecord): Forget | undefined =>
+  forget && forget.position > (verdict?.position ?? 0) ? forget : undefined;
 
 /** The value of `_source_file`. No file can lie under another, so the suffix clashes with no key. */
 export function originOf(file: FileRecord): string {

@@ -1,3 +1,4 @@
+import { sortedBy } from '../collections.ts';
 import { plainName } from '../schema/names.ts';
 
 /** Keys and values in folder order. */
@@ -54,4 +55,4 @@ export function partitionProblem(partition: Partition): string | undefined {
 
 /** Equal for the same values, in whatever order the folders give them. */
 export const partitionId = (partition: Partition): string =>
-  JSON.stringify(partition.filter(([, value]) => value !== null).toSorted(([a], [b]) => (a < b ? -1 : 1)));
+  JSON.stringify(sortedBy(partition, ([key]) => key).filter(([, value]) => value !== null));

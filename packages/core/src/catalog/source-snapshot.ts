@@ -1,4 +1,4 @@
-import { collect } from '../collections.ts';
+import { collect, sortedBy } from '../collections.ts';
 import { runOutcomes, withOutcome } from '../jobs/load/outcomes.ts';
 import { jobStates, loadJobOf } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
@@ -35,7 +35,7 @@ export async function readSourceSnapshot(lake: Lake, table: string, keys?: strin
       const outcome = outcomes.get(record.key);
       return outcome ? withOutcome(record, outcome) : record;
     });
-    return { ...source, position: head?.position ?? 0, version, files: files.sort((a, b) => (a.key < b.key ? -1 : 1)) };
+    return { ...source, position: head?.position ?? 0, version, files: sortedBy(files, ({ key }) => key) };
   }
 }
 

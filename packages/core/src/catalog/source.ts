@@ -1,6 +1,7 @@
-import picomatch from 'picomatch';
+import { sortedBy } from '../collections.ts';
 import { classifierFor } from '../crawler/classifiers.ts';
 import type { CrawlerRules } from '../crawler/crawler.ts';
+import { matchesGlob } from '../crawler/file-names.ts';
 import { digest } from '../ids.ts';
 import type { Lake } from '../lake.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
@@ -32,19 +33,16 @@ export function tableReadSettings(settings: TableSettings): ReadSettings {
   return reading;
 }
 
-const matchesFile = (pattern: string, key: string): boolean =>
-  pattern === key || picomatch.isMatch(key, pattern, { dot: true, basename: !pattern.includes('/') });
-
 /** The classifier's settings, overruled by the table's, overruled by the file's own. */
 export function fileReadSettings(rules: CrawlerRules, settings: TableSettings, key: string): ReadSettings {
   const own = Object.entries(settings.files ?? {}).flatMap(([pattern, set]) =>
-    matchesFile(pattern, key) ? [set] : [],
+    pattern === key || matchesGlob(key, pattern) ? [set] : [],
   );
   return [classifierFor(rules.classifiers, key), tableReadSettings(settings), ...own].reduce(mergeSettings, {});
 }
 
 const inKeyOrder = (_: string, value: unknown): unknown =>
-  isMapping(value) ? Object.entries(value).toSorted(([a], [b]) => (a < b ? -1 : 1)) : value;
+  isMapping(value) ? sortedBy(Object.entries(value), ([key]) => key) : value;
 
 /** Changes exactly when a loaded file must be read again. Renames and the reject limit change no loaded value. */
 export function readingOf(source: Source, key: string): string {

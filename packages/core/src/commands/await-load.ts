@@ -1,6 +1,6 @@
 import { logHead } from '../catalog/change-log.ts';
 import { requestRun } from '../jobs/request-run.ts';
-import { type JobState, jobStates, loadJobOf } from '../jobs/runs.ts';
+import { blankJobState, type JobState, jobStates, loadJobOf } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { awaitRun, type Waiting } from './await-run.ts';
 
@@ -20,7 +20,7 @@ export async function awaitLoad(lake: Lake, table: string, waiting: Waiting): Pr
 }
 
 async function awaitBookmark(lake: Lake, job: string, goal: number, waiting: Waiting): Promise<boolean> {
-  const read = async (): Promise<JobState> => (await lake.store.value(jobStates.at(job))) ?? { job, bookmark: 0 };
+  const read = async (): Promise<JobState> => (await lake.store.value(jobStates.at(job))) ?? blankJobState(job);
   // A failure from before this command, or of a process that died, deserves one more try.
   let triedHere = false;
   for (let state = await read(); state.bookmark < goal || state.lease?.committed; state = await read()) {

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { collect } from '../collections.ts';
 import { MasticError } from '../errors.ts';
 import { queueRun } from '../jobs/queue-run.ts';
 import { recoverJob } from '../jobs/recover-job.ts';
 import { requestRun } from '../jobs/request-run.ts';
-import { jobStates, type Run, type RunRequest, runs } from '../jobs/runs.ts';
+import { isLoadJob, jobStates, type Run, type RunRequest, runs, unfinishedRuns } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { untilCommitted } from '../store/until-committed.ts';
 
@@ -36,6 +37,12 @@ export async function awaitRun(lake: Lake, runId: string, { pollMs, onProgress }
     await (job.lease ? recoverJob(lake, job) : requestRun(lake, run.job));
     await sleep(pollMs);
   }
+}
+
+/** Sees to the runs of users' jobs that are under way or waiting, as their process may have died. */
+export async function awaitJobs(lake: Lake, waiting: Waiting): Promise<void> {
+  const states = (await collect(lake.store.scan(jobStates))).filter(({ job }) => !isLoadJob(job));
+  for (const runId of states.flatMap(unfinishedRuns)) await awaitRun(lake, runId, waiting);
 }
 
 /** Queues a run of a user's job, and gives its id. */

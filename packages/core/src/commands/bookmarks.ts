@@ -4,7 +4,7 @@ import { MasticError } from '../errors.ts';
 import { advanceExternalFeed } from '../external/external-feed.ts';
 import { NO_PROGRESS, type Progress } from '../jobs/graph/progress.ts';
 import type { SourceRef, StoredJob } from '../jobs/graph/stored-job.ts';
-import { type JobState, jobStates, runs } from '../jobs/runs.ts';
+import { blankJobState, findRun, type JobState, jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { update } from '../store/changes.ts';
 import { untilCommitted } from '../store/until-committed.ts';
@@ -42,7 +42,7 @@ export async function readBookmarks(lake: Lake, job: StoredJob): Promise<{ pause
 function editState(lake: Lake, job: string, edit: (progress: Progress) => Partial<JobState>): Promise<void> {
   return untilCommitted(async () => {
     const read = await lake.store.get(jobStates.at(job));
-    const state = read?.value ?? { job, bookmark: 0 };
+    const state = read?.value ?? blankJobState(job);
     if (state.lease)
       throw new MasticError(
         `Job ${job} is running. Wait for run ${state.lease.runId}, or end it with \`mastic stop ${job}\`.`,
@@ -75,7 +75,7 @@ export const resetBookmarks = (lake: Lake, job: string): Promise<void> => moveTo
 
 /** To where that run left them, so that the next run reads all that came after it. */
 export async function rewindBookmarks(lake: Lake, job: string, runId: string): Promise<void> {
-  const run = runId ? await lake.store.value(runs.at(runId)) : undefined;
+  const run = await findRun(lake, runId);
   if (run?.job !== job || !run.bookmarks)
     throw new MasticError(
       `Job ${job} has no run ${runId} that succeeded. \`mastic runs --job ${job}\` lists its runs.`,

@@ -1,8 +1,8 @@
-import { curatedName } from '../catalog/table-names.ts';
+import { curatedName, isLandingTable } from '../catalog/table-names.ts';
 import { manifestOf, tables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
 import { allJobs, type StoredJob } from '../jobs/graph/stored-job.ts';
-import { jobStates, type Run, runs } from '../jobs/runs.ts';
+import { findRun, jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { askForRun, awaitRun, type Waiting } from './await-run.ts';
 
@@ -10,9 +10,7 @@ import { askForRun, awaitRun, type Waiting } from './await-run.ts';
 export async function runDownstream(lake: Lake, sources: string[], cause: string, waiting: Waiting): Promise<void> {
   const logs = new Map((await collect(lake.store.scan(tables))).map((table) => [table.name, manifestOf(table)]));
   const reads = (job: StoredJob) => job.reads.map((name) => logs.get(name) ?? name);
-  const changed = new Set(
-    sources.flatMap((table) => (table.startsWith('landing.') ? [table, curatedName(table)] : [table])),
-  );
+  const changed = new Set(sources.flatMap((table) => (isLandingTable(table) ? [table, curatedName(table)] : [table])));
   let left = await allJobs(lake);
   while (left.length > 0) {
     const unsettled = new Set(left.flatMap(({ writes }) => writes));
@@ -28,7 +26,7 @@ export async function runDownstream(lake: Lake, sources: string[], cause: string
 
 /** The targets should lose those rows and change in no other way. */
 async function lastArguments(lake: Lake, runId: string | undefined): Promise<Record<string, string> | undefined> {
-  const run: Run | undefined = runId ? await lake.store.value(runs.at(runId)) : undefined;
+  const run = await findRun(lake, runId);
   return !run || (run.state === 'SUCCEEDED' && !run.request?.undo)
     ? run?.request?.arguments
     : lastArguments(lake, run.previousRun);

@@ -1,4 +1,4 @@
-import { collect } from '../collections.ts';
+import { collect, sortedBy } from '../collections.ts';
 import { jobStates, type Run, runs } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 
@@ -31,6 +31,6 @@ export class RunFollower {
       this.seen.set(job, ofJob.at(-1)?.id ?? this.seen.get(job));
       ended.push(...ofJob);
     }
-    return ended.sort((a, b) => (a.startedAt < b.startedAt ? -1 : 1));
+    return sortedBy(ended, ({ startedAt }) => startedAt);
   }
 }

@@ -1,4 +1,4 @@
-import { type FileRecord, fileSlot, filesOf } from '../catalog/files.ts';
+import { type FileRecord, fileSlot, filesOf, waitingForget } from '../catalog/files.ts';
 import { requeueFile } from '../catalog/requeue-file.ts';
 import { sourceTables } from '../catalog/tables.ts';
 import { someOf, unique } from '../collections.ts';
@@ -60,9 +60,9 @@ export async function acceptFile(lake: Lake, matches: KnownFile[]): Promise<void
 
 export async function forgetFile(lake: Lake, matches: KnownFile[], { purge }: { purge: boolean }): Promise<void> {
   for (const { table, record } of matches) {
-    await requeueFile(lake, table, record.key, ({ object, forget, verdict }, position) => {
-      const purgeWaiting = forget?.purge === true && forget.position > (verdict?.position ?? 0);
-      return { accepted: undefined, forget: { position, version: object?.version, purge: purge || purgeWaiting } };
-    });
+    await requeueFile(lake, table, record.key, (file, position) => ({
+      accepted: undefined,
+      forget: { position, version: file.object?.version, purge: purge || waitingForget(file)?.purge === true },
+    }));
   }
 }

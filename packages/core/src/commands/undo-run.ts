@@ -2,7 +2,7 @@ import { appendToLog } from '../catalog/change-log.ts';
 import { readSource } from '../catalog/source.ts';
 import { MasticError } from '../errors.ts';
 import { planUndo } from '../jobs/load/plan-undo.ts';
-import { runs } from '../jobs/runs.ts';
+import { findRun } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { untilCommitted } from '../store/until-committed.ts';
 import { askForRun } from './await-run.ts';
@@ -15,7 +15,7 @@ export async function undoRun(lake: Lake, table: string, runId: string): Promise
 
 /** The same for one target of a user's job. Gives the id of the run that does it. */
 export async function undoJobRun(lake: Lake, job: string, manifest: string, runId: string): Promise<string> {
-  const run = runId ? await lake.store.value(runs.at(runId)) : undefined;
+  const run = await findRun(lake, runId);
   const target = run?.targets.find(({ table }) => table === manifest);
   if (!target)
     throw new MasticError(

@@ -1,6 +1,5 @@
 import { collect, sum } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
-import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
 import type { StoredJob } from '../jobs/graph/stored-job.ts';
 import { underLease } from '../jobs/lease.ts';
 import { logEntry } from '../jobs/run-log.ts';
@@ -8,6 +7,7 @@ import type { Lake } from '../lake.ts';
 import { INTERNAL, stagedKey } from '../layout.ts';
 import type { RunRef } from '../ports/runner.ts';
 import { update } from '../store/changes.ts';
+import { storedTarget } from '../targets/manifest.ts';
 import { dropsAnyOf, planRewrites } from '../targets/plan-rewrites.ts';
 import { prepareCommit } from '../targets/prepare-commit.ts';
 import { type Extraction, lastReads, originOfRead } from './extraction.ts';

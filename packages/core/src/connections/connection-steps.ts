@@ -1,12 +1,8 @@
-import { unique } from '../collections.ts';
 import type { Crawler } from '../crawler/crawler.ts';
 import type { CrawlerDefinition } from '../definitions/definitions.ts';
 import { at, type DefinitionFile } from '../definitions/parse-definitions.ts';
-import { actionOf, type Step } from '../definitions/steps.ts';
+import { type Step, stepsByName } from '../definitions/steps.ts';
 import type { Lake } from '../lake.ts';
-import { update } from '../store/changes.ts';
-import { sameWhenStored } from '../store/format.ts';
-import { untilCommitted } from '../store/until-committed.ts';
 import { allConnections, type Connection, pickConnection, storedConnections } from './connection.ts';
 import { resolveConnection } from './resolve-connection.ts';
 
@@ -32,18 +28,9 @@ export function resolveRemotePaths(file: DefinitionFile, name: string, crawler: 
 }
 
 export async function connectionSteps(lake: Lake, file: DefinitionFile): Promise<Step[]> {
-  const byName = (all: Connection[]) => new Map(all.map((connection) => [connection.name, connection]));
-  const [wanted, stored] = [byName(resolveConnections(file)), byName(await allConnections(lake))];
-  return unique([...wanted.keys(), ...stored.keys()])
-    .filter((name) => !sameWhenStored(wanted.get(name), stored.get(name)))
-    .map((name) => ({
-      action: actionOf(stored.get(name), wanted.get(name)),
-      what: `connection ${name}`,
-      apply: () => storeConnection(lake, name, wanted.get(name)),
-    }));
+  const things = { wanted: resolveConnections(file), stored: await allConnections(lake) };
+  return stepsByName('connection', things, (name, connection) => storeConnection(lake, name, connection));
 }
 
-export function storeConnection({ store }: Lake, name: string, connection: Connection | undefined): Promise<void> {
-  const slot = storedConnections.at(name);
-  return untilCommitted(async () => store.transact([update(slot, await store.get(slot), connection)]));
-}
+export const storeConnection = ({ store }: Lake, name: string, connection: Connection | undefined): Promise<void> =>
+  store.replace(storedConnections.at(name), connection);

@@ -1,11 +1,10 @@
 import { unique } from '../collections.ts';
-import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
 import type { Lake } from '../lake.ts';
 import { columnsOf } from '../query/staging.ts';
 import { findColumn } from '../schema/declared.ts';
 import { shelf } from '../store/changes.ts';
 import { commitsBetween } from '../targets/feed.ts';
-import { commitsOf, readManifest, type TargetCommit } from '../targets/manifest.ts';
+import { commitsOf, readManifest, storedTarget, type TargetCommit } from '../targets/manifest.ts';
 import { type Output, placesOf } from '../targets/outputs.ts';
 import { findConnection } from './connection.ts';
 import type { DatabaseTarget } from './database-target.ts';

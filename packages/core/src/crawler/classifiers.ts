@@ -1,6 +1,5 @@
-import picomatch from 'picomatch';
 import type { Format, ReadSettings } from '../settings/read-settings.ts';
-import { extensionOf } from './file-names.ts';
+import { extensionOf, matchesGlob } from './file-names.ts';
 
 export interface Classifier {
   name: string;
@@ -23,7 +22,7 @@ const FORMAT_OF_EXTENSION = new Map<string, Format>([
 ]);
 
 function takes({ files, settings }: Classifier, key: string): boolean {
-  if (files) return picomatch.isMatch(key, files, { dot: true, basename: !files.includes('/') });
+  if (files) return matchesGlob(key, files);
   return (FORMAT_OF_EXTENSION.get(extensionOf(key)) ?? settings.format) === settings.format;
 }
 

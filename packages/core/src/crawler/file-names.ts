@@ -1,3 +1,4 @@
+import picomatch from 'picomatch';
 import { plainName } from '../schema/names.ts';
 
 const COMPRESSION = /\.(gz|gzip|zst|zstd|bz2|zip)$/i;
@@ -12,6 +13,10 @@ export const extensionOf = (key: string): string =>
   EXTENSION.exec(baseName(key).replace(COMPRESSION, ''))?.[1]?.toLowerCase() ?? '';
 
 export const stemOf = (name: string): string => name.replace(COMPRESSION, '').replace(EXTENSION, '');
+
+/** A glob with no `/` is matched against the file's name alone. */
+export const matchesGlob = (key: string, glob: string): boolean =>
+  picomatch.isMatch(key, glob, { dot: true, basename: !glob.includes('/') });
 
 /** Hidden, temporary and unfinished files and folders. */
 export const isIgnored = (name: string): boolean =>

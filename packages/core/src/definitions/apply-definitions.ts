@@ -5,7 +5,6 @@ import type { Runtime } from '../ports/runtime.ts';
 import { resolveRulesets, rulesetSteps, withRules } from '../quality/plan-rulesets.ts';
 import { schemaSteps } from '../registry/schema-steps.ts';
 import { reviewMasking } from '../sensitive/review-jobs.ts';
-import { overwrite } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
 import { triggerSteps } from '../triggers/plan-triggers.ts';
@@ -72,7 +71,7 @@ async function bucketSteps({ store }: Lake, file: DefinitionFile): Promise<Step[
     {
       action: 'change',
       what: 'buckets',
-      apply: async () => void (await store.transact([overwrite(appliedBuckets, buckets)])),
+      apply: () => store.replace(appliedBuckets, buckets),
     },
   ];
 }

@@ -4,11 +4,11 @@ import { collect } from '../collections.ts';
 import { connectedVersion } from '../connections/connected-table.ts';
 import { sourceProblems } from '../connections/source-problems.ts';
 import { externalVersion } from '../external/read-external.ts';
-import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
 import { labelOf, type SourceRef, type StoredJob } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import type { GraphEngine, TableColumns } from '../ports/graph-engine.ts';
 import { columnsOf } from '../query/staging.ts';
+import { storedTarget } from '../targets/manifest.ts';
 import type { ResolvedJob } from './resolve-jobs.ts';
 
 export interface CheckedJob extends ResolvedJob {

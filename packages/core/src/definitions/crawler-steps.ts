@@ -1,28 +1,19 @@
 import { appendToLog } from '../catalog/change-log.ts';
 import { sourceTables, tables } from '../catalog/tables.ts';
-import { collect, unique } from '../collections.ts';
+import { collect } from '../collections.ts';
 import { type Crawler, namedCrawlers } from '../crawler/crawler.ts';
 import type { Lake } from '../lake.ts';
 import { PATHS } from '../layout.ts';
 import { update } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { untilCommitted } from '../store/until-committed.ts';
-import { actionOf, type Step } from './steps.ts';
+import { type Step, stepsByName } from './steps.ts';
 
 /** The crawlers of tables made by hand belong to no file, and stay. */
 export async function crawlerSteps(lake: Lake, crawlers: Crawler[]): Promise<Step[]> {
-  const byName = (all: Crawler[]) => new Map(all.map((crawler) => [crawler.name, crawler]));
-  const wanted = byName(crawlers);
-  const stored = byName(
-    (await collect(lake.store.scan(namedCrawlers))).filter(({ table, database }) => !table || database === PATHS),
-  );
-  return unique([...wanted.keys(), ...stored.keys()])
-    .filter((name) => !sameWhenStored(wanted.get(name), stored.get(name)))
-    .map((name) => ({
-      action: actionOf(stored.get(name), wanted.get(name)),
-      what: `crawler ${name}`,
-      apply: () => storeCrawler(lake, name, wanted.get(name)),
-    }));
+  const all = await collect(lake.store.scan(namedCrawlers));
+  const stored = all.filter(({ table, database }) => !table || database === PATHS);
+  return stepsByName('crawler', { wanted: crawlers, stored }, (name, crawler) => storeCrawler(lake, name, crawler));
 }
 
 /** Its tables first, so that an interrupted `apply` still sees a difference next time. */
@@ -37,6 +28,5 @@ async function storeCrawler(lake: Lake, name: string, crawler: Crawler | undefin
       ]);
     });
   }
-  const slot = namedCrawlers.at(name);
-  await untilCommitted(async () => lake.store.transact([update(slot, await lake.store.get(slot), crawler)]));
+  await lake.store.replace(namedCrawlers.at(name), crawler);
 }

@@ -1,7 +1,6 @@
 import { collect, unique } from '../collections.ts';
 import { planStages, type Stage } from '../graph/stages.ts';
 import { definitionDigest, losesSource, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
-import { storedTarget } from '../jobs/graph/plan-job-targets.ts';
 import { labelOf, type StoredJob, storedJobs, type TargetRef } from '../jobs/graph/stored-job.ts';
 import { jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
@@ -10,6 +9,7 @@ import { declareSchema } from '../schema/declared.ts';
 import { overwrite, update } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { untilCommitted } from '../store/until-committed.ts';
+import { storedTarget } from '../targets/manifest.ts';
 import { folderSlot } from '../targets/target-folders.ts';
 import type { CheckedJob } from './check-jobs.ts';
 import { actionOf, type Step } from './steps.ts';

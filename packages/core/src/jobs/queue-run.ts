@@ -2,7 +2,7 @@ import { digest, now, timeOrderedId } from '../ids.ts';
 import type { Lake } from '../lake.ts';
 import { type Change, create, update } from '../store/changes.ts';
 import { requestRun } from './request-run.ts';
-import { blankRun, jobStates, type RunRequest, runs } from './runs.ts';
+import { blankJobState, blankRun, jobStates, type RunRequest, runs } from './runs.ts';
 
 /**
  * Asks for a run of a user's job, in one transaction with the caller's changes, and gives its id; undefined if that
@@ -16,7 +16,7 @@ export async function queueRun(
 ): Promise<string | undefined> {
   const slot = jobStates.at(job);
   const read = await lake.store.get(slot);
-  const state = read?.value ?? { job, bookmark: 0 };
+  const state = read?.value ?? blankJobState(job);
   const key = digest(
     JSON.stringify([Object.entries(request.arguments ?? {}).sort(), request.full === true, request.undo]),
   );

@@ -3,7 +3,17 @@ import { now, timeOrderedId } from '../ids.ts';
 import type { Lake } from '../lake.ts';
 import { type Stored, update } from '../store/changes.ts';
 import { storedJobs } from './graph/stored-job.ts';
-import { blankRun, isLoadJob, type JobState, jobStates, type Lease, type Run, runs, tableOfJob } from './runs.ts';
+import {
+  blankJobState,
+  blankRun,
+  isLoadJob,
+  type JobState,
+  jobStates,
+  type Lease,
+  type Run,
+  runs,
+  tableOfJob,
+} from './runs.ts';
 
 interface Start {
   stored?: Stored<Run>;
@@ -18,7 +28,7 @@ interface Start {
 export async function requestRun(lake: Lake, job: string, { afterFailure = false } = {}): Promise<boolean> {
   const slot = jobStates.at(job);
   const read = await lake.store.get(slot);
-  const state = read?.value ?? { job, bookmark: 0 };
+  const state = read?.value ?? blankJobState(job);
   if (state.lease) return false;
   const start = await (isLoadJob(job) ? nextLoad(lake, state, afterFailure) : nextQueued(lake, state));
   if (!start) return false;

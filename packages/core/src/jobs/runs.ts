@@ -1,3 +1,4 @@
+import type { Lake } from '../lake.ts';
 import { shelf } from '../store/changes.ts';
 import type { TargetBooks } from '../targets/prepare-commit.ts';
 import type { Progress } from './graph/progress.ts';
@@ -95,6 +96,16 @@ export interface Run {
 
 export const jobStates = shelf<JobState>('jobs');
 export const runs = shelf<Run>('runs');
+
+export const blankJobState = (job: string): JobState => ({ job, bookmark: 0 });
+
+/** For an id that a user typed, or that may be absent. The catalog refuses an empty key. */
+export const findRun = async ({ store }: Lake, id: string | undefined): Promise<Run | undefined> =>
+  id ? store.value(runs.at(id)) : undefined;
+
+/** The run that holds the lease, then those that wait for it. */
+export const unfinishedRuns = ({ lease, queue = [] }: JobState): string[] =>
+  [...(lease ? [lease] : []), ...queue].map(({ runId }) => runId);
 
 export const blankRun = (id: string, job: string, startedAt: string): Run => ({
   id,

@@ -1,4 +1,5 @@
 import { sum } from '../collections.ts';
+import { count } from '../count.ts';
 import type { Lake } from '../lake.ts';
 import type { NextStep, RunRef } from '../ports/runner.ts';
 import { underLease } from './lease.ts';
@@ -13,8 +14,7 @@ export async function startRound(
   verb: string,
   round: Shard,
 ): Promise<NextStep> {
-  const files = sum(round.tasks, fileCountOf);
-  const activity = `${verb} ${files.toLocaleString('en-US')} ${files === 1 ? 'file' : 'files'}`;
+  const activity = `${verb} ${count(sum(round.tasks, fileCountOf), 'file')}`;
   if (!(await underLease(lake, ref, () => ({ run: { activity } })))) return { kind: 'done' };
   return storeRound(lake.objects, ref, state, round);
 }

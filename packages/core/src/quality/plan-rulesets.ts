@@ -1,20 +1,17 @@
 import { parseTableName } from '../catalog/table-names.ts';
 import { tableSettings } from '../catalog/tables.ts';
-import { collect, unique } from '../collections.ts';
+import { collect } from '../collections.ts';
 import { tidyLocation } from '../crawler/crawl-path.ts';
 import { at, DefinitionError, type DefinitionFile } from '../definitions/parse-definitions.ts';
 import { resolveBuckets } from '../definitions/resolve-crawlers.ts';
 import type { ResolvedJob } from '../definitions/resolve-jobs.ts';
-import { actionOf, type Step } from '../definitions/steps.ts';
+import { type Step, stepsByName } from '../definitions/steps.ts';
 import { MasticError } from '../errors.ts';
 import type { JobNode } from '../graph/job-nodes.ts';
 import type { Lake } from '../lake.ts';
 import { CURATED, isOwnOutput, LANDING } from '../layout.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import { effectiveSettings } from '../settings/table-settings.ts';
-import { update } from '../store/changes.ts';
-import { sameWhenStored } from '../store/format.ts';
-import { untilCommitted } from '../store/until-committed.ts';
 import { parseRuleset } from './dqdl/parse-ruleset.ts';
 import { DqdlError } from './dqdl/tokens.ts';
 import { retryHeld } from './retry-held.ts';
@@ -95,21 +92,13 @@ export function withRules(resolved: ResolvedJob, known: Ruleset[]): ResolvedJob 
 }
 
 export async function rulesetSteps(lake: Lake, all: Ruleset[]): Promise<Step[]> {
-  const byName = (list: Ruleset[]) => new Map(list.map((ruleset) => [ruleset.name, ruleset]));
-  const [wanted, stored] = [byName(all), byName(await listRulesets(lake))];
-  return unique([...wanted.keys(), ...stored.keys()])
-    .filter((name) => !sameWhenStored(wanted.get(name), stored.get(name)))
-    .map((name) => ({
-      action: actionOf(stored.get(name), wanted.get(name)),
-      what: `ruleset ${name}`,
-      apply: () => storeRuleset(lake, name, wanted.get(name)),
-    }));
+  const stored = await listRulesets(lake);
+  return stepsByName('ruleset', { wanted: all, stored }, (name, ruleset) => storeRuleset(lake, name, ruleset));
 }
 
 /** Stores a ruleset whose syntax has been checked, or removes one. The files that it held are judged again. */
 export async function storeRuleset(lake: Lake, name: string, ruleset: Ruleset | undefined): Promise<void> {
-  const slot = rulesets.at(name);
-  await untilCommitted(async () => lake.store.transact([update(slot, await lake.store.get(slot), ruleset)]));
+  await lake.store.replace(rulesets.at(name), ruleset);
   if (!ruleset) return;
   for (const layers of await collect(lake.store.scan(tableSettings))) {
     if (effectiveSettings(layers).ruleset === name) await retryHeld(lake, layers.table);

@@ -4,7 +4,7 @@ import { inputFile, readUnchanged } from '../crawler/input-files.ts';
 import { MasticError } from '../errors.ts';
 import { packFiles } from '../jobs/tasks.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
-import type { Hold } from '../schema/hold.ts';
+import { type Hold, placeOfHold } from '../schema/hold.ts';
 import type { TableSchema } from '../schema/schema.ts';
 import type { StagingPlace } from './staging.ts';
 import { checkPresence, type RawTableFile } from './table-contents.ts';
@@ -14,9 +14,10 @@ const changedError = (keys: string[]) =>
     `${someOf(keys)} changed after the last crawl. Run \`mastic sync\`, or \`mastic crawl NAME\` for a named crawler, and try again.`,
   );
 
-function unreadableError(key: string, { line, column, cause }: Hold): MasticError {
-  const place = [key, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(', ');
-  return new MasticError(`${place} cannot be read: ${cause}. Mend the file, or how its table is defined.`);
+function unreadableError(key: string, hold: Hold): MasticError {
+  return new MasticError(
+    `${placeOfHold(key, hold)} cannot be read: ${hold.cause}. Mend the file, or how its table is defined.`,
+  );
 }
 
 /** Turns users' files of one partition into Parquet. Unless `skipGone`, one that has been deleted is an error. */

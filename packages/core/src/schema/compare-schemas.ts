@@ -1,3 +1,4 @@
+import { count } from '../count.ts';
 import { inferType, isProvisional } from './infer-type.ts';
 import { has, isNested, leavesOf, markOf, orderOf, type Profile } from './profile.ts';
 import { allColumns, type Column, columnId, type TableSchema } from './schema.ts';
@@ -115,9 +116,7 @@ export function describeChanges(
   const [first] = b.columns;
   if (a.columns.length === 0 && first) {
     const file = firstFileOf(first);
-    return [
-      `Created with ${b.columns.length} ${b.columns.length === 1 ? 'column' : 'columns'}${file ? `, from ${file}` : ''}.`,
-    ];
+    return [`Created with ${count(b.columns.length, 'column')}${file ? `, from ${file}` : ''}.`];
   }
   const inA = counterpartsIn(a.columns);
   const blame = (column: Column) => {

@@ -34,3 +34,7 @@ export interface Hold {
   /** The same for files that failed a ruleset together. */
   batch?: string;
 }
+
+/** `landing/orders/may.csv, line 7, column amount` */
+export const placeOfHold = (key: string, { line, column }: Hold): string =>
+  [key, line && `line ${line}`, column && `column ${column}`].filter(Boolean).join(', ');

@@ -5,10 +5,10 @@ import { MasticError } from '../errors.ts';
 import { digest } from '../ids.ts';
 import type { LoadState } from '../jobs/load/load-state.ts';
 import type { FileOutcome } from '../jobs/load/outcomes.ts';
-import type { TargetPlan } from '../jobs/load/plan-targets.ts';
 import { takeUpTable } from '../jobs/load/take-up.ts';
 import type { Lake } from '../lake.ts';
 import { readManifest } from '../targets/manifest.ts';
+import type { TargetPlan } from '../targets/prepare-commit.ts';
 import { unmaskable } from './table-masking.ts';
 import { withoutExamples } from './without-examples.ts';
 

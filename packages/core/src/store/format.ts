@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { MasticError } from '../errors.ts';
 
 /** Stamped on every record and document. Raise it with a migration whenever a stored shape changes. */
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 export const encode = (content: object): string => JSON.stringify({ format: FORMAT_VERSION, ...content });
 

@@ -5,9 +5,10 @@ import { randomId } from '../ids.ts';
 import { spillKey } from '../layout.ts';
 import { RECORD_LIMITS, type RecordWrite, type StoredRecord } from '../ports/records.ts';
 import type { Ports } from '../ports/runtime.ts';
-import { type Change, overwrite, type Shelf, type Slot, type Stored, shelf, sortKey } from './changes.ts';
+import { type Change, overwrite, type Shelf, type Slot, type Stored, shelf, sortKey, update } from './changes.ts';
 import { findDocument, writeDocument } from './documents.ts';
 import { decode, encode } from './format.ts';
+import { untilCommitted } from './until-committed.ts';
 
 /** A larger value becomes a document, so that a full transaction stays inside the size limit. */
 const INLINE_BYTES = 32 * 1024;
@@ -83,6 +84,11 @@ export class Store {
     this.unsent.push(...events);
     await this.deleteSpills(changes.flatMap(({ replaces }) => (replaces?.spilled ? [replaces.revision] : [])));
     return true;
+  }
+
+  /** Sets or deletes a record, whatever it holds now. */
+  replace<T>(slot: Slot<T>, value: T | undefined): Promise<void> {
+    return untilCommitted(async () => this.transact([update(slot, await this.get(slot), value)]));
   }
 
   async eraseOldValues(): Promise<void> {

@@ -1,3 +1,4 @@
+import { versionsOf } from '../catalog/tables.ts';
 import type { Lake } from '../lake.ts';
 import { shelf } from '../store/changes.ts';
 import { readDocument } from '../store/documents.ts';
@@ -26,7 +27,8 @@ export interface TargetCommit {
   origins: {
     added: string[];
     replaced: string[];
-    retracted: string[] /** Files, by key, whose rows must leave superseded copies too. */;
+    retracted: string[];
+    /** Files, by key, whose rows must leave superseded copies too. */
     purged: string[];
   };
 }
@@ -42,6 +44,12 @@ export const EMPTY_HEAD: TargetHead = {
 
 export const targetHeads = shelf<TargetHead>('target-heads');
 export const commitsOf = (table: string) => shelf<TargetCommit>(`commits#${table}`);
+
+/** A target's head and the version that it names. Neither exists before its first commit. */
+export async function storedTarget({ store }: Lake, manifest: string) {
+  const head = await store.get(targetHeads.at(manifest));
+  return { head, version: head && (await store.require(versionsOf(manifest).at(head.value.schemaVersion))).value };
+}
 
 /** The files of a table as of a head. */
 export async function readManifest(lake: Lake, table: string, head: TargetHead | undefined): Promise<Output[]> {

@@ -2,6 +2,7 @@ import { keyOfOrigin } from '../catalog/files.ts';
 import type { Partition } from '../catalog/partitions.ts';
 import { tables, versionsOf } from '../catalog/tables.ts';
 import { sum, unique } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
 import type { MasticEvent } from '../events/event.ts';
 import { newEvent } from '../events/new-event.ts';
 import { randomId } from '../ids.ts';
@@ -37,6 +38,17 @@ export interface TargetWork {
   /** Files with new rows. */
   written: (StagedFile & { partition: Partition })[];
   rewritten: Rewritten[];
+}
+
+export type TargetPlan = RewritePlan & Pick<TargetWork, 'written'>;
+
+/** One for each target that changes. */
+export async function prepareCommits(
+  lake: Lake,
+  plans: TargetPlan[],
+  run: Omit<TargetWork, 'written'>,
+): Promise<PreparedCommit[]> {
+  return (await concurrently(plans, (plan) => prepareCommit(lake, plan, { ...run, written: plan.written }))).flat();
 }
 
 /** A target's part of a run's transaction: at most four records, however many files it has. None if it stays as it is. */

@@ -4,7 +4,7 @@ import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { RunRef } from '../../ports/runner.ts';
 import { isRemasked } from '../../sensitive/job-masking.ts';
-import { prepareCommit, type TargetBooks } from '../../targets/prepare-commit.ts';
+import { prepareCommits, type TargetBooks } from '../../targets/prepare-commit.ts';
 import { commitUnderLease } from '../lease.ts';
 import { logEntry } from '../run-log.ts';
 import type { NodeBooks } from '../runs.ts';
@@ -16,11 +16,7 @@ import type { Progress } from './progress.ts';
 export async function commitGraph(lake: Lake, ref: RunRef, state: GraphState, plans: JobTargetPlan[]): Promise<void> {
   const { runId } = ref;
   const nodes = state.stages.flatMap((stage) => booksOf(state, stage));
-  const commits = (
-    await Promise.all(
-      plans.map((plan) => prepareCommit(lake, plan, { runId, written: plan.written, rewritten: state.rewritten })),
-    )
-  ).flat();
+  const commits = await prepareCommits(lake, plans, { runId, rewritten: state.rewritten });
   const targets = commits.map(({ books }) => books);
   const progress = nextProgress(state, targets);
   const lines = targets.map(

@@ -1,23 +1,20 @@
 import { partitionProblem } from '../../catalog/partitions.ts';
 import { rejectedName } from '../../catalog/table-names.ts';
-import { type TableVersion, tables, versionsOf } from '../../catalog/tables.ts';
+import { tables } from '../../catalog/tables.ts';
 import { MasticError } from '../../errors.ts';
-import { layoutOf, type TargetNode } from '../../graph/endpoints.ts';
+import type { TargetNode } from '../../graph/endpoints.ts';
 import { now } from '../../ids.ts';
 import type { Lake } from '../../lake.ts';
-import type { TableColumns } from '../../ports/graph-engine.ts';
-import { diffSchemas } from '../../schema/compare-schemas.ts';
-import { declareSchema } from '../../schema/declared.ts';
 import { plainName } from '../../schema/names.ts';
-import { sameWhenStored } from '../../store/format.ts';
-import { targetHeads } from '../../targets/manifest.ts';
+import { storedTarget, targetHeads } from '../../targets/manifest.ts';
 import { dropsAnyOf, planRewrites, type TargetEdit } from '../../targets/plan-rewrites.ts';
+import type { TargetPlan } from '../../targets/prepare-commit.ts';
 import { rejectsLocation, rejectsVersion } from '../../targets/rejects.ts';
-import type { TargetPlan } from '../load/plan-targets.ts';
 import type { StageOutput } from '../tasks.ts';
 import { answerOrigin } from './basis.ts';
 import { type GraphState, outputsOf, type Removal, type StagePlan } from './graph-state.ts';
 import type { TargetRef } from './stored-job.ts';
+import { agreedColumns, nextVersion } from './target-version.ts';
 
 export type JobTargetPlan = TargetPlan & { stage?: StagePlan };
 
@@ -52,11 +49,6 @@ export async function planJobTargets(lake: Lake, state: GraphState, runId: strin
   return [...plans, ...(await planRejects(lake, state)), ...(await planSuccession(lake, state))];
 }
 
-export async function storedTarget({ store }: Lake, manifest: string) {
-  const head = await store.get(targetHeads.at(manifest));
-  return { head, version: head && (await store.require(versionsOf(manifest).at(head.value.schemaVersion))).value };
-}
-
 async function placeOf({ store }: Lake, { job }: GraphState, { manifest, table: name, location }: TargetRef) {
   const known = name ? await store.value(tables.at(name)) : undefined;
   if (known && known.kind !== 'target') {
@@ -76,47 +68,6 @@ function dropsOf(removal: Removal, outputs: StageOutput[]): TargetEdit['drops'] 
   }
   const kept = new Set(removal.except);
   return (origin) => !kept.has(origin);
-}
-
-function agreedColumns(node: string, results: (TableColumns & { files: unknown[] })[]): TableColumns {
-  const [first, ...others] = results.map(({ files, ...columns }) => columns);
-  if (!first || others.some((other) => !sameWhenStored(other, first)))
-    throw new Error(`The tasks disagree on the columns of ${node}.`);
-  return first;
-}
-
-function nextVersion(
-  current: TableVersion | undefined,
-  { columns, partitionKeys, partitionTypes }: TableColumns,
-  node: TargetNode,
-  runId: string,
-): TableVersion {
-  const schema = declareSchema(columns);
-  const layout = layoutOf(node);
-  const changes = current
-    ? diffSchemas(current.schema, schema)
-    : [`Created with ${columns.length} ${columns.length === 1 ? 'column' : 'columns'}.`];
-  if (
-    !sameWhenStored(
-      [current?.partitionKeys ?? [], current?.partitionTypes ?? []],
-      [partitionKeys, partitionTypes ?? []],
-    )
-  ) {
-    changes.push(partitionKeys.length > 0 ? `Partitioned by ${partitionKeys.join(', ')}.` : 'No longer partitioned.');
-  }
-  if (current && !sameWhenStored(current.layout, layout))
-    changes.push(`Now written as ${layout.format}, with compression ${layout.compression}.`);
-  if (current && changes.length === 0) return current;
-  return {
-    version: (current?.version ?? 0) + 1,
-    schema,
-    partitionKeys,
-    partitionTypes: partitionTypes ?? [],
-    layout,
-    changes,
-    createdAt: now(),
-    runId,
-  };
 }
 
 /** Rejected rows come and go with the rows of their origin. */

@@ -1,10 +1,10 @@
 import { collect } from '../../collections.ts';
 import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
-import { commitsOf } from '../../targets/manifest.ts';
+import { commitsOf, storedTarget } from '../../targets/manifest.ts';
 import { dropsAnyOf, planRewrites } from '../../targets/plan-rewrites.ts';
 import type { RunRequest } from '../runs.ts';
-import { type JobTargetPlan, storedTarget } from './plan-job-targets.ts';
+import type { JobTargetPlan } from './plan-job-targets.ts';
 import type { StoredJob } from './stored-job.ts';
 
 /** Takes back one commit of a job's target. Throws if that can no longer be done exactly. */

@@ -6,13 +6,12 @@ import type { Lake } from '../../lake.ts';
 import type { RowCounts } from '../../ports/engine.ts';
 import type { RunRef } from '../../ports/runner.ts';
 import { create, type Stored, update } from '../../store/changes.ts';
-import { prepareCommit } from '../../targets/prepare-commit.ts';
+import { prepareCommits, type TargetPlan } from '../../targets/prepare-commit.ts';
 import { commitUnderLease } from '../lease.ts';
 import type { NodeBooks } from '../runs.ts';
 import type { Judgement } from './judge-files.ts';
 import type { LoadState } from './load-state.ts';
 import { type FileOutcome, runOutcomes } from './outcomes.ts';
-import type { TargetPlan } from './plan-targets.ts';
 import { prepareSourceCommit } from './source-commit.ts';
 
 interface Decision {
@@ -26,35 +25,20 @@ interface Decision {
 
 /** The one transaction that publishes a run: manifests, schema, outcomes and bookmark, or none of them. */
 export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): Promise<void> {
-  const { state, current, version, judgement, outcomes } = decision;
+  const { state, version, judgement, outcomes, targets } = decision;
   const { runId } = ref;
   const table = state.source.table.name;
-
-  const prepare = (plan: TargetPlan) =>
-    prepareCommit(lake, plan, { runId, written: plan.written, rewritten: state.rewritten });
-  const commits = (await Promise.all(decision.targets.map(prepare))).flat();
+  const commits = await prepareCommits(lake, targets, { runId, rewritten: state.rewritten });
+  const own = version && (await prepareSourceCommit(lake, table, { runId, schemaVersion: version.version, outcomes }));
+  const schema = prepareSchema(ref, decision);
   const conceals = state.source.settings.mask && state.settingsChanged;
   const changes = [
     create(runOutcomes.at(runId), { files: outcomes, conceals }),
     ...commits.flatMap((commit) => commit.changes),
+    ...(own?.changes ?? []),
+    ...schema.changes,
   ];
-  const events = commits.map(({ event }) => event);
-  if (version) {
-    const own = await prepareSourceCommit(lake, table, { runId, schemaVersion: version.version, outcomes });
-    changes.push(...own.changes);
-    events.push(...own.events);
-  }
-
-  const made = version?.version === current?.value.version ? undefined : version;
-  if (version) changes.push(update(currentVersions.at(table), current, version));
-  if (made) changes.push(create(versionsOf(table).at(made.version), made));
-  const announce = (applied: boolean, count: number) =>
-    events.push(
-      newEvent('Schema Changed', { table, runId, schemaVersion: version?.version ?? 0, applied, changes: count }),
-    );
-  if (made) announce(true, made.changes.length);
-  if (judgement.withheld.length > 0) announce(false, judgement.withheld.length);
-
+  const events = [...commits.map(({ event }) => event), ...(own?.events ?? []), ...schema.events];
   const run = {
     to: state.to,
     usage: state.usage,
@@ -64,10 +48,29 @@ export async function commitLoad(lake: Lake, ref: RunRef, decision: Decision): P
     },
     nodes: booksOf(state, outcomes),
     targets: commits.map(({ books }) => books),
-    schemaVersion: made?.version,
+    schemaVersion: schema.made?.version,
     notes: [...state.notes, ...judgement.withheld, ...judgement.notes, ...notRereadNote(state)],
   };
   await commitUnderLease(lake, ref, { job: { bookmark: state.to, failedAt: undefined }, run, changes, events });
+}
+
+/** What is known of the table's values is stored by every run, and a version only when the run has `made` one. */
+function prepareSchema({ runId }: RunRef, { state, current, version, judgement: { withheld } }: Decision) {
+  const table = state.source.table.name;
+  const made = version?.version === current?.value.version ? undefined : version;
+  const announce = (applied: boolean, { length: changes }: string[]) =>
+    newEvent('Schema Changed', { table, runId, schemaVersion: version?.version ?? 0, applied, changes });
+  return {
+    made,
+    changes: [
+      ...(version ? [update(currentVersions.at(table), current, version)] : []),
+      ...(made ? [create(versionsOf(table).at(made.version), made)] : []),
+    ],
+    events: [
+      ...(made ? [announce(true, made.changes)] : []),
+      ...(withheld.length > 0 ? [announce(false, withheld)] : []),
+    ],
+  };
 }
 
 function booksOf({ source, pieces }: LoadState, outcomes: FileOutcome[]): NodeBooks[] {

@@ -1,18 +1,27 @@
 import { isCurated } from '../../catalog/source.ts';
 import { curatedName, isLandingTable, rejectedName, splitName } from '../../catalog/table-names.ts';
-import { type TableVersion, versionsOf } from '../../catalog/tables.ts';
+import type { TableVersion } from '../../catalog/tables.ts';
+import { concurrently } from '../../concurrently.ts';
 import { now } from '../../ids.ts';
 import type { Lake } from '../../lake.ts';
 import { CURATED } from '../../layout.ts';
-import { targetHeads } from '../../targets/manifest.ts';
-import { dropsAnyOf, planRewrites, type RewritePlan, type TargetEdit } from '../../targets/plan-rewrites.ts';
-import type { TargetWork } from '../../targets/prepare-commit.ts';
+import { storedTarget } from '../../targets/manifest.ts';
+import { dropsAnyOf, planRewrites, type TargetEdit } from '../../targets/plan-rewrites.ts';
+import type { TargetPlan, TargetWork } from '../../targets/prepare-commit.ts';
 import { rejectsLocation, rejectsVersion } from '../../targets/rejects.ts';
 import { runs } from '../runs.ts';
 import type { LoadState } from './load-state.ts';
 import type { FileOutcome } from './outcomes.ts';
 
-export type TargetPlan = RewritePlan & Pick<TargetWork, 'written'>;
+interface LoadTarget {
+  name: string;
+  location: string;
+  written: TargetWork['written'];
+  /** Without one, it keeps the version that it has. */
+  version: TableVersion | undefined;
+  /** It is no longer written, and keeps its rows until they are retracted. */
+  frozen?: boolean;
+}
 
 /** A built-in job has two targets: the table's rows, and its rejected records once there are any. */
 export async function planTargets(
@@ -21,52 +30,55 @@ export async function planTargets(
   version: TableVersion | undefined,
   outcomes: FileOutcome[],
 ): Promise<TargetPlan[]> {
-  const source = state.source.table.name;
-  const plan = async (
-    name: string,
-    location: string,
-    written: TargetWork['written'],
-    next: TableVersion | undefined,
-    frozen: boolean,
-  ) => {
-    const head = await lake.store.get(targetHeads.at(name));
-    const kept = next ?? (head && (await lake.store.require(versionsOf(name).at(head.value.schemaVersion))).value);
-    if (!kept) return [];
-    // A target that is no longer written keeps its rows until they are retracted.
-    const applying = outcomes.filter(({ effect }) => !frozen || effect === 'retracted');
-    const edit: TargetEdit = {
-      manifest: name,
-      location,
-      table: { kind: 'target', name, location, source, createdAt: now() },
-      head,
-      version: kept,
-      drops: dropsAnyOf(new Set(applying.flatMap(({ dropped }) => dropped))),
-      restore: await restoration(lake, state, name, applying),
-      purged: state.remasks ? 'all' : outcomes.filter(({ purge }) => purge).map(({ key }) => key),
-    };
-    return [{ ...(await planRewrites(lake, edit)), written }];
-  };
-
-  const partitions = new Map(state.candidates.map(({ record }) => [record.key, record.partition]));
-  const rows = state.pieces.flatMap(({ rows: file, keys }) =>
-    file ? [{ ...file, partition: partitions.get(keys[0] ?? '') ?? [] }] : [],
+  const curated = isLandingTable(state.source.table.name) ? [curatedTarget(state, version)] : [];
+  const plans = await concurrently([...curated, rejectsTarget(state)], (target) =>
+    planTarget(lake, state, target, outcomes),
   );
-  const rejects = state.pieces.flatMap(({ rejects: file }) => (file ? [{ ...file, partition: [] }] : []));
-  const writes = isCurated(state.source);
-  const curatedFolder = `${CURATED}/${splitName(source).name}/`;
-  const rejected = rejectedName(source);
-  return [
-    ...(isLandingTable(source)
-      ? await plan(curatedName(source), curatedFolder, rows, writes ? version : undefined, !writes)
-      : []),
-    ...(await plan(
-      rejected,
-      rejectsLocation(rejected),
-      rejects,
-      rejects.length > 0 ? rejectsVersion() : undefined,
-      false,
-    )),
-  ];
+  return plans.filter((plan) => plan !== undefined);
+}
+
+function curatedTarget({ source, candidates, pieces }: LoadState, version: TableVersion | undefined): LoadTarget {
+  const partitions = new Map(candidates.map(({ record }) => [record.key, record.partition]));
+  const frozen = !isCurated(source);
+  return {
+    name: curatedName(source.table.name),
+    location: `${CURATED}/${splitName(source.table.name).name}/`,
+    written: pieces.flatMap(({ rows, keys }) =>
+      rows ? [{ ...rows, partition: partitions.get(keys[0] ?? '') ?? [] }] : [],
+    ),
+    version: frozen ? undefined : version,
+    frozen,
+  };
+}
+
+function rejectsTarget({ source, pieces }: LoadState): LoadTarget {
+  const name = rejectedName(source.table.name);
+  const written = pieces.flatMap(({ rejects }) => (rejects ? [{ ...rejects, partition: [] }] : []));
+  return { name, location: rejectsLocation(name), written, version: written.length > 0 ? rejectsVersion() : undefined };
+}
+
+async function planTarget(
+  lake: Lake,
+  state: LoadState,
+  target: LoadTarget,
+  outcomes: FileOutcome[],
+): Promise<TargetPlan | undefined> {
+  const { name, location, written, frozen } = target;
+  const stored = await storedTarget(lake, name);
+  const version = target.version ?? stored.version;
+  if (!version) return undefined;
+  const applying = outcomes.filter(({ effect }) => !frozen || effect === 'retracted');
+  const edit: TargetEdit = {
+    manifest: name,
+    location,
+    table: { kind: 'target', name, location, source: state.source.table.name, createdAt: now() },
+    head: stored.head,
+    version,
+    drops: dropsAnyOf(new Set(applying.flatMap(({ dropped }) => dropped))),
+    restore: await restoration(lake, state, name, applying),
+    purged: state.remasks ? 'all' : outcomes.filter(({ purge }) => purge).map(({ key }) => key),
+  };
+  return { ...(await planRewrites(lake, edit)), written };
 }
 
 async function restoration(

@@ -2,7 +2,7 @@ import { type FileRecord, fileSlot, type Load } from '../../catalog/files.ts';
 import { readingOf, type Source } from '../../catalog/source.ts';
 import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
-import { loadJobOf, type Run, runs } from '../runs.ts';
+import { findRun, loadJobOf, type Run } from '../runs.ts';
 import { type FileOutcome, outcomeFor, runOutcomes } from './outcomes.ts';
 
 const sameRows = (a: Load, b: Load): boolean =>
@@ -14,7 +14,7 @@ const without = (loads: Load[], others: Load[]): Load[] =>
 /** The outcomes that take back what a run did to a table's rows. Throws if that can no longer be done exactly. */
 export async function planUndo(lake: Lake, source: Source, runId: string): Promise<FileOutcome[]> {
   const table = source.table.name;
-  const run = await lake.store.value(runs.at(runId));
+  const run = await findRun(lake, runId);
   if (run?.job !== loadJobOf(table))
     throw new MasticError(`${table} has no run ${runId}. \`mastic runs\` lists the runs.`);
   const done = (await lake.store.value(runOutcomes.at(runId)))?.files ?? [];

@@ -1,20 +1,24 @@
 import { type LogEntry, logOf } from '../../catalog/change-log.ts';
 import {
   currentLoad,
+  type FileInspection,
   type FileRecord,
+  type Forget,
   fileSlot,
   filesOf,
   inspectionSlot,
   isPending,
   originOf,
+  waitingForget,
 } from '../../catalog/files.ts';
 import { partitionProblem } from '../../catalog/partitions.ts';
 import { fileReadSettings, isCurated, readingOf } from '../../catalog/source.ts';
 import { collect, groupBy } from '../../collections.ts';
 import type { Lake } from '../../lake.ts';
+import type { ObjectInfo } from '../../ports/objects.ts';
 import { heldWith } from '../../quality/guard-load.ts';
 import { type Candidate, type LoadState, learn } from './load-state.ts';
-import { outcomeFor, retraction } from './outcomes.ts';
+import { type FileOutcome, outcomeFor, retraction } from './outcomes.ts';
 
 /** Bounds a run's state. What is left over goes to the follow-up. */
 const FILES_A_RUN = 20_000;
@@ -101,38 +105,47 @@ async function takeUp(lake: Lake, state: LoadState, records: FileRecord[]): Prom
   records.sort((a, b) => a.key.length - b.key.length || (a.key < b.key ? -1 : 1));
   const inspections = await lake.store.getMany(records.map(({ key }) => inspectionSlot(table.name, key)));
   for (const [n, record] of records.entries()) {
-    const { key, object, forget, verdict } = record;
-    if (forget && forget.position > (verdict?.position ?? 0)) {
-      // Content that came after the request is not forgotten: the earlier position leaves it pending.
-      const position = forget.version === object?.version && !record.accepted ? record.position : forget.position;
-      const declined = verdict?.declined ?? record.loads.at(-1)?.fingerprint;
-      state.decided.push(
-        outcomeFor(record, { state: 'forgotten', position, declined }, { ...retraction(record), purge: forget.purge }),
-      );
-    } else if (!object) {
+    const { object } = record;
+    const forget = waitingForget(record);
+    if (forget) state.decided.push(forgottenOutcome(record, forget));
+    else if (object) state.candidates.push(candidateFor(state, record, object, inspections[n]?.value));
+    else
       state.decided.push(
         outcomeFor(record, { state: 'gone' }, settings.onDelete === 'remove' ? retraction(record) : {}),
       );
-    } else {
-      const candidate: Candidate = {
-        record,
-        object,
-        origin: originOf(record),
-        settings: fileReadSettings(table.rules, settings, key),
-        reading: readingOf(state.source, key),
-        accepted: record.accepted === true,
-        forced: state.forcedAll === true,
-      };
-      const seen = inspections[n]?.value;
-      // A hold is trusted once only: accepting the file, or raising the reject limit, can lift it.
-      const retried =
-        seen?.inspection.kind === 'held' &&
-        (candidate.accepted || verdict !== undefined || candidate.settings.maxRejectedRows);
-      if (seen?.version === object.version && seen.reading === candidate.reading && !retried)
-        learn(candidate, seen.inspection);
-      const cause = isCurated(state.source) && partitionProblem(record.partition);
-      if (cause) candidate.hold = { kind: 'limit', cause, remedy: 'Move it to folders with shorter names.' };
-      state.candidates.push(candidate);
-    }
   }
+}
+
+function forgottenOutcome(record: FileRecord, forget: Forget): FileOutcome {
+  // Content that came after the request is not forgotten: the earlier position leaves it pending.
+  const position = forget.version === record.object?.version && !record.accepted ? record.position : forget.position;
+  const declined = record.verdict?.declined ?? record.loads.at(-1)?.fingerprint;
+  return outcomeFor(record, { state: 'forgotten', position, declined }, { ...retraction(record), purge: forget.purge });
+}
+
+/** Starts from what the crawler has `seen`, where that still holds. */
+function candidateFor(
+  { source, forcedAll }: LoadState,
+  record: FileRecord,
+  object: ObjectInfo,
+  seen?: FileInspection,
+): Candidate {
+  const candidate: Candidate = {
+    record,
+    object,
+    origin: originOf(record),
+    settings: fileReadSettings(source.table.rules, source.settings, record.key),
+    reading: readingOf(source, record.key),
+    accepted: record.accepted === true,
+    forced: forcedAll === true,
+  };
+  // A hold is trusted once only: accepting the file, or raising the reject limit, can lift it.
+  const retried =
+    seen?.inspection.kind === 'held' &&
+    (candidate.accepted || record.verdict !== undefined || candidate.settings.maxRejectedRows);
+  if (seen?.version === object.version && seen.reading === candidate.reading && !retried)
+    learn(candidate, seen.inspection);
+  const cause = isCurated(source) && partitionProblem(record.partition);
+  if (cause) candidate.hold = { kind: 'limit', cause, remedy: 'Move it to folders with shorter names.' };
+  return candidate;
 }

@@ -1,0 +1,20 @@
+import { findJob } from '../jobs/graph/stored-job.ts';
+import { findRun, jobStates, unfinishedRuns } from '../jobs/runs.ts';
+import { stopRun } from '../jobs/stop-run.ts';
+import type { Lake } from '../lake.ts';
+
+/** Stops one run, or all of a job's, and gives the ids of those that had not ended or committed. */
+export async function stopRuns(lake: Lake, runOrJob: string): Promise<string[]> {
+  const stopped: string[] = [];
+  for (const id of await runsCalled(lake, runOrJob)) if (await stopRun(lake, id)) stopped.push(id);
+  return stopped;
+}
+
+async function runsCalled(lake: Lake, name: string): Promise<string[]> {
+  const state = name ? await lake.store.value(jobStates.at(name)) : undefined;
+  // The last in line goes first, or each would start as the one before it ends.
+  if (state) return unfinishedRuns(state).reverse();
+  if (await findRun(lake, name)) return [name];
+  await findJob(lake, name);
+  return [];
+}
