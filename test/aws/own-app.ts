@@ -120,9 +120,11 @@ export function ownApp(open) {
     });
 
     it('lets a job write to a further location, and names the grant for any other', async () => {
+      await stage.put('landing/copied/a.csv', csvOf(1, 2));
+      await stage.expectIds('copied', [1, 2]);
       const copyTo = (location) => {
         const nodes = {
-          rows: { kind: 'source', table: 'curated.earlier' },
+          rows: { kind: 'source', table: 'curated.copied' },
           out: { kind: 'target', input: 'rows', location },
         };
         return stage.user.apply(JSON.stringify({ jobs: { copy: { nodes } } }));
