@@ -23,7 +23,7 @@ triggers:
   on_${t}: { onTable: curated.${t}, start: [closed_${t}] }
   then_${t}: { after: { closed_${t}: SUCCEEDED }, start: [revenue_${t}] }
 `);
-    const revenue = () => user.rows(`select region, amount::int from ${t}.revenue order by region`);
+    const revenue = () => user.rows(`select region, amount from ${t}.revenue order by region`);
     await user.ok('run', `closed_${t}`);
     expect(await revenue()).toEqual([
       ['in/out', 10],

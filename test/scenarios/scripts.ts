@@ -34,7 +34,7 @@ jobs:
     nodes:
       new: { kind: source, table: curated.${t} }
       by-status: { kind: route, input: new, routes: { done: "status = 'CLOSED'" } }
-      sum: { kind: aggregate, input: by-status.done, aggregates: { units: sum(qty * 2)::bigint } }
+      sum: { kind: aggregate, input: by-status.done, aggregates: { units: sum(qty * 2) } }
       out: { kind: target, input: sum, table: marts.${t} }
 `);
     await user.ok('run', t);
