@@ -1,7 +1,6 @@
 import { count } from '#core/count.ts';
-import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
+import { type Crawler, pathCrawlers } from '#core/crawler/crawler.ts';
 import { type Crawl, runCrawler } from '#core/crawler/run-crawler.ts';
-import { PATHS } from '#core/layout.ts';
 import type { Session } from './session.ts';
 import { note } from './terminal.ts';
 
@@ -29,9 +28,7 @@ export async function crawlPaths(
   tables: string[],
   report: (activity: string) => void,
 ): Promise<string[]> {
-  const crawlers = (await allCrawlers(session.lake)).filter(
-    ({ name, database }) => database === PATHS && tables.includes(name),
-  );
+  const crawlers = await pathCrawlers(session.lake, tables);
   for (const crawler of crawlers) await crawlNow(session, crawler, 'repair', report);
   return crawlers.map(({ name }) => name);
 }

@@ -1,6 +1,6 @@
 import { collect } from '../collections.ts';
 import type { Lake } from '../lake.ts';
-import { LANDING } from '../layout.ts';
+import { LANDING, PATHS } from '../layout.ts';
 import { shelf } from '../store/changes.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
 import type { Classifier } from './classifiers.ts';
@@ -56,6 +56,12 @@ export async function allCrawlers(lake: Lake): Promise<Crawler[]> {
   const named = await collect(lake.store.scan(namedCrawlers));
   const jobFolders = named.length > 0 ? (await allTargetFolders(lake)).map(({ location }) => location) : [];
   return [LANDING_CRAWLER, ...named.map((crawler) => ({ ...crawler, jobFolders }))];
+}
+
+/** The crawlers behind those of a job's tables that stand for `path` sources. */
+export async function pathCrawlers(lake: Lake, reads: string[]): Promise<Crawler[]> {
+  if (!reads.some((table) => table.startsWith(`${PATHS}.`))) return [];
+  return (await allCrawlers(lake)).filter(({ name, database }) => database === PATHS && reads.includes(name));
 }
 
 export const folderOf = (path: CrawlPath): string => (path.key === '' ? '' : `${path.key}/`);

@@ -63,7 +63,7 @@ const withoutToken = (job: JobInput): JobInput =>
 const isPaused = (job: JobInput | undefined): boolean =>
   job !== undefined && bookmarkOptionOf(job) === 'job-bookmark-pause';
 
-/** A triggered run reads only what has been found at the job's paths, so they are listed at once. */
+/** Its paths are listed at once, so that later checks of the job know their columns. */
 async function afterDefining(context: Context, Name: unknown, before?: Found<JobInput>): Promise<void> {
   const { name, input, made } = await jobs.require(context, Name);
   if (!made?.definition) return;

@@ -1,5 +1,5 @@
 import { awaitLoad } from '#core/commands/await-load.ts';
-import { allCrawlers } from '#core/crawler/crawler.ts';
+import { pathCrawlers } from '#core/crawler/crawler.ts';
 import { runCrawler } from '#core/crawler/run-crawler.ts';
 import { MasticError, messageOf } from '#core/errors.ts';
 import { now, timeOrderedId } from '#core/ids.ts';
@@ -8,7 +8,6 @@ import { ending } from '#core/jobs/lease.ts';
 import { requestRun } from '#core/jobs/request-run.ts';
 import { blankRun, jobStates, type Run, type RunRequest, runs } from '#core/jobs/runs.ts';
 import type { Lake } from '#core/lake.ts';
-import { PATHS } from '#core/layout.ts';
 import { create, update } from '#core/store/changes.ts';
 import { untilCommitted } from '#core/store/until-committed.ts';
 import type { Context } from '../../context.ts';
@@ -44,8 +43,7 @@ export function prepareRun(context: Context, { id, job, state }: Run): void {
 /** Catalogs what lies at a job's `path` sources now. */
 export async function listPaths({ lake, runtime }: Context, job: string): Promise<void> {
   const { reads = [] } = (await lake.store.value(storedJobs.at(job))) ?? {};
-  for (const crawler of await allCrawlers(lake)) {
-    if (crawler.database !== PATHS || !reads.includes(crawler.name)) continue;
+  for (const crawler of await pathCrawlers(lake, reads)) {
     const { error } = await runCrawler(lake, crawler, 'repair', runtime.workers.crawl);
     if (error) throw new MasticError(`Job ${job} cannot list ${crawler.paths[0]?.key}: ${error}`);
     await lake.store.flushEvents();

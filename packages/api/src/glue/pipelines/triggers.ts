@@ -1,11 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { Trigger, Workflow } from '@aws-sdk/client-glue';
-import { unique } from '#core/collections.ts';
-import { concurrently } from '#core/concurrently.ts';
 import { advanceTriggers } from '#core/triggers/advance-triggers.ts';
 import { fireTrigger } from '#core/triggers/fire-trigger.ts';
 import { nextFire } from '#core/triggers/schedule.ts';
-import { type Action, allTriggers, findTrigger } from '#core/triggers/trigger.ts';
+import { allTriggers } from '#core/triggers/trigger.ts';
 import { allWorkflows } from '#core/workflows/workflow.ts';
 import type { Context } from '../../context.ts';
 import { checked, invalid, required } from '../../protocol/errors.ts';
@@ -14,12 +11,8 @@ import type { GlueOperations } from '../../protocol/service.ts';
 import { appliedDefinitions } from './change-definitions.ts';
 import { crawlers } from './crawlers.ts';
 import { jobs } from './jobs.ts';
-import { listPaths } from './prepare-run.ts';
 import { type Found, namesIn, Resource, Texts } from './resource.ts';
 import { asGlueTrigger, triggerDefinitionOf } from './trigger-shapes.ts';
-
-/** Well inside the minute after which the SDKs send a request again. */
-const LISTING_PATIENCE_MS = 20_000;
 
 export const workflows = new Resource<Workflow>({
   kind: 'workflow',
@@ -56,14 +49,6 @@ export const triggers = new Resource<Trigger>({
     return stored ? asGlueTrigger(stored) : { Name, State: 'CREATING' };
   },
 });
-
-/** A fired job reads only what has been found at its paths, and the client may have just put files there. */
-export async function listPathsFor(context: Context, actions: Action[]): Promise<void> {
-  const started = unique(actions.filter(({ kind }) => kind === 'job').map(({ name }) => name));
-  const listing = concurrently(started, (job) => listPaths(context, job));
-  context.inBackground(Promise.allSettled([listing]));
-  await Promise.race([listing, sleep(LISTING_PATIENCE_MS, undefined, { ref: false })]);
-}
 
 /** Starts the steps of what has just been fired. */
 export const advance = ({ lake, runtime, inBackground }: Context): void =>
@@ -117,7 +102,6 @@ export const triggerOperations = {
   async StartTrigger({ Name }, context) {
     const { name, input } = await triggers.require(context, Name);
     if (input.Type === 'ON_DEMAND') {
-      await listPathsFor(context, (await findTrigger(context.lake, name)).start);
       await fireTrigger(context.lake, name);
       advance(context);
     } else {

@@ -150,3 +150,20 @@ workflows:
     refusal('InvalidInputException', /mastic.yaml/),
   );
 });
+
+it('lists the paths of a job that a trigger starts', async () => {
+  const { glue, user, until } = await openGlue(`
+jobs: { copy: { nodes: { in: { kind: source, path: prod/in }, out: { kind: target, input: in, table: marts.copy } } } }
+triggers: { now: { start: [copy] } }`);
+  await user.drop({ 'prod/in/a.csv': 'id,qty\n1,2\n' });
+  // The first tick makes the periodic listing, and the next is not due.
+  await until(() => true, Boolean);
+  await user.drop({ 'prod/in/b.csv': 'id,qty\n3,4\n' });
+  await glue.startTrigger({ Name: 'now' });
+  await until(
+    () => glue.getJobRuns({ JobName: 'copy' }),
+    ({ JobRuns }) => JobRuns[0]?.JobRunState === 'SUCCEEDED',
+  );
+
+  expect(await user.rows('select id from marts.copy order by id')).toEqual([[1], [3]]);
+});

@@ -4,7 +4,6 @@ import { concurrently } from '#core/concurrently.ts';
 import { untilCommitted } from '#core/store/until-committed.ts';
 import { fireTrigger } from '#core/triggers/fire-trigger.ts';
 import { type Firing, firingSlot, firingsOf, latestFirings, writeFiring } from '#core/triggers/firings/firing.ts';
-import { findTrigger } from '#core/triggers/trigger.ts';
 import {
   resumeWorkflowRun,
   startWorkflow,
@@ -19,7 +18,7 @@ import { lastKeyOf, takePage } from '../../protocol/paging.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { type Found, namesIn, Texts } from './resource.ts';
-import { advance, listPathsFor, workflows } from './triggers.ts';
+import { advance, workflows } from './triggers.ts';
 import { graphOf, nodeIdOf } from './workflow-graph.ts';
 
 /** A workflow's history does not depend on its trigger. */
@@ -123,11 +122,6 @@ export const workflowOperations = {
       throw new ApiError('ConcurrentRunsExceededException', `Workflow ${Name} has reached its MaxConcurrentRuns.`);
     }
     const properties = checked(Texts, RunProperties, 'RunProperties');
-    const own = [await findTrigger(lake, workflow.startedBy), ...workflow.followers];
-    await listPathsFor(
-      context,
-      own.flatMap(({ start }) => start),
-    );
     // Glue's properties need no declaring.
     const { id } = await (made
       ? fireTrigger(lake, workflow.startedBy, properties)

@@ -18,11 +18,11 @@ import {
   writeFiring,
 } from './firing.ts';
 import { progress } from './progress.ts';
-import { startCrawler, startJob } from './start-step.ts';
+import { listPaths, startCrawler, startJob } from './start-step.ts';
 
 export interface Advancing {
   time: Date;
-  /** Without it, crawlers that are due are left to a caller that has it. */
+  /** Without it, crawlers and listings that are due are left to a caller that has it. */
   crawl?: Workers['crawl'];
 }
 
@@ -32,7 +32,8 @@ export async function advanceFiring(lake: Lake, ref: FiringRef, { time, crawl }:
     const waiting = (await catchUp(lake, ref, time)).filter(({ state }) => state === 'WAITING');
     started = false;
     for (const step of waiting.filter(({ kind }) => kind === 'job')) {
-      started = (await startJob(lake, ref, step)) || started;
+      const listed = await listPaths(lake, ref, step, { crawl, time });
+      started = listed || (await startJob(lake, ref, step, time)) || started;
     }
     for (const step of waiting.filter(({ kind }) => kind === 'crawler')) {
       started = (crawl && (await startCrawler(lake, ref, step, { crawl, time }))) || started;

@@ -1,4 +1,5 @@
 import { collect } from '../../collections.ts';
+import type { Crawl } from '../../crawler/run-crawler.ts';
 import type { EndState } from '../../jobs/runs.ts';
 import type { Lake } from '../../lake.ts';
 import { type Change, overwrite, type Slot, type Stored, shelf, update } from '../../store/changes.ts';
@@ -12,7 +13,9 @@ export interface FiringStep extends Action {
   state: 'WAITING' | 'RUNNING' | EndState;
   /** Of the job's run, or of the crawl. */
   id?: string;
-  /** Some process is listing the crawler's paths, and others leave it be until then. */
+  /** Of a job's `path` sources. The job waits until what they found is loaded. */
+  listings?: Crawl[];
+  /** Some process is listing the step's paths, and others leave it be until then. */
   claimedUntil?: string;
   error?: string;
 }

@@ -1,4 +1,5 @@
-import { allCrawlers } from '../../crawler/crawler.ts';
+import { concurrently } from '../../concurrently.ts';
+import { allCrawlers, pathCrawlers } from '../../crawler/crawler.ts';
 import { refusalOfJob } from '../../definitions/api-definitions.ts';
 import { argumentsFor, storedJobs } from '../../jobs/graph/stored-job.ts';
 import { queueRun } from '../../jobs/queue-run.ts';
@@ -6,7 +7,7 @@ import type { Lake } from '../../lake.ts';
 import type { Workers } from '../../ports/workers.ts';
 import { type Change, overwrite, type Stored, update } from '../../store/changes.ts';
 import { untilCommitted } from '../../store/until-committed.ts';
-import { runFollowedCrawl } from '../crawl-outcome.ts';
+import { crawlOutcome, runFollowedCrawl } from '../crawl-outcome.ts';
 import { depths, type Firing, type FiringRef, type FiringStep, firingSlot } from './firing.ts';
 
 /** After this, another process takes the crawl over. If the first is only slow, the paths are just listed twice. */
@@ -19,8 +20,29 @@ interface Waiting {
   write(change: Partial<FiringStep>): Change[];
 }
 
+/** Catalogs what lies at a job's `path` sources, since no event may have told of it. False if it did not list. */
+export async function listPaths(
+  lake: Lake,
+  ref: FiringRef,
+  wanted: FiringStep,
+  { crawl, time }: { crawl?: Workers['crawl']; time: Date },
+): Promise<boolean> {
+  if (wanted.listings || !crawl) return false;
+  const crawlers = await pathCrawlers(lake, (await lake.store.value(storedJobs.at(wanted.name)))?.reads ?? []);
+  if (crawlers.length === 0 || !(await claim(lake, ref, wanted, time))) return false;
+  const listings = await concurrently(crawlers, (crawler) => runFollowedCrawl(lake, crawler, 'repair', crawl));
+  return release(lake, ref, wanted, { listings });
+}
+
 /** Queues the run in the transaction that marks the step, so that it starts once whoever else tries. */
-export function startJob(lake: Lake, ref: FiringRef, wanted: FiringStep): Promise<boolean> {
+export async function startJob(lake: Lake, ref: FiringRef, wanted: FiringStep, time: Date): Promise<boolean> {
+  const { reads = [] } = (await lake.store.value(storedJobs.at(wanted.name))) ?? {};
+  if (!wanted.listings && (await pathCrawlers(lake, reads)).length > 0) return false;
+  const outcomes = await concurrently(wanted.listings ?? [], (listing) => crawlOutcome(lake, listing, time));
+  const failure = outcomes.find((outcome) => outcome?.state === 'FAILED');
+  if (failure) return release(lake, ref, wanted, failure);
+  if (outcomes.includes(undefined)) return false;
+
   return whileWaiting(lake, ref, wanted, async ({ firing, step, write }) => {
     const job = await lake.store.value(storedJobs.at(step.name));
     if (!job) return lake.store.transact(write(noLongerThere(step, await refusalOfJob(lake, step.name))));
@@ -41,18 +63,24 @@ export async function startCrawler(
 ): Promise<boolean> {
   // The stored record alone does not say which folders are jobs'.
   const crawler = (await allCrawlers(lake)).find(({ name }) => name === wanted.name);
-  const finish = (change: Partial<FiringStep>) =>
-    whileWaiting(lake, ref, wanted, ({ write }) => lake.store.transact(write({ ...change, claimedUntil: undefined })));
-  if (!crawler) return finish(noLongerThere(wanted));
+  if (!crawler) return release(lake, ref, wanted, noLongerThere(wanted));
+  if (!(await claim(lake, ref, wanted, time))) return false;
+  const { id } = await runFollowedCrawl(lake, crawler, 'trigger', crawl);
+  return release(lake, ref, wanted, { state: 'RUNNING', id });
+}
 
+async function claim(lake: Lake, ref: FiringRef, wanted: FiringStep, time: Date): Promise<boolean> {
   let claimed = false;
   await whileWaiting(lake, ref, wanted, async ({ step, write }) => {
-    if (step.claimedUntil && step.claimedUntil > time.toISOString()) return true;
+    if (step.listings || (step.claimedUntil && step.claimedUntil > time.toISOString())) return true;
     claimed = await lake.store.transact(write({ claimedUntil: new Date(+time + CRAWL_CLAIM_MS).toISOString() }));
     return claimed;
   });
-  return claimed && finish({ state: 'RUNNING', id: (await runFollowedCrawl(lake, crawler, 'trigger', crawl)).id });
+  return claimed;
 }
+
+const release = (lake: Lake, ref: FiringRef, wanted: FiringStep, change: Partial<FiringStep>): Promise<boolean> =>
+  whileWaiting(lake, ref, wanted, ({ write }) => lake.store.transact(write({ ...change, claimedUntil: undefined })));
 
 const noLongerThere = ({ kind, name }: FiringStep, why?: string): Partial<FiringStep> => ({
   state: 'FAILED',
