@@ -23,8 +23,8 @@ export interface Lead {
 }
 
 /** A file that differs from its record. */
-export interface Sighting {
-  lead: Lead;
+export interface Sighting<Of = Lead> {
+  lead: Of;
   record?: Stored<FileRecord>;
   object?: ObjectInfo;
   generation?: Generation;

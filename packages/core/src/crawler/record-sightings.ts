@@ -9,9 +9,16 @@ import type { Lead, Sighting } from './observe-files.ts';
 /** Two records a file, with the log entry and its event, fit in one transaction. */
 const FILES_AN_ENTRY = 48;
 
+/** As much of a lead as goes into a file's record. */
+type Named = Pick<Lead, 'key' | 'route'> & { crawler: { name: string } };
+
 /** Logs the sightings, and returns the leads whose record another writer changed first: they need another look. */
-export async function recordSightings(lake: Lake, table: string, sightings: Sighting[]): Promise<Lead[]> {
-  const overtaken: Lead[] = [];
+export async function recordSightings<Of extends Named>(
+  lake: Lake,
+  table: string,
+  sightings: Sighting<Of>[],
+): Promise<Of[]> {
+  const overtaken: Of[] = [];
   for (let batch of chunks(sightings, FILES_AN_ENTRY)) {
     await untilCommitted(async () => {
       if (await append(lake, table, batch)) return true;
@@ -25,7 +32,7 @@ export async function recordSightings(lake: Lake, table: string, sightings: Sigh
   return overtaken;
 }
 
-async function append(lake: Lake, table: string, batch: Sighting[]): Promise<boolean> {
+async function append(lake: Lake, table: string, batch: Sighting<Named>[]): Promise<boolean> {
   const inspections = await lake.store.getMany(batch.map(({ lead }) => inspectionSlot(table, lead.key)));
   const files = batch.map(({ lead, object }) => ({ key: lead.key, version: object?.version }));
   return appendToLog(lake, table, { kind: 'files', files }, (position) =>
@@ -36,7 +43,7 @@ async function append(lake: Lake, table: string, batch: Sighting[]): Promise<boo
   );
 }
 
-function nextRecord({ lead, record, object, generation }: Sighting, position: number): FileRecord {
+function nextRecord({ lead, record, object, generation }: Sighting<Named>, position: number): FileRecord {
   const earlier = record?.value;
   return {
     generation: 1,

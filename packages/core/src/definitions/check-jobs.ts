@@ -52,6 +52,7 @@ export async function checkJobs(
     const done = checked.get(resolved);
     if (done) return done;
     const { job, errorFor } = resolved;
+    await checkNamesUnused(lake, resolved);
     const sources = new Map<string, TableColumns>();
     const notes: string[] = [];
     for (const [node, ref] of job.sources) {
@@ -104,6 +105,14 @@ function writersOf(jobs: ResolvedJob[], catalog: Map<string, Table>): Map<string
     }
   }
   return writers;
+}
+
+/** A crawled table's commit log outlives it, and a job's table of that name would continue it. */
+async function checkNamesUnused({ store }: Lake, { job, errorFor }: ResolvedJob): Promise<void> {
+  for (const [node, { manifest }] of job.targets) {
+    if (await store.get(currentVersions.at(manifest)))
+      throw errorFor([{ path: [node], message: `${manifest} was once a crawler's table. Choose another name.` }]);
+  }
 }
 
 function cycleMessage(writer: ResolvedJob, path: ResolvedJob[]): string {

@@ -14,7 +14,7 @@ import { checkTags, setTags } from '../../protocol/tags.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { DatabaseInput } from './inputs.ts';
 import { hasDatabase, keptDatabases, keyOf, requireDatabase, tablesIn } from './lookup.ts';
-import { deleteTable } from './tables.ts';
+import { deleteTable, isDeletable } from './tables.ts';
 
 async function present(lake: Lake, name: string): Promise<Database> {
   const [kept, record] = await Promise.all([keptDatabases.get(lake, name), lake.store.value(databases.at(name))]);
@@ -64,13 +64,15 @@ export const databaseOperations = {
     return {};
   },
 
-  async DeleteDatabase({ Name }, { lake }) {
+  async DeleteDatabase({ Name }, context) {
+    const { lake } = context;
     const name = await requireDatabase(lake, Name, 'Name');
     const held = await collect(tablesIn(lake, name));
-    const own = held.filter(({ kind }) => kind !== 'external').map((table) => table.name);
+    const deletable = await concurrently(held, (table) => isDeletable(lake, table));
+    const own = held.filter((_, n) => !deletable[n]).map((table) => table.name);
     if (own.length > 0)
       throw invalid(`${name} holds tables that Mastic keeps, which cannot be deleted: ${someOf(own)}.`);
-    for (const table of held) await deleteTable(lake, name, splitName(table.name).name);
+    for (const table of held) await deleteTable(context, name, splitName(table.name).name);
     await keptDatabases.remove(lake, name);
     await setTags(lake, `database/${name}`);
     await lake.store.transact([overwrite(databases.at(name), undefined)]);

@@ -1,6 +1,8 @@
 import { RE2JS } from 're2js';
 import { qualify, splitName } from '#core/catalog/table-names.ts';
+import type { Table } from '#core/catalog/tables.ts';
 import { awaitLoad } from '#core/commands/await-load.ts';
+import { deleteCrawledTable, isCrawledTable } from '#core/commands/delete-crawled-table.ts';
 import { concurrently } from '#core/concurrently.ts';
 import type { OwnTable } from '#core/external/as-glue-table.ts';
 import type { StorageDescriptor, TableDefinition } from '#core/external/definition.ts';
@@ -15,6 +17,7 @@ import { namesOf } from '../../protocol/names.ts';
 import { lastKeyOf, takePage } from '../../protocol/paging.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { setTags } from '../../protocol/tags.ts';
+import { crawlStatus } from '../pipelines/crawling.ts';
 import { TableInput } from './inputs.ts';
 import { keyOf, requireDatabase, requireTable, tablePathOf, tablesIn } from './lookup.ts';
 import { keptTables, presentTable } from './present-table.ts';
@@ -44,14 +47,23 @@ async function updateOwnTable(backend: Backend, table: OwnTable, after: TableDef
   }
 }
 
-export async function deleteTable(lake: Lake, database: unknown, name: unknown): Promise<void> {
+export const isDeletable = async (lake: Lake, table: Table): Promise<boolean> =>
+  table.kind === 'external' || isCrawledTable(lake, table);
+
+export async function deleteTable({ lake, runtime }: Backend, database: unknown, name: unknown): Promise<void> {
   await untilCommitted(async () => {
     const { value: table, ...stored } = await requireTable(lake, database, name);
-    if (table.kind !== 'external') {
+    if (!(await isDeletable(lake, table))) {
       throw invalid(`Mastic keeps ${table.name}, so DeleteTable is refused. \`mastic forget FILE\` takes rows out.`);
     }
+    if (table.kind === 'source' && (await crawlStatus(lake, table.crawler)).isRunning) {
+      throw conflict(`Crawler ${table.crawler} is running. Delete ${table.name} once it is READY.`);
+    }
     await setTags(lake, `table/${tablePathOf(table.name)}`);
-    return deleteExternalTable(lake, { ...stored, value: table });
+    if (table.kind === 'external') return deleteExternalTable(lake, { ...stored, value: table });
+    await deleteCrawledTable(lake, table, { pollMs: runtime.pollMs, onProgress() {} });
+    await keptTables.remove(lake, table.name);
+    return true;
   });
 }
 
@@ -115,15 +127,15 @@ export const tableOperations = {
     return {};
   },
 
-  async DeleteTable({ DatabaseName, Name }, { lake }) {
-    await deleteTable(lake, DatabaseName, Name);
+  async DeleteTable({ DatabaseName, Name }, context) {
+    await deleteTable(context, DatabaseName, Name);
     return {};
   },
 
-  async BatchDeleteTable({ DatabaseName, TablesToDelete }, { lake }) {
-    await requireDatabase(lake, DatabaseName);
+  async BatchDeleteTable({ DatabaseName, TablesToDelete }, context) {
+    await requireDatabase(context.lake, DatabaseName);
     const names = namesOf(TablesToDelete, 'TablesToDelete', 100);
-    const failures = await failuresOf(names, (name) => deleteTable(lake, DatabaseName, name));
+    const failures = await failuresOf(names, (name) => deleteTable(context, DatabaseName, name));
     return { Errors: failures.map(({ item, ErrorDetail }) => ({ TableName: item, ErrorDetail })) };
   },
 } satisfies GlueOperations;

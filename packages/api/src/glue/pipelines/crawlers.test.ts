@@ -118,3 +118,36 @@ it('gives each name one owner', async () => {
   await user.define('buckets: { acme: moved }');
   expect((await user.json('crawlers')).slice(1)).toMatchObject([{ name: 'made', paths: ['moved/in'] }]);
 });
+
+it("deletes a crawler's tables, and finds them again without doubling a job's rows", async () => {
+  const { glue, user, until, run } = await openGlue(
+    'jobs: { copy: { nodes: { in: { kind: source, table: raw.orders }, out: { kind: target, input: in, table: marts.copy } } } }',
+  );
+  const crawl = async (Name) => {
+    await glue.createCrawler(crawler(Name));
+    await glue.startCrawler({ Name });
+    await until(
+      () => glue.getCrawler({ Name }),
+      ({ Crawler }) => Crawler.State === 'READY',
+    );
+    await run('copy');
+  };
+  const ids = async (table) => (await user.rows(`select id from ${table} order by id`)).flat();
+  const files = (...ids) => Object.fromEntries(ids.map((id) => [`prod/in/orders/${id}.csv`, `id,qty\n${id},1\n`]));
+  await user.drop(files(1, 2, 3));
+  await crawl('first');
+  await expect(glue.stopCrawler({ Name: 'first' })).rejects.toMatchObject(refusal('CrawlerNotRunningException'));
+  await glue.deleteCrawler({ Name: 'first' });
+  await glue.deleteDatabase({ Name: 'raw' });
+
+  await expect(glue.getTable({ DatabaseName: 'raw', Name: 'orders' })).rejects.toMatchObject(
+    refusal('EntityNotFoundException'),
+  );
+  await user.remove('prod/in/orders/2.csv');
+  await user.drop({ ...files(4), 'prod/in/orders/3.csv': 'id,qty\n30,1\n' });
+  await crawl('second');
+  expect([await ids('raw.orders'), await ids('marts.copy')]).toEqual([
+    [1, 4, 30],
+    [1, 2, 4, 30],
+  ]);
+});

@@ -111,6 +111,13 @@ export const crawlerOperations = {
     return {};
   },
 
+  /** Files that a crawl has found are loaded in any case, so it ends as it would have. */
+  async StopCrawler({ Name }, context) {
+    const { name } = await crawlers.require(context, Name);
+    if ((await crawlStatus(context.lake, name)).isRunning) return {};
+    throw new ApiError('CrawlerNotRunningException', `Crawler ${Name} is not running.`);
+  },
+
   async UpdateCrawlerSchedule({ CrawlerName, Schedule = '' }, context) {
     await crawlers.update(context, CrawlerName, (crawler) => ({ ...crawler, ...asStored({ Schedule }) }));
     return {};
