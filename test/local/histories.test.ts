@@ -94,3 +94,17 @@ describe('a job', () => {
     expect(await ids(user, 'db.out')).toEqual([1]);
   });
 });
+
+it('still knows a held or deleted file as such after a restore', async () => {
+  const user = quickUser();
+  await user.ingest('t', { 'a.csv': 'id\n1\n', 'b.csv': 'id\n2\n' });
+  await user.ingest('t', { 'a.csv': 'id\n3\n', 'b.csv': 'id\n4\n' });
+  const [{ id: run }] = await user.json('runs');
+  await user.remove('landing/t/b.csv');
+  await user.drop({ 'landing/t/a.csv': 'id\n' });
+  await user.run('sync');
+  await user.ok('restore', 't', '--run', run);
+  expect([await ids(user), (await user.json('held')).length]).toEqual([[1, 2], 1]);
+  await user.run('alter', 't', '--set', 'onDelete=remove');
+  expect(await ids(user)).toEqual([1]);
+});

@@ -1,4 +1,4 @@
-import { type FileRecord, fileSlot, type Load } from '../../catalog/files.ts';
+import { type FileRecord, fileSlot, type Load, type Verdict } from '../../catalog/files.ts';
 import { readingOf, type Source } from '../../catalog/source.ts';
 import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
@@ -43,16 +43,20 @@ function undoFile(
   if (returning.some(({ reading }) => reading !== readingOf(source, key))) {
     throw refuse(`${key} was read under other settings then. Change the table's settings back instead.`);
   }
-  const isCurrent = record.object && loads.some(({ version }) => version === record.object?.version);
-  const position = record.verdict?.position ?? 0;
-  return outcomeFor(
-    record,
-    isCurrent ? { state: 'loaded', position } : { state: 'undone', position, declined: leaving.at(-1)?.fingerprint },
-    {
-      effect: returning.length > 0 ? 'restored' : 'retracted',
-      loads,
-      dropped: leaving.map(({ origin }) => origin),
-      restored: returning.map(({ origin }) => origin),
-    },
-  );
+  return outcomeFor(record, verdictAfter(source, record, loads, leaving), {
+    effect: returning.length > 0 ? 'restored' : 'retracted',
+    loads,
+    dropped: leaving.map(({ origin }) => origin),
+    restored: returning.map(({ origin }) => origin),
+    stillHeld: record.verdict?.state === 'held',
+  });
+}
+
+/** The verdict keeps its position, so that whatever has happened to the file since is still to be taken up. */
+function verdictAfter({ settings }: Source, { object, verdict }: FileRecord, loads: Load[], leaving: Load[]): Verdict {
+  const position = verdict?.position ?? 0;
+  if (loads.some(({ version }) => version === object?.version)) return { state: 'loaded', position };
+  // A later version that is held stays held, and a deleted file stays one, unless that would remove its rows again.
+  if (verdict?.state === 'held' || (verdict?.state === 'gone' && settings.onDelete !== 'remove')) return verdict;
+  return { state: 'undone', position, declined: leaving.at(-1)?.fingerprint };
 }
