@@ -11,6 +11,9 @@ import { note, say } from '../terminal.ts';
 
 const SIGNS = { add: '+', change: '~', remove: '-' };
 
+/** Where a file lies that the definitions at `path` name. */
+const beside = (path: string, name: string): string => (isAbsolute(name) ? name : join(dirname(path), name));
+
 export function addApply(program: Command): void {
   program
     .command('apply')
@@ -27,7 +30,7 @@ async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Co
   const { planDefinitions } = await import('#core/definitions/apply-definitions.ts');
   const scripts = await loadScripts(path, file.definitions);
   const ruleFiles = await readRuleFiles(path, file.definitions);
-  const readSchemaFile = (name: string) => readText(isAbsolute(name) ? name : join(dirname(path), name));
+  const readSchemaFile = (name: string) => readText(beside(path, name));
   await withSession(command, 'writes', async (session) => {
     const steps = await planDefinitions({ ...session, scripts, ruleFiles, readSchemaFile }, file);
     say(
@@ -53,7 +56,7 @@ async function loadScripts(path: string, { jobs }: Definitions): Promise<Map<str
   for (const [name, { script }] of Object.entries(jobs)) {
     if (script === undefined) continue;
     const { loadScript } = await import('../scripts/load-script.ts');
-    const { log, ...loaded } = await loadScript(isAbsolute(script) ? script : join(dirname(path), script));
+    const { log, ...loaded } = await loadScript(beside(path, script));
     note(...log);
     scripts.set(name, loaded);
   }
@@ -63,7 +66,7 @@ async function loadScripts(path: string, { jobs }: Definitions): Promise<Map<str
 async function readRuleFiles(path: string, { rulesets }: Definitions): Promise<Map<string, string>> {
   const texts = new Map<string, string>();
   for (const { file } of Object.values(rulesets)) {
-    if (file !== undefined) texts.set(file, await readText(isAbsolute(file) ? file : join(dirname(path), file)));
+    if (file !== undefined) texts.set(file, await readText(beside(path, file)));
   }
   return texts;
 }

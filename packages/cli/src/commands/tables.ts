@@ -1,14 +1,11 @@
 import type { Command } from 'commander';
-import { describeTable, listVersions, type TableDescription } from '#core/catalog/describe-table.ts';
+import { listVersions } from '#core/catalog/describe-table.ts';
 import { findTable } from '#core/catalog/find-table.ts';
-import { parseSourceName, parseTableName, splitName } from '#core/catalog/table-names.ts';
-import { databases, type Table, tables } from '#core/catalog/tables.ts';
-import { collect, unique } from '#core/collections.ts';
-import { concurrently } from '#core/concurrently.ts';
-import { describeConnected } from '#core/connections/describe-connected.ts';
+import { parseSourceName, parseTableName } from '#core/catalog/table-names.ts';
+import { tables } from '#core/catalog/tables.ts';
+import { describeAnyTable, visibleTables } from '#core/commands/list-tables.ts';
 import { UsageError } from '#core/errors.ts';
-import { describeExternal, listExternalFiles } from '#core/external/describe-external.ts';
-import type { Lake } from '#core/lake.ts';
+import { listExternalFiles } from '#core/external/describe-external.ts';
 import { CURATED } from '#core/layout.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { bytes } from '../output/quantities.ts';
@@ -50,16 +47,6 @@ export function addTables(program: Command): void {
     );
 }
 
-function describe(lake: Lake, table: Table): Promise<TableDescription> {
-  if (table.kind === 'connected') return describeConnected(lake, table);
-  return table.kind === 'external' ? describeExternal(lake, table) : describeTable(lake, table);
-}
-
-async function visibleTables(lake: Lake): Promise<TableDescription[]> {
-  const described = await concurrently(await collect(lake.store.scan(tables)), (table) => describe(lake, table));
-  return described.filter(({ standing }) => standing !== 'deleted');
-}
-
 async function listTables({ lake, suggest }: Session, { json, search, files, compare }: Options): Promise<void> {
   if (files || compare) throw new UsageError('--files and --compare need the name of a table.');
   const has = (text?: string) => search !== undefined && text?.toLowerCase().includes(search.toLowerCase()) === true;
@@ -91,21 +78,8 @@ async function listTables({ lake, suggest }: Session, { json, search, files, com
     table.version,
     table.matches ? table.matches.join(', ') : table.held || '',
   ]);
-  show(
-    textTable(
-      [
-        'table',
-        'rows',
-        'columns',
-        'partitions',
-        'files',
-        'size',
-        'version',
-        search === undefined ? 'held' : 'matching columns',
-      ],
-      rows,
-    ),
-  );
+  const last = search === undefined ? 'held' : 'matching columns';
+  show(textTable(['table', 'rows', 'columns', 'partitions', 'files', 'size', 'version', last], rows));
 }
 
 async function explainTable({ lake }: Session, typed: string, { json, files, compare }: Options): Promise<void> {
@@ -114,33 +88,7 @@ async function explainTable({ lake }: Session, typed: string, { json, files, com
   const table =
     (uncurated && (await lake.store.value(tables.at(parseSourceName(typed))))) || (await findTable(lake, typed));
   if (compare) return compareVersions(await listVersions(lake, table), table.name, compare, json);
-  const description = await describe(lake, table);
+  const description = await describeAnyTable(lake, table);
   if (files && table.kind === 'external') description.fileList = await listExternalFiles(lake, table);
   return files ? showFiles(description, json) : showTable(await listVersions(lake, table), description, json);
-}
-
-export function addDatabases(program: Command): void {
-  program
-    .command('databases')
-    .description('list the databases')
-    .option(...JSON_OPTION)
-    .addHelpText('after', examples('mastic databases'))
-    .action(({ json }: Options, command: Command) =>
-      withSession(command, 'reads', async ({ lake }) => {
-        const made = new Map(
-          (await collect(lake.store.scan(databases))).map(({ name, description }) => [name, description]),
-        );
-        const homes = (await visibleTables(lake)).map(({ table }) => splitName(table).database);
-        const all = unique([...made.keys(), ...homes])
-          .sort()
-          .map((name) => ({ name, tables: homes.filter((home) => home === name).length, description: made.get(name) }));
-        if (json) return showJson(all);
-        show(
-          textTable(
-            ['database', 'tables', 'description'],
-            all.map((database) => [database.name, database.tables, database.description]),
-          ),
-        );
-      }),
-    );
 }

@@ -78,25 +78,11 @@ const amountsOf = (members: Member[]): Amounts => ({
 });
 
 export async function describeTable(lake: Lake, table: SourceTable | TargetTable): Promise<TableDescription> {
-  const { version, members, standingOf } = await (table.kind === 'source' ? sourceContents : targetContents)(
-    lake,
-    manifestOf(table),
-  );
+  const contents = await (table.kind === 'source' ? sourceContents : targetContents)(lake, manifestOf(table));
+  const { version, members } = contents;
   const settings = effectiveSettings(
     await lake.store.value(tableSettings.at((table.kind === 'target' && table.source) || table.name)),
   );
-  const comments = new Map(
-    Object.entries(settings.comments ?? {}).map(([name, text]) => [version && findColumn(version.schema, name), text]),
-  );
-  const partitions = [...groupBy(members, ({ partition }) => partitionId(partition)).values()]
-    .filter((group) => version?.partitionKeys.length && standingOf(group) !== 'deleted')
-    .map((group) => ({
-      path: partitionFolder(group[0]?.partition ?? []).slice(0, -1),
-      values: Object.fromEntries(group[0]?.partition ?? []),
-      ...amountsOf(group),
-      deprecated: standingOf(group) === 'deprecated' || undefined,
-    }));
-  const flagOf = await columnFlags(settings, version);
   const job = table.kind === 'target' ? table.job : undefined;
   return {
     table: table.name,
@@ -105,26 +91,50 @@ export async function describeTable(lake: Lake, table: SourceTable | TargetTable
     description: settings.description,
     crawler: table.kind === 'source' ? table.crawler : undefined,
     job,
-    standing: standingOf(members),
+    standing: contents.standingOf(members),
     version: version?.version,
     ...amountsOf(members),
     held: members.filter(({ state }) => state === 'held').length,
-    columns: (version?.schema.columns ?? []).map((column) => ({
-      name: column.name,
-      type: typeName(column.type),
-      comment: comments.get(column),
-      sensitive: flagOf(column),
-      ...(version?.layout ? { why: `Written by job ${job}.` } : explainColumn(column)),
-    })),
+    columns: version ? await describeColumns(version, settings, job) : [],
     partitionKeys: version?.partitionKeys ?? [],
     partitionTypes: (version?.partitionKeys ?? []).map((_, n) =>
       typeName(version?.partitionTypes?.[n] ?? { kind: 'string' }),
     ),
     format: table.kind === 'target' ? (version?.layout?.format ?? 'parquet') : undefined,
-    partitions: sortedBy(partitions, ({ path }) => path),
+    partitions: describePartitions(contents),
     settings,
     fileList: members.map(({ key, state, rows, bytes }) => ({ key, state, rows, bytes })),
   };
+}
+
+async function describeColumns(
+  version: TableVersion,
+  settings: TableSettings,
+  job: string | undefined,
+): Promise<TableDescription['columns']> {
+  const comments = new Map(
+    Object.entries(settings.comments ?? {}).map(([name, text]) => [findColumn(version.schema, name), text]),
+  );
+  const flagOf = await columnFlags(settings, version);
+  return version.schema.columns.map((column) => ({
+    name: column.name,
+    type: typeName(column.type),
+    comment: comments.get(column),
+    sensitive: flagOf(column),
+    ...(version.layout ? { why: `Written by job ${job}.` } : explainColumn(column)),
+  }));
+}
+
+function describePartitions({ version, members, standingOf }: Contents): TableDescription['partitions'] {
+  const partitions = [...groupBy(members, ({ partition }) => partitionId(partition)).values()]
+    .filter((group) => version?.partitionKeys.length && standingOf(group) !== 'deleted')
+    .map((group) => ({
+      path: partitionFolder(group[0]?.partition ?? []).slice(0, -1),
+      values: Object.fromEntries(group[0]?.partition ?? []),
+      ...amountsOf(group),
+      deprecated: standingOf(group) === 'deprecated' || undefined,
+    }));
+  return sortedBy(partitions, ({ path }) => path);
 }
 
 async function sourceContents(lake: Lake, table: string): Promise<Contents> {

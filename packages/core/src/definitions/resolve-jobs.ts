@@ -66,29 +66,39 @@ export function resolveJobs(
     ({ manifest, job }) =>
       !Object.hasOwn(file.definitions.jobs, job) && !folders.some((folder) => folder.manifest === manifest),
   );
-  return drafts.map(({ name, definition, script, nodes, targets, errorFor }) => {
+  return drafts.map((draft) => {
     const read = (location: string) => locate(location, { buckets, events: false });
-    const sources = eachNode({ nodes, errorFor }, 'source', (node) => resolveSource(node, read, [...folders, ...left]));
-    const { description, retries, timeout: timeoutMinutes, bookmarks, maxRejectedRows } = definition;
-    const job: StoredJob = {
-      ...{
-        name,
-        description,
-        nodes,
-        arguments: definition.arguments,
-        retries,
-        timeoutMinutes,
-        bookmarks,
-        maxRejectedRows,
-      },
-      script: script && { source: script.source, key: script.bundle && scriptKey(hexDigest(script.bundle)) },
-      sources: sources.map(([node, { ref }]) => [node, ref]),
-      targets,
-      reads: sources.flatMap(([, { ref }]) => ref.table ?? ref.manifest ?? []),
-      writes: targets.map(([, { manifest }]) => manifest),
+    const sources = eachNode(draft, 'source', (node) => resolveSource(node, read, [...folders, ...left]));
+    const paths = sources.flatMap(([, { path }]) => path ?? []);
+    return {
+      job: storedJob(draft, sources, draft.targets),
+      bundle: draft.script?.bundle,
+      paths,
+      errorFor: draft.errorFor,
     };
-    return { job, bundle: script?.bundle, paths: sources.flatMap(([, { path }]) => path ?? []), errorFor };
   });
+}
+
+function storedJob(
+  { name, definition, script, nodes }: ReturnType<typeof draftJob>,
+  sources: [node: string, source: ResolvedSource][],
+  targets: StoredJob['targets'],
+): StoredJob {
+  return {
+    name,
+    description: definition.description,
+    nodes,
+    arguments: definition.arguments,
+    retries: definition.retries,
+    timeoutMinutes: definition.timeout,
+    bookmarks: definition.bookmarks,
+    maxRejectedRows: definition.maxRejectedRows,
+    script: script && { source: script.source, key: script.bundle && scriptKey(hexDigest(script.bundle)) },
+    sources: sources.map(([node, { ref }]) => [node, ref]),
+    targets,
+    reads: sources.flatMap(([, { ref }]) => ref.table ?? ref.manifest ?? []),
+    writes: targets.map(([, { manifest }]) => manifest),
+  };
 }
 
 function draftJob(file: DefinitionFile, name: string, definition: JobDefinition, script: LoadedScript | undefined) {

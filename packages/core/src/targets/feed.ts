@@ -1,5 +1,5 @@
 import { manifestOf, tables } from '../catalog/tables.ts';
-import { collect, sum } from '../collections.ts';
+import { collect } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import { commitsOf, type TargetCommit, targetHeads } from './manifest.ts';
 
@@ -7,14 +7,18 @@ import { commitsOf, type TargetCommit, targetHeads } from './manifest.ts';
 export const commitsBetween = (lake: Lake, manifest: string, after: number, head: number): Promise<TargetCommit[]> =>
   after < head ? collect(lake.store.scan(commitsOf(manifest), { after, limit: head - after })) : Promise.resolve([]);
 
+export const originsIn = (commits: TargetCommit[], ...kinds: (keyof TargetCommit['origins'])[]): string[] =>
+  commits.flatMap(({ origins }) => kinds.flatMap((kind) => origins[kind]));
+
+/** The origins whose rows came, changed or went, once for each commit. */
+export const changedIn = (commits: TargetCommit[]): string[] => originsIn(commits, 'added', 'replaced', 'retracted');
+
+export const anyPurgedIn = (commits: TargetCommit[]): boolean => originsIn(commits, 'purged').length > 0;
+
 /** A table's latest commit, and how many files' rows were added, replaced or retracted since `after`. */
 export async function tableFeed(lake: Lake, name: string, after: number): Promise<{ head: number; files: number }> {
   const table = await lake.store.value(tables.at(name));
   const manifest = table ? manifestOf(table) : name;
   const head = (await lake.store.value(targetHeads.at(manifest)))?.position ?? 0;
-  const commits = await commitsBetween(lake, manifest, after, head);
-  return {
-    head,
-    files: sum(commits, ({ origins }) => origins.added.length + origins.replaced.length + origins.retracted.length),
-  };
+  return { head, files: changedIn(await commitsBetween(lake, manifest, after, head)).length };
 }

@@ -1,10 +1,9 @@
-import { someOf, sum } from '../../collections.ts';
+import { sum } from '../../collections.ts';
 import { commitExtraction, readingLogs } from '../../connections/commit-extraction.ts';
 import { absorbResults, type Extraction, planExtractions } from '../../connections/extraction.ts';
 import { finishDeliveries } from '../../connections/finish-deliveries.ts';
 import { startDatabaseRound } from '../../connections/tasks.ts';
 import { MasticError } from '../../errors.ts';
-import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { nodeHistories, recordNodeResults } from '../../quality/job-checks.ts';
@@ -17,20 +16,16 @@ import { NO_USAGE, readRound } from '../rounds.ts';
 import { logEntry } from '../run-log.ts';
 import { type JobState, runs } from '../runs.ts';
 import { startRound } from '../start-round.ts';
-import { fileCountOf } from '../tasks.ts';
 import { commitGraph } from './commit-graph.ts';
-import type { GraphState, StagePlan } from './graph-state.ts';
-import { planIncremental } from './plan-incremental.ts';
-import { type JobTargetPlan, planJobTargets, rejectsTableOf } from './plan-job-targets.ts';
+import type { GraphState } from './graph-state.ts';
+import { planJobTargets, rejectsTableOf } from './plan-job-targets.ts';
 import { planJobUndo } from './plan-job-undo.ts';
-import { planWhole } from './plan-whole.ts';
-import { Planner, type PlanOptions, StalePlanError } from './planner.ts';
-import { NO_PROGRESS, withStaleTargets } from './progress.ts';
+import { planWork, replanAround } from './plan-work.ts';
+import { NO_PROGRESS } from './progress.ts';
 import { argumentsFor, findJob } from './stored-job.ts';
 
 export const graphSteps: JobSteps = { plan, resume, finish };
 
-const TRIES_TO_PLAN = 10;
 const MOST_LOG_LINES = 1000;
 
 async function plan(
@@ -78,40 +73,6 @@ async function extract(lake: Lake, ref: RunRef, state: GraphState, extractions: 
   return advance(lake, ref, state);
 }
 
-async function planWork(
-  lake: Lake,
-  ref: RunRef,
-  state: GraphState,
-  options: Pick<PlanOptions, 'full' | 'replaceAll'>,
-  tries = 1,
-): Promise<void> {
-  const { job, before, graph } = state;
-  const planner = await Planner.open(lake, { job, before, values: graph.arguments, ...options });
-  const stages: StagePlan[] = [];
-  try {
-    for (const stage of planStages(job.nodes)) {
-      const planned = await (stage.mode === 'incremental' ? planIncremental : planWhole)(planner, stage);
-      if (planned) stages.push(planned);
-    }
-  } catch (error) {
-    if (error instanceof StalePlanError && tries < TRIES_TO_PLAN) return planWork(lake, ref, state, options, tries + 1);
-    throw error instanceof StalePlanError
-      ? new MasticError('Its sources kept changing while it was planned. Run it again.')
-      : error;
-  }
-  Object.assign(state, {
-    stages,
-    outputs: [],
-    after: planner.after,
-    notes: planner.notes,
-    graph: { ...graph, sources: [...planner.contents] },
-  });
-  const lines = stages.map(
-    ({ mode, tasks }) => `Planned the ${mode} stage: ${sum(tasks, fileCountOf)} files in ${tasks.length} tasks.`,
-  );
-  if (lines.length > 0) await lake.store.transact([logEntry(ref.runId, lines)]);
-}
-
 async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
   const { state, results } = await readRound<GraphState>(lake.objects, ref, round);
   if (state.extractions) {
@@ -119,11 +80,11 @@ async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep>
     return extract(lake, ref, state, state.extractions);
   }
   const staged = results.filter((result) => result.kind === 'staged');
-  const printed = staged.flatMap(({ answer }) => answer.log);
-  const more = printed.length > MOST_LOG_LINES ? [`${printed.length - MOST_LOG_LINES} more lines are left out.`] : [];
-  if (printed.length > 0)
-    await lake.store.transact([logEntry(ref.runId, [...printed.slice(0, MOST_LOG_LINES), ...more])]);
-
+  await logPrinted(
+    lake,
+    ref,
+    staged.flatMap(({ answer }) => answer.log),
+  );
   await recordNodeResults(
     lake,
     ref,
@@ -137,6 +98,12 @@ async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep>
   }
   state.rewritten.push(...results.filter((result) => result.kind === 'rewritten'));
   return advance(lake, ref, state);
+}
+
+async function logPrinted({ store }: Lake, { runId }: RunRef, lines: string[]): Promise<void> {
+  if (lines.length === 0) return;
+  const more = lines.length > MOST_LOG_LINES ? [`${lines.length - MOST_LOG_LINES} more lines are left out.`] : [];
+  await store.transact([logEntry(runId, [...lines.slice(0, MOST_LOG_LINES), ...more])]);
 }
 
 /** Runs the stages, then rewrites stored files that lose some of their rows, then commits. */
@@ -166,32 +133,6 @@ function checkRejects({ outputs, job }: GraphState): void {
   if (rejected <= job.maxRejectedRows) return;
   throw new MasticError(
     `${rejected} rows have a value that a cast would lose, and the job's maxRejectedRows is ${job.maxRejectedRows}. Raise it to see them in ${rejectsTableOf(job.name)}.`,
-  );
-}
-
-/** Stored rows have other types or another layout than the new ones. They are written anew, if their input is still there. */
-async function replanAround(
-  lake: Lake,
-  ref: RunRef,
-  state: GraphState,
-  { manifest, retired, stage }: JobTargetPlan,
-): Promise<void> {
-  const keptOnPurpose = stage?.removal.kind === 'origins' ? stage.rebuilds : stage?.mode === 'whole';
-  if (stage && !stage.rebuilds) {
-    state.before = withStaleTargets(state.before);
-    return planWork(lake, ref, state, { full: false, replaceAll: false });
-  }
-  if (keptOnPurpose && state.request.full) return planWork(lake, ref, state, { full: true, replaceAll: true });
-
-  const origins = someOf(
-    retired.flatMap(({ task }) => task?.keep.map(([origin]) => origin) ?? []),
-    20,
-  );
-  const remedy = keptOnPurpose
-    ? `\`mastic run ${state.job.name} --full\` replaces them with the rows of this run`
-    : 'Those files are gone, so their rows cannot be written anew. Put them back, drop their rows with `mastic forget FILE`, or write to a new table';
-  throw new MasticError(
-    `The types or the layout of ${manifest} would change, but it has rows from ${origins}. ${remedy}.`,
   );
 }
 

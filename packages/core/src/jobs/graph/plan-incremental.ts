@@ -1,10 +1,8 @@
-import { partitionId } from '../../catalog/partitions.ts';
-import { groupBy, someOf, unique } from '../../collections.ts';
-import { flowInto, type Stage } from '../../graph/stages.ts';
-import { randomId } from '../../ids.ts';
+import { someOf, unique } from '../../collections.ts';
+import type { Stage } from '../../graph/stages.ts';
 import { noteMasking } from '../../sensitive/job-masking.ts';
+import { anyPurgedIn, changedIn, originsIn } from '../../targets/feed.ts';
 import type { TargetCommit } from '../../targets/manifest.ts';
-import { packFiles, type StageTask } from '../tasks.ts';
 import {
   answerOrigin,
   definitionDigest,
@@ -15,12 +13,10 @@ import {
   targetsDigest,
 } from './basis.ts';
 import type { Removal, StagePlan } from './graph-state.ts';
+import { incrementalTasks } from './incremental-tasks.ts';
 import { readChanged, readOrigins, type SourceRows } from './job-source.ts';
 import type { Planner } from './planner.ts';
 import type { Basis } from './progress.ts';
-
-const originsIn = (commits: TargetCommit[], ...kinds: (keyof TargetCommit['origins'])[]): string[] =>
-  commits.flatMap(({ origins }) => kinds.flatMap((kind) => origins[kind]));
 
 /** How much of its input a run must read. */
 interface Extent {
@@ -41,7 +37,7 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
   const basis = basisOf(planner, stage);
   const extent = extentOf(planner, stage, basis);
   const { changed, rereads, rebuilds } = extent;
-  const lookupPurged = stage.lookups.some((node) => originsIn(planner.newCommits(node), 'purged').length > 0);
+  const lookupPurged = stage.lookups.some((node) => anyPurgedIn(planner.newCommits(node)));
   const purged = noteMasking(planner) || lookupPurged ? 'all' : originsIn(extent.commits, 'purged');
   after.basis = rereads
     ? basis
@@ -60,16 +56,10 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
   if (planner.full && !extent.scoped) Object.assign(after, { skips: undefined, undone: undefined });
 
   const isWanted = (origin: string) => !kept.has(origin) && (rereads ? !passedOver.has(origin) : changed.has(origin));
-  const split = [...rows].flatMap(([node, read]) => tasksFor(stage, node, read, isWanted));
-  // A quality node's verdict is about all that the run reads.
-  const isChecked = stage.targets.some((target) => flowInto(job.nodes, target).checks.length > 0);
-  const tasks = isChecked ? asOneTask(split) : split;
-  // Even with no rows, one task tells the targets' columns.
-  if (tasks.length === 0) tasks.push({ kind: 'stage', id: randomId(), targets: stage.targets, inputs: [] });
   return {
     mode: 'incremental',
     targets: stage.targets,
-    tasks,
+    tasks: incrementalTasks(job, stage, rows, isWanted),
     removal: removalOf(planner, stage, extent, kept),
     rebuilds,
     purged,
@@ -85,7 +75,7 @@ function extentOf(planner: Planner, stage: Stage, basis: Basis): Extent {
   if (reason) planner.notes.push(`Its rows were written anew, because ${reason}.`);
   const rebuilds = planner.full || !before.basis || reason !== undefined;
   const commits = stage.sources.flatMap((node) => planner.newCommits(node));
-  const changed = new Set([...originsIn(commits, 'added', 'replaced', 'retracted'), ...before.retry]);
+  const changed = new Set([...changedIn(commits), ...before.retry]);
   return { changed, commits, rebuilds, rereads: rebuilds || before.basis?.partitions !== basis.partitions, scoped };
 }
 
@@ -175,32 +165,4 @@ async function readSource(
       : await readOrigins(planner.lake, source, wanted);
   planner.record(node, rows, { shared: false });
   return rows;
-}
-
-function tasksFor(
-  stage: Stage,
-  node: string,
-  { contents }: SourceRows,
-  isWanted: (origin: string) => boolean,
-): StageTask[] {
-  const files = contents.files.filter(({ origins }) => origins.some(isWanted));
-  return [...groupBy(files, ({ partition }) => partitionId(partition)).values()].flatMap(packFiles).map((pack) => {
-    const all = unique(pack.flatMap(({ origins }) => origins));
-    const origins = all.every(isWanted) ? undefined : all.filter(isWanted);
-    return { kind: 'stage', id: randomId(), targets: stage.targets, inputs: [[node, { files: pack, origins }]] };
-  });
-}
-
-function asOneTask(tasks: StageTask[]): StageTask[] {
-  const bySource = groupBy(
-    tasks.flatMap(({ inputs }) => inputs),
-    ([node]) => node,
-  );
-  const inputs = [...bySource].map(([node, entries]): StageTask['inputs'][number] => {
-    const parts = entries.map(([, part]) => part);
-    const wanted = parts.flatMap(({ files, origins }) => origins ?? files.flatMap((file) => file.origins));
-    const origins = parts.some((part) => part.origins) ? unique(wanted) : undefined;
-    return [node, { files: parts.flatMap(({ files }) => files), origins }];
-  });
-  return tasks.slice(0, 1).map((first) => ({ ...first, inputs }));
 }

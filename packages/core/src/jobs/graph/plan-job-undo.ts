@@ -1,6 +1,7 @@
 import { collect } from '../../collections.ts';
 import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
+import { anyPurgedIn, changedIn } from '../../targets/feed.ts';
 import { commitsOf, storedTarget } from '../../targets/manifest.ts';
 import { dropsAnyOf, planRewrites } from '../../targets/plan-rewrites.ts';
 import type { RunRequest } from '../runs.ts';
@@ -20,13 +21,10 @@ export async function planJobUndo(
   const refuse = (why: string) => new MasticError(`Run ${commit.runId} cannot be undone: ${why}`);
 
   const { added, replaced, retracted } = commit.origins;
-  const touched = new Set([...added, ...replaced, ...retracted]);
-  const overtaking = later.findLast(({ origins }) =>
-    [...origins.added, ...origins.replaced, ...origins.retracted].some((origin) => touched.has(origin)),
-  );
+  const touched = new Set(changedIn([commit]));
+  const overtaking = later.findLast((next) => changedIn([next]).some((origin) => touched.has(origin)));
   if (overtaking) throw refuse(`run ${overtaking.runId} has changed the same rows since. Undo that one instead.`);
-  if ([commit, ...later].some(({ origins }) => origins.purged.length > 0))
-    throw refuse('its earlier rows were purged.');
+  if (anyPurgedIn([commit, ...later])) throw refuse('its earlier rows were purged.');
 
   const restore = { position, origins: new Set([...replaced, ...retracted]) };
   const plan = await planRewrites(lake, {

@@ -1,6 +1,7 @@
 import type { Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
 import { noteMasking } from '../../sensitive/job-masking.ts';
+import { anyPurgedIn } from '../../targets/feed.ts';
 import type { StageTask } from '../tasks.ts';
 import { answerOrigin, definitionDigest, digestOf, targetsDigest } from './basis.ts';
 import type { StagePlan } from './graph-state.ts';
@@ -29,7 +30,7 @@ export async function planWhole(planner: Planner, stage: Stage): Promise<StagePl
   const origin = targets.some(({ mode }) => mode === 'append')
     ? `${answerOrigin(job)}@${digestOf([values, positions])}`
     : answerOrigin(job);
-  const purged = nodes.some((node) => planner.newCommits(node).some(({ origins }) => origins.purged.length > 0));
+  const purged = nodes.some((node) => anyPurgedIn(planner.newCommits(node)));
   return {
     mode: 'whole',
     targets: stage.targets,

@@ -1,0 +1,50 @@
+import { partitionId } from '../../catalog/partitions.ts';
+import { groupBy, unique } from '../../collections.ts';
+import { flowInto, type Stage } from '../../graph/stages.ts';
+import { randomId } from '../../ids.ts';
+import { packFiles, type StageTask } from '../tasks.ts';
+import type { SourceRows } from './job-source.ts';
+import type { StoredJob } from './stored-job.ts';
+
+/** Tasks over the files that hold a wanted origin, each within one partition of one source. */
+export function incrementalTasks(
+  job: StoredJob,
+  stage: Stage,
+  rows: Map<string, SourceRows>,
+  isWanted: (origin: string) => boolean,
+): StageTask[] {
+  const tasks = [...rows].flatMap(([node, read]) => tasksFor(stage, node, read, isWanted));
+  // Even with no rows, one task tells the targets' columns.
+  if (tasks.length === 0) return [{ kind: 'stage', id: randomId(), targets: stage.targets, inputs: [] }];
+  // A quality node's verdict is about all that the run reads.
+  const isChecked = stage.targets.some((target) => flowInto(job.nodes, target).checks.length > 0);
+  return isChecked ? asOneTask(tasks) : tasks;
+}
+
+function tasksFor(
+  stage: Stage,
+  node: string,
+  { contents }: SourceRows,
+  isWanted: (origin: string) => boolean,
+): StageTask[] {
+  const files = contents.files.filter(({ origins }) => origins.some(isWanted));
+  return [...groupBy(files, ({ partition }) => partitionId(partition)).values()].flatMap(packFiles).map((pack) => {
+    const all = unique(pack.flatMap(({ origins }) => origins));
+    const origins = all.every(isWanted) ? undefined : all.filter(isWanted);
+    return { kind: 'stage', id: randomId(), targets: stage.targets, inputs: [[node, { files: pack, origins }]] };
+  });
+}
+
+function asOneTask(tasks: StageTask[]): StageTask[] {
+  const bySource = groupBy(
+    tasks.flatMap(({ inputs }) => inputs),
+    ([node]) => node,
+  );
+  const inputs = [...bySource].map(([node, entries]): StageTask['inputs'][number] => {
+    const parts = entries.map(([, part]) => part);
+    const wanted = parts.flatMap(({ files, origins }) => origins ?? files.flatMap((file) => file.origins));
+    const origins = parts.some((part) => part.origins) ? unique(wanted) : undefined;
+    return [node, { files: parts.flatMap(({ files }) => files), origins }];
+  });
+  return tasks.slice(0, 1).map((first) => ({ ...first, inputs }));
+}

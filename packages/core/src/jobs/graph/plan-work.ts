@@ -1,0 +1,76 @@
+import { someOf, sum } from '../../collections.ts';
+import { MasticError } from '../../errors.ts';
+import { planStages } from '../../graph/stages.ts';
+import type { Lake } from '../../lake.ts';
+import type { RunRef } from '../../ports/runner.ts';
+import { logEntry } from '../run-log.ts';
+import { fileCountOf } from '../tasks.ts';
+import type { GraphState, StagePlan } from './graph-state.ts';
+import { planIncremental } from './plan-incremental.ts';
+import type { JobTargetPlan } from './plan-job-targets.ts';
+import { planWhole } from './plan-whole.ts';
+import { Planner, type PlanOptions, StalePlanError } from './planner.ts';
+import { withStaleTargets } from './progress.ts';
+
+const TRIES_TO_PLAN = 10;
+
+/** Puts the plans of the job's stages in `state`, in place of any earlier ones. */
+export async function planWork(
+  lake: Lake,
+  ref: RunRef,
+  state: GraphState,
+  options: Pick<PlanOptions, 'full' | 'replaceAll'>,
+  tries = 1,
+): Promise<void> {
+  const { job, before, graph } = state;
+  const planner = await Planner.open(lake, { job, before, values: graph.arguments, ...options });
+  const stages: StagePlan[] = [];
+  try {
+    for (const stage of planStages(job.nodes)) {
+      const planned = await (stage.mode === 'incremental' ? planIncremental : planWhole)(planner, stage);
+      if (planned) stages.push(planned);
+    }
+  } catch (error) {
+    if (error instanceof StalePlanError && tries < TRIES_TO_PLAN) return planWork(lake, ref, state, options, tries + 1);
+    throw error instanceof StalePlanError
+      ? new MasticError('Its sources kept changing while it was planned. Run it again.')
+      : error;
+  }
+  Object.assign(state, {
+    stages,
+    outputs: [],
+    after: planner.after,
+    notes: planner.notes,
+    graph: { ...graph, sources: [...planner.contents] },
+  });
+  const lines = stages.map(
+    ({ mode, tasks }) => `Planned the ${mode} stage: ${sum(tasks, fileCountOf)} files in ${tasks.length} tasks.`,
+  );
+  if (lines.length > 0) await lake.store.transact([logEntry(ref.runId, lines)]);
+}
+
+/** Stored rows have other types or another layout than the new ones. They are written anew, if their input is still there. */
+export async function replanAround(
+  lake: Lake,
+  ref: RunRef,
+  state: GraphState,
+  { manifest, retired, stage }: JobTargetPlan,
+): Promise<void> {
+  const keptOnPurpose = stage?.removal.kind === 'origins' ? stage.rebuilds : stage?.mode === 'whole';
+  if (stage && !stage.rebuilds) {
+    state.before = withStaleTargets(state.before);
+    return planWork(lake, ref, state, { full: false, replaceAll: false });
+  }
+  if (keptOnPurpose && state.request.full) return planWork(lake, ref, state, { full: true, replaceAll: true });
+
+  const origins = someOf(
+    retired.flatMap(({ task }) => task?.keep.map(([origin]) => origin) ?? []),
+    20,
+  );
+  const remedy = keptOnPurpose
+    ? `\`mastic run ${state.job.name} --full\` replaces them with the rows of this run`
+    : 'Those files are gone, so their rows cannot be written anew. Put them back, drop their rows with `mastic forget FILE`, or write to a new table';
+  throw new MasticError(
+    `The types or the layout of ${manifest} would change, but it has rows from ${origins}. ${remedy}.`,
+  );
+}
