@@ -74,6 +74,21 @@ describe('bookmarks', () => {
   });
 });
 
+describe('a source whose columns change', () => {
+  it.each([
+    ['kind: filter, where: id > 0', 'id,qty,extra\n2,2,x\n', 1, [1, 2]],
+    ['kind: select, columns: [id]', 'id,qty\n2,2.5\n', 1, [1, 2]],
+    ['kind: filter, where: id > 0', 'id,qty\n2,2.5\n', 2, [1, 2]],
+    ['kind: dropNulls', 'id,qty,extra\n2,2,x\n', 2, [2]],
+    [`kind: filter, where: "qty::varchar like '%.%'"`, 'id,qty\n2,2.5\n', 2, [1, 2]],
+  ])('under { %s } and a file %j has %i rows read', async (node, content, read, expected) => {
+    const user = await afterFirstRun({ node }, { 'a.csv': 'id,qty\n1,1\n' });
+    await user.ingest('t', { 'b.csv': content });
+    await user.ok('run', 'j');
+    expect([await rowsRead(user), await ids(user)]).toEqual([read, expected]);
+  });
+});
+
 describe('a changed definition', () => {
   it('leaves written rows until a full run, and says so', async () => {
     const times = (factor) => ({ node: `kind: derive, columns: { id: id * ${factor} }` });

@@ -102,7 +102,7 @@ export function fileScenarios(open) {
     await user.run('sync');
 
     const asJson = (kind) =>
-      `select '${kind}' as kind, to_json(list(t order by t))::varchar as rows from (select * from ${prefix}_${kind}) t`;
+      `select '${kind}' as kind, to_json(list(whole order by whole))::varchar as rows from (select * from ${prefix}_${kind}) whole`;
     const answers = new Map(
       await user.rows([...Object.keys(LOADED), 'cased', 'clash'].map(asJson).join(' union all ')),
     );

@@ -63,8 +63,5 @@ export function reasonToRebuild(
   if (losesSource(Object.keys(before.schemas), Object.keys(now.schemas))) return 'it reads other tables';
   if (before.lookups !== now.lookups) return 'a lookup has changed';
   if (before.partitions !== now.partitions && !partitionsAccumulate) return 'it reads other partitions';
-  const changed = Object.keys(now.schemas).find(
-    (feed) => Object.hasOwn(before.schemas, feed) && before.schemas[feed] !== now.schemas[feed],
-  );
-  return changed && `the columns of ${changed} have changed`;
+  return undefined;
 }

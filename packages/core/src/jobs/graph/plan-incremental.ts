@@ -1,6 +1,7 @@
 import { someOf, unique } from '../../collections.ts';
 import type { Stage } from '../../graph/stages.ts';
 import { noteMasking } from '../../sensitive/job-masking.ts';
+import { sameWhenStored } from '../../store/format.ts';
 import { anyPurgedIn, changedIn, originsIn } from '../../targets/feed.ts';
 import type { TargetCommit } from '../../targets/manifest.ts';
 import {
@@ -12,6 +13,7 @@ import {
   reasonToRebuild,
   targetsDigest,
 } from './basis.ts';
+import { sourceWithTellingChange } from './column-changes.ts';
 import type { Removal, StagePlan } from './graph-state.ts';
 import { incrementalTasks } from './incremental-tasks.ts';
 import { readChanged, readOrigins, type SourceRows } from './job-source.ts';
@@ -35,7 +37,7 @@ interface Extent {
 export async function planIncremental(planner: Planner, stage: Stage): Promise<StagePlan | undefined> {
   const { job, before, after } = planner;
   const basis = basisOf(planner, stage);
-  const extent = extentOf(planner, stage, basis);
+  const extent = await extentOf(planner, stage, basis);
   const { changed, rereads, rebuilds } = extent;
   const lookupPurged = stage.lookups.some((node) => anyPurgedIn(planner.newCommits(node)));
   const purged = noteMasking(planner) || lookupPurged ? 'all' : originsIn(extent.commits, 'purged');
@@ -43,8 +45,9 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
     ? basis
     : { ...basis, definition: before.basis?.definition ?? '', arguments: before.basis?.arguments ?? '' };
   if (!rereads) noteOutdatedRows(planner, basis);
-  // A new definition may give the targets other types, which only a task can tell.
-  const redefined = before.basis?.definition !== basis.definition;
+  // A new definition or schema may give the targets other types, which only a task can tell.
+  const redefined =
+    before.basis?.definition !== basis.definition || !sameWhenStored(before.basis.schemas, basis.schemas);
   if (!rereads && !redefined && changed.size === 0 && purged.length === 0) return undefined;
 
   const rows = new Map<string, SourceRows>();
@@ -66,12 +69,14 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
   };
 }
 
-function extentOf(planner: Planner, stage: Stage, basis: Basis): Extent {
+async function extentOf(planner: Planner, stage: Stage, basis: Basis): Promise<Extent> {
   const { job, before, values } = planner;
   const scoped =
     partitionArguments(job, stage, values).length > 0 &&
     stage.sources.every((node) => planner.source(node).originsKeepPartition);
-  const reason = reasonToRebuild(before.basis, basis, scoped);
+  const reshaped = await sourceWithTellingChange(planner, stage);
+  const reason =
+    reasonToRebuild(before.basis, basis, scoped) ?? (reshaped && `the columns of ${reshaped} have changed`);
   if (reason) planner.notes.push(`Its rows were written anew, because ${reason}.`);
   const rebuilds = planner.full || !before.basis || reason !== undefined;
   const commits = stage.sources.flatMap((node) => planner.newCommits(node));

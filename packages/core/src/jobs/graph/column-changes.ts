@@ -1,0 +1,85 @@
+import { type TableVersion, versionsOf } from '../../catalog/tables.ts';
+import { upstreamOf } from '../../graph/edges.ts';
+import type { JobNode } from '../../graph/job-nodes.ts';
+import type { Stage } from '../../graph/stages.ts';
+import { matchKey } from '../../schema/names.ts';
+import { typeName } from '../../schema/types.ts';
+import type { Planner } from './planner.ts';
+
+/** Nodes that hand on, as it is, any column they do not name. If its type changes, the target shows that by itself. */
+const PASSING: JobNode['kind'][] = [
+  'source',
+  'target',
+  'select',
+  'drop',
+  'rename',
+  'changeSchema',
+  'derive',
+  'filter',
+  'route',
+  'fillNulls',
+  'explode',
+  'unpivot',
+  'join',
+];
+
+/** These look at every column, but make nothing of one that is null. */
+const BLIND_TO_NULLS: JobNode['kind'][] = ['union', 'mask'];
+
+/** SQL that takes columns without naming them. A product has an operand after its `*`. */
+const WILDCARD = /\*\s*([),"]|exclude|replace|rename|like)|columns\s*\(/i;
+
+const typesOf = ({ schema, partitionKeys, partitionTypes }: TableVersion): Map<string, string> =>
+  new Map([
+    ...schema.columns.map(({ name, type }) => [name, typeName(type)] as const),
+    ...partitionKeys.map((key, n) => [key, typeName(partitionTypes?.[n] ?? { kind: 'string' })] as const),
+  ]);
+
+/** What a node says about columns: neither the names of its fields, nor those of nodes and tables. */
+function wordsOf(node: JobNode): unknown[] {
+  const unrelated = ['kind', 'input', 'inputs', 'left', 'right', 'lookup', 'table', 'path', 'location'];
+  return Object.entries(node).flatMap(([field, value]) => (unrelated.includes(field) ? [] : [value]));
+}
+
+const bare = (text: string): string => matchKey(text).replaceAll('_', '');
+
+/**
+ * The source whose columns have changed in a way that could change the rows written from its older files. When in
+ * doubt it names the source: a rebuild only costs time.
+ */
+export async function sourceWithTellingChange(planner: Planner, stage: Stage): Promise<string | undefined> {
+  const versionOf = (feed: string, version: number) => planner.lake.store.value(versionsOf(feed).at(version));
+  const nodes = upstreamOf(planner.job.nodes, stage.targets).flatMap((name) => planner.job.nodes[name] ?? []);
+  for (const { feed, head } of stage.sources.map((node) => planner.source(node))) {
+    const earlier = planner.before.basis?.schemas[feed];
+    if (earlier === undefined || earlier === head.schemaVersion) continue;
+    const lookups = stage.lookups.map((node) => planner.source(node));
+    const [before, now, ...joined] = await Promise.all([
+      versionOf(feed, earlier),
+      versionOf(feed, head.schemaVersion),
+      ...lookups.map((lookup) => versionOf(lookup.feed, lookup.head.schemaVersion)),
+    ]);
+    const joinedNames = joined.flatMap((version) => (version ? [...typesOf(version).keys()] : []));
+    if (!before || !now || isTelling(typesOf(before), typesOf(now), nodes, joinedNames)) return feed;
+  }
+  return undefined;
+}
+
+function isTelling(
+  before: Map<string, string>,
+  now: Map<string, string>,
+  nodes: JobNode[],
+  joinedNames: string[],
+): boolean {
+  if ([...before.keys()].some((name) => !now.has(name))) return true;
+  const changed = [...now].filter(([name, type]) => before.get(name) !== type).map(([name]) => name);
+  const onlyAdded = changed.every((name) => !before.has(name));
+  const isIndifferent = (node: JobNode) =>
+    PASSING.includes(node.kind) ||
+    (node.kind === 'dropNulls' && node.columns !== undefined) ||
+    (onlyAdded && BLIND_TO_NULLS.includes(node.kind));
+  const text = JSON.stringify(nodes.map(wordsOf));
+  // A lookup's column of the same name would be pushed aside, to `right_`.
+  const mentioned = bare(`${text} ${joinedNames.join(' ')}`);
+  return !nodes.every(isIndifferent) || WILDCARD.test(text) || changed.some((name) => mentioned.includes(bare(name)));
+}
