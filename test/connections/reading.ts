@@ -23,6 +23,16 @@ export function reading(open) {
       return Number(/Read (\d+) rows/.exec((await user.ok('logs', id)).stdout)[1]);
     };
 
+    it('names a table in full, as Glue does', async () => {
+      const { user, table, define } = userWith(open());
+      await open().sql(`CREATE TABLE ${table} (id int)`);
+      await define({}, { fullNames: true });
+      await user.ok('crawl', 'shop');
+
+      const schema = open().kind === 'postgres' ? 'shop_public' : 'shop';
+      expect((await user.json('tables')).map(({ name }) => name)).toEqual([`${schema}_${table}`]);
+    });
+
     it('mirrors a table that has no bookmark keys, in ranges that leave out no row', async () => {
       const { sql } = open();
       const { user, table, defineCopy } = userWith(open());

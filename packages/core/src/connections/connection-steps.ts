@@ -24,7 +24,7 @@ export function resolveRemotePaths(file: DefinitionFile, name: string, crawler: 
   };
   const [field] = Object.entries(forFiles).find(([, isSet]) => isSet) ?? [];
   if (field) throw file.errorAt(['crawlers', name, field], `${field} is for files, not a database. Remove it.`);
-  return { connection, includes: paths };
+  return { connection, includes: paths, fullNames: crawler.fullNames };
 }
 
 export async function connectionSteps(lake: Lake, file: DefinitionFile): Promise<Step[]> {

@@ -47,8 +47,12 @@ export async function crawlConnection(
   return { listed: present.size, changed: changed.length, gone: gone.length, tables: changed };
 }
 
-function nameFor({ database, tablePrefix }: Crawler, connection: Connection, name: RemoteName): string {
-  const written = name.schema === defaultSchema(connection) ? name.table : spell(name);
+function nameFor({ database, tablePrefix, remote }: Crawler, connection: Connection, name: RemoteName): string {
+  const short = name.schema === defaultSchema(connection) ? name.table : spell(name);
+  // In MySQL the schema is the database.
+  const hasBoth = connection.kind !== 'mysql' && connection.kind !== 'dynamodb';
+  const full = hasBoth ? `${connection.database}.${spell(name)}` : spell(name);
+  const written = remote?.fullNames ? full : short;
   return qualify(database, tablePrefix + (plainName(written) || 'table'));
 }
 

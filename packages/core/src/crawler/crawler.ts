@@ -25,7 +25,7 @@ export interface Crawler {
   name: string;
   paths: CrawlPath[];
   /** Set on the crawler of a database, which has no `paths`. */
-  remote?: { connection: string; includes: string[] };
+  remote?: { connection: string; includes: string[]; fullNames?: boolean };
   database: string;
   tablePrefix: string;
   excludes: string[];

@@ -44,6 +44,7 @@ const CrawlerDefinition = z.strictObject({
   paths: texts.refine((paths) => paths.length > 0, 'a crawler needs at least one path'),
   database: z.string(),
   tablePrefix: z.string().default(''),
+  fullNames: z.boolean().optional().describe("Names a database's tables as Glue does: database_schema_table."),
   excludes: texts.default([]),
   tableLevel: z.int().min(1).optional(),
   classifiers: texts.default([]),

@@ -82,7 +82,9 @@ function placesOf(written: CrawlerTargets | undefined, locations: Locations, fil
     all.map(({ Exclusions }) => Exclusions),
     'Exclusions',
   );
-  if (connection) return { connection: definitionName(connection), paths: all.map(({ Path }) => Path), excludes };
+  // Jobs from Glue know a database's tables by their full names.
+  if (connection)
+    return { connection: definitionName(connection), paths: all.map(({ Path }) => Path), excludes, fullNames: true };
   return { paths: all.map(({ Path }) => locations.tidy(Path)), excludes: excludes.map(excludeOf) };
 }
 
