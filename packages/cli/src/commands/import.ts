@@ -2,8 +2,7 @@ import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { parse } from 'node:path';
 import type { Command } from 'commander';
-import { type Table, tables } from '#core/catalog/tables.ts';
-import { collect } from '#core/collections.ts';
+import type { KnownTable } from '#api/glue/studio/catalog.ts';
 import { count } from '#core/count.ts';
 import { MasticError, UsageError } from '#core/errors.ts';
 import { examples } from '../options.ts';
@@ -53,12 +52,12 @@ async function importJob(path: string, { into, name: chosen }: ImportOptions, co
 }
 
 /** Some nodes name a table that only the lake can place. Importing makes no lake. */
-async function catalogOf(command: Command): Promise<Table[]> {
+async function catalogOf(command: Command): Promise<KnownTable[]> {
   const { folder } = placeOf(command);
-  let all: Table[] = [];
+  let all: KnownTable[] = [];
   if (folder !== undefined && !(await import('#local/open-folder.ts')).isLake(folder)) return all;
   await withSession(command, 'reads', async ({ lake }) => {
-    all = await collect(lake.store.scan(tables));
+    all = await (await import('#api/glue/studio/catalog.ts')).readCatalog(lake);
   });
   return all;
 }

@@ -8,7 +8,7 @@ import type { PreviewRequest } from '../jobs/graph/run-preview.ts';
 import type { SourceRef } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import type { Graph } from '../ports/graph-engine.ts';
-import { routesByQuality } from '../quality/definitions.ts';
+import { marksByQuality } from '../quality/definitions.ts';
 import { readTableContents, readTargetContents } from '../query/read-contents.ts';
 import type { TableContents } from '../query/table-contents.ts';
 import { targetHeads } from '../targets/manifest.ts';
@@ -62,7 +62,7 @@ async function contentsOf(
 
 /** Those that would drive an incremental stage if the node were written out. */
 function rowWiseSources(nodes: JobNodes, upstream: string[], node: string): string[] {
-  if (upstream.some((name) => routesByQuality(nodes[name]))) return [];
+  if (upstream.some((name) => marksByQuality(nodes[name]))) return [];
   const part = Object.fromEntries(Object.entries(nodes).filter(([name]) => upstream.includes(name)));
   const [stage] = planStages(nodes[node]?.kind === 'target' ? part : { ...part, ' ': { kind: 'target', input: node } });
   return stage?.mode === 'incremental' ? stage.sources : [];

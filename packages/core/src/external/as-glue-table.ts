@@ -99,7 +99,7 @@ async function writtenFiles({ store }: Lake, table: TargetTable, version?: Table
 }
 
 /** Each file has its own dialect and Glue has room for one, so the first that was read stands for all. */
-async function crawledFiles({ store }: Lake, table: SourceTable, settings: TableSettings): Promise<Files> {
+export async function crawledFiles({ store }: Lake, table: SourceTable, settings: TableSettings): Promise<Files> {
   const facts = { UPDATED_BY_CRAWLER: table.crawler };
   for await (const { key } of store.scan(filesOf(table.name), { limit: 20 })) {
     const seen = (await store.value(inspectionSlot(table.name, key)))?.inspection;

@@ -1,5 +1,4 @@
 import { unique } from '../collections.ts';
-import { routesByQuality } from '../quality/definitions.ts';
 import { type JobNode, type JobNodes, nodeNamed } from './job-nodes.ts';
 
 /** One place where a node names an input. */
@@ -31,7 +30,10 @@ export const inputsOf = (node: JobNode): string[] => unique(edgesOf(node).map(({
 /** The names by which other nodes can read this one. */
 export function outputsOf(name: string, node: JobNode): string[] {
   if (node.kind === 'target') return [];
-  if (routesByQuality(node)) return [`${name}.passed`, `${name}.failed`];
+  if (node.kind === 'quality') {
+    const rows = node.onFailure === 'route' ? [`${name}.passed`, `${name}.failed`] : [name];
+    return node.outcomes ? [...rows, `${name}.outcomes`] : rows;
+  }
   if (node.kind !== 'route') return [name];
   return [...Object.keys(node.routes), ...(node.otherwise ? [node.otherwise] : [])].map((route) => `${name}.${route}`);
 }

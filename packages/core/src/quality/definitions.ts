@@ -32,10 +32,14 @@ export const QualityNode = z
       .enum(['stop', 'route', 'continue'])
       .optional()
       .describe('Fail the run (the default), give the outputs node.passed and node.failed, or only keep the result.'),
+    outcomes: z
+      .boolean()
+      .optional()
+      .describe('Also give the output node.outcomes: every row, with the rules that it passed, failed and skipped.'),
   })
   .describe('Checks its input against data quality rules.');
 export type QualityNode = z.infer<typeof QualityNode>;
 
-/** Where such a node sends a row can depend on the other rows, so it cannot be previewed on a few of them. */
-export const routesByQuality = (node: { kind: string; onFailure?: string } | undefined): boolean =>
-  node?.kind === 'quality' && node.onFailure === 'route';
+/** What such a node makes of a row can depend on the other rows, so it cannot be previewed on a few of them. */
+export const marksByQuality = (node: { kind: string; onFailure?: string; outcomes?: boolean } | undefined): boolean =>
+  node?.kind === 'quality' && (node.onFailure === 'route' || node.outcomes === true);

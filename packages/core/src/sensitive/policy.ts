@@ -45,6 +45,10 @@ export const MaskNode = z
       .optional()
       .describe('What becomes of a match. By default, redact; report changes nothing.'),
     redactWith: z.string().optional().describe(`The text that redact puts in. By default, ${REDACTED}.`),
+    keep: z
+      .strictObject({ first: z.int().min(0).default(0), last: z.int().min(0).default(0) })
+      .optional()
+      .describe('How many characters partial leaves at each end. Each of the others becomes *.'),
     report: DefinitionName.optional().describe(
       'A new column for the types found in each column. With action: report, findings.',
     ),
@@ -63,7 +67,7 @@ export const MaskNode = z
 export type MaskNode = z.infer<typeof MaskNode>;
 
 /** What a node and the setting have in common. */
-export type Search = Omit<Policy, 'action'> & Pick<MaskNode, 'action' | 'redactWith'>;
+export type Search = Omit<Policy, 'action'> & Pick<MaskNode, 'action' | 'redactWith' | 'keep'>;
 
 export const usesHash = ({ action, actions = {} }: Search): boolean =>
   [action, ...Object.values(actions)].includes('hash');

@@ -1,5 +1,5 @@
 import { MasticError } from '#core/errors.ts';
-import type { QualityNode } from '#core/quality/definitions.ts';
+import { marksByQuality, type QualityNode } from '#core/quality/definitions.ts';
 import { describeFailures, type Evaluation, failedRules } from '#core/quality/evaluation.ts';
 import type { Field } from '#core/schema/types.ts';
 import { refuseClashes } from '../graph/columns.ts';
@@ -12,7 +12,8 @@ import { compileRuleset, evaluate, type ReadyRule } from './evaluate.ts';
 import type { Judge } from './job-judge.ts';
 import type { Dataset, Subject } from './rule-scope.ts';
 
-const FAILED_RULES: Field = { name: 'failed_rules', type: { kind: 'array', item: { kind: 'string' } } };
+const ruleList = (name: string): Field => ({ name, type: { kind: 'array', item: { kind: 'string' } } });
+const FAILED_RULES = ruleList('failed_rules');
 
 export const quality: Compiler<'quality'> = async (node, scope) => {
   const input = scope.input(node.input);
@@ -31,7 +32,7 @@ export const quality: Compiler<'quality'> = async (node, scope) => {
     const faulty = [...ruleset.rules, ...ruleset.analyzers].find(({ fault }) => fault);
     if (faulty) throw new NodeProblem([node.ruleset ? 'ruleset' : 'rules'], `${faulty.text}: ${faulty.fault}`);
   }
-  return node.onFailure === 'route' ? routeRows(scope, input, ruleset.rules) : input;
+  return marksByQuality(node) ? markRows(node, scope, input, ruleset.rules) : input;
 };
 
 async function subjectOf(node: QualityNode, scope: Scope, judge: Judge | undefined): Promise<Subject> {
@@ -52,19 +53,38 @@ function stoppingRules({ onFailure = 'stop' }: QualityNode, evaluation: Evaluati
   return { stop: failed, route: failed.filter(({ failingRows }) => !failingRows), continue: [] }[onFailure];
 }
 
-async function routeRows(scope: Scope, input: Relation, rules: ReadyRule[]): Promise<Map<string, Relation>> {
-  const columns = [...input.columns, FAILED_RULES];
-  refuseClashes(columns, ['onFailure']);
-  const marks = rules.flatMap(({ passes, text }) =>
-    passes ? `CASE WHEN NOT ${passes} THEN ${literal(text)} END` : [],
-  );
-  const value = `list_filter([${marks.join(', ')}]::VARCHAR[], lambda mark: mark IS NOT NULL)`;
+/** The texts of the rules for which a row meets the test. */
+function rulesWhere(rules: ReadyRule[], test: (passes: string | undefined) => string | undefined): string {
+  const marks = rules.map(({ passes, text }) => `CASE WHEN ${test(passes) ?? 'false'} THEN ${literal(text)} END`);
+  return `list_filter([${marks.join(', ')}]::VARCHAR[], lambda mark: mark IS NOT NULL)`;
+}
+
+async function markRows(
+  node: QualityNode,
+  scope: Scope,
+  input: Relation,
+  rules: ReadyRule[],
+): Promise<Map<string, Relation>> {
+  const failed = { ...FAILED_RULES, value: rulesWhere(rules, (passes) => passes && `NOT ${passes}`) };
+  const others = [
+    { ...ruleList('passed_rules'), value: rulesWhere(rules, (passes) => passes) },
+    { ...ruleList('skipped_rules'), value: rulesWhere(rules, (passes) => String(!passes)) },
+  ];
   const own = input.columns.map(unchanged);
-  const sql = `SELECT ${selectList([...own, { ...FAILED_RULES, value }])} FROM ${input.step}`;
+  const marks = node.outcomes ? [failed, ...others] : [failed];
+  const columns = [...input.columns, ...marks.map(({ name, type }) => ({ name, type }))];
+  refuseClashes(columns, [node.outcomes ? 'outcomes' : 'onFailure']);
+  const sql = `SELECT ${selectList([...own, ...marks])} FROM ${input.step}`;
   const shape = { columns, isTraced: input.isTraced, isShuffled: true, countedAt: input.countedAt };
   const marked = await scope.data.settle(scope.name, scope.add({ sql, reads: [input] }, shape));
-  return new Map([
-    [`${scope.name}.passed`, project(scope, keepRows(scope, marked, `len(${FAILED_RULES.name}) = 0`), own)],
-    [`${scope.name}.failed`, keepRows(scope, marked, `len(${FAILED_RULES.name}) > 0`)],
-  ]);
+
+  const outputs = new Map<string, Relation>();
+  if (node.onFailure === 'route') {
+    const having = (test: string) => keepRows(scope, marked, `len(${FAILED_RULES.name}) ${test}`);
+    outputs.set(`${scope.name}.passed`, project(scope, having('= 0'), own));
+    outputs.set(`${scope.name}.failed`, project(scope, having('> 0'), [...own, unchanged(FAILED_RULES)]));
+  } else {
+    outputs.set(scope.name, project(scope, marked, own));
+  }
+  return node.outcomes ? outputs.set(`${scope.name}.outcomes`, marked) : outputs;
 }

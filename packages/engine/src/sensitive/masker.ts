@@ -22,6 +22,13 @@ function partly(value: Sql, type: string): Sql {
   return firstOf([[`length(${value}) >= ${SHORTEST_PARTIAL}`, lastFour]], literal(REDACTED));
 }
 
+/** A value that the ends would give away whole keeps none. */
+function keepingEnds(value: Sql, { first, last }: NonNullable<Search['keep']>): Sql {
+  const hidden = `length(${value}) - ${first + last}`;
+  const ends = `left(${value}, ${first}) || repeat('*', ${hidden}) || right(${value}, ${last})`;
+  return firstOf([[`${hidden} > 0`, ends]], `repeat('*', length(${value}))`);
+}
+
 /** A policy's actions, as SQL. */
 export class Masker {
   /** Without a hasher, what would be hashed is redacted. That is enough to tell a file's types. */
@@ -49,6 +56,8 @@ export class Masker {
 
   private replacement(value: Sql, action: Action, type: string): Sql {
     if (action === 'hash' && this.hash) return this.hash(canonical(value, type));
-    return action === 'partial' ? partly(value, type) : literal(this.search.redactWith ?? REDACTED);
+    const { keep, redactWith = REDACTED } = this.search;
+    if (action !== 'partial') return literal(redactWith);
+    return keep ? keepingEnds(value, keep) : partly(value, type);
   }
 }

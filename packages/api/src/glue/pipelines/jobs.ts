@@ -1,12 +1,11 @@
 import type { Job, JobUpdate } from '@aws-sdk/client-glue';
-import { tables } from '#core/catalog/tables.ts';
-import { collect } from '#core/collections.ts';
 import { pauseBookmarks } from '#core/commands/bookmarks.ts';
 import type { JobDefinition } from '#core/definitions/job-definition.ts';
 import type { Context } from '../../context.ts';
 import { checked, required } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
+import { readCatalog } from '../studio/catalog.ts';
 import { BOOKMARK_OPTION, bookmarkOptionOf, convertJob } from '../studio/convert-job.ts';
 import { asGlueArguments } from './arguments.ts';
 import { listPaths } from './prepare-run.ts';
@@ -20,7 +19,7 @@ export const jobs = new Resource<JobInput>({
   async translate(job, { lake }) {
     required(job.Command, 'Command');
     checked(Texts, job.DefaultArguments ?? {}, 'DefaultArguments');
-    const catalog = await collect(lake.store.scan(tables));
+    const catalog = await readCatalog(lake);
     return orRefusal(() => {
       const { definition, notes } = convertJob(job, catalog);
       return { definition: parsed('job', definition), notes };

@@ -4,6 +4,7 @@ import { ident, literal } from './sql-text.ts';
 
 const OPERATORS = { EQ: '=', LT: '<', GT: '>', LTE: '<=', GTE: '>=' };
 const NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?$/;
+const INTEGER = /^-?\d+$/;
 const DEFAULT_GROUP = 'default_group';
 
 const Value = z.strictObject({
@@ -43,30 +44,52 @@ function testOf({ Operation, Values }: Expression, job: Conversion): string {
   if (constant === undefined) refuse(`Its ${Operation} condition on ${column} has no constant.`);
   // Glue calls Python's re.match, which is tied to the start of the text but not to its end.
   if (Operation === 'REGEX') return `regexp_matches(${column}::varchar, ${literal(`^(?:${constant})`)})`;
-  return `${column} ${OPERATORS[Operation]} ${NUMBER.test(constant) ? constant : literal(constant)}`;
+  // In quotes an integer still equals its number, and is compared with text as text: 1234 is not "01234".
+  const isNumber = NUMBER.test(constant) && !(Operation === 'EQ' && INTEGER.test(constant));
+  return `${column} ${OPERATORS[Operation]} ${isNumber ? constant : literal(constant)}`;
 }
 
-function conditionOf({ Filters, LogicalOperator }: Conditions, job: Conversion): string {
+/**
+ * Glue's test is Python's: a null is unequal to everything, but a row that lacks the field is dropped. JSON mostly leaves
+ * a null out, and Mastic cannot tell the two apart, so there the row is dropped.
+ */
+function nullsAreUnequal(input: string, job: Conversion): boolean {
+  const areJson = job
+    .sourcesOf(input)
+    .map(({ table, settings }) =>
+      table ? job.catalog.find(({ name }) => name === table)?.isJson : settings?.format === 'json',
+    );
+  if (areJson.every((isJson) => isJson === false)) return true;
+  job.note('Its != drops rows with a null, as Glue drops JSON that lacks the field. To keep them, add an ISNULL.');
+  return false;
+}
+
+function conditionOf({ Filters, LogicalOperator }: Conditions, input: string, job: Conversion): string {
   if (Filters.length === 0) refuse('It has no condition. Add one, or remove it.');
-  const tests = Filters.map((filter) => (filter.Negated ? `not (${testOf(filter, job)})` : testOf(filter, job)));
+  const tests = Filters.map((filter) => {
+    const test = testOf(filter, job);
+    if (!filter.Negated) return test;
+    return filter.Operation === 'EQ' && nullsAreUnequal(input, job) ? `(${test}) is not true` : `not (${test})`;
+  });
   return tests.join(` ${LogicalOperator.toLowerCase()} `);
 }
 
-export const Filter = converter({ Inputs: oneInput, ...conditions }, (node, job) =>
-  job.add({ kind: 'filter', input: job.input(node.Inputs[0]), where: conditionOf(node, job) }),
-);
+export const Filter = converter({ Inputs: oneInput, ...conditions }, (node, job) => {
+  const input = job.input(node.Inputs[0]);
+  return job.add({ kind: 'filter', input, where: conditionOf(node, input, job) });
+});
 
 export const Route = converter(
   { Inputs: oneInput, GroupFiltersList: z.array(z.strictObject({ GroupName: z.string(), ...conditions })) },
   ({ Inputs, GroupFiltersList }, job) => {
+    const input = job.input(Inputs[0]);
     const listsDefault = GroupFiltersList.some(({ GroupName }) => GroupName === DEFAULT_GROUP);
     const names = [...GroupFiltersList.map(({ GroupName }) => GroupName), ...(listsDefault ? [] : [DEFAULT_GROUP])];
     const routes = GroupFiltersList.flatMap((group, index) =>
       group.GroupName === DEFAULT_GROUP && group.Filters.length === 0
         ? []
-        : [[`group_${index + 1}`, conditionOf(group, job)] as const],
+        : [[`group_${index + 1}`, conditionOf(group, input, job)] as const],
     );
-    const input = job.input(Inputs[0]);
     const router = job.add({ kind: 'route', input, routes: Object.fromEntries(routes), otherwise: DEFAULT_GROUP });
     return {
       // Studio names each SelectFromCollection after its group.

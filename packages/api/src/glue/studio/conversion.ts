@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import type { Table } from '#core/catalog/tables.ts';
 import { MasticError } from '#core/errors.ts';
+import type { SourceNode } from '#core/graph/endpoints.ts';
 import type { JobNode } from '#core/graph/job-nodes.ts';
 import { isMapping } from '#core/settings/table-settings.ts';
+import type { KnownTable } from './catalog.ts';
 
 /** Adds the Mastic nodes that give some rows, and returns the name to read them by. It runs only if a node asks. */
 export type Frame = () => string;
@@ -13,7 +14,7 @@ export type Collection = (choice: { name: string; index: number }) => Frame;
 /** What a converter may do while it stands at one Studio node. */
 export interface Conversion {
   /** The lake's tables, if there is a lake. */
-  catalog: Table[];
+  catalog: KnownTable[];
   /** The Mastic output that stands for the Studio node with this id. */
   input(id: string): string;
   collection(id: string): Collection;
@@ -21,6 +22,8 @@ export interface Conversion {
   add(node: JobNode, suffix?: string): string;
   /** A column as Mastic's nodes name it. */
   column(path: string[]): string;
+  /** What the Mastic nodes up to this output read. */
+  sourcesOf(output: string): SourceNode[];
   /** Tells of an option that changes no row, and that Mastic handles its own way. */
   note(text: string): void;
 }

@@ -1,8 +1,8 @@
 import type { JobUpdate } from '@aws-sdk/client-glue';
-import type { Table } from '#core/catalog/tables.ts';
 import { JobDefinition } from '#core/definitions/job-definition.ts';
 import { checkGraph } from '#core/graph/check-graph.ts';
 import { describeIssue } from '#core/settings/describe-issue.ts';
+import type { KnownTable } from './catalog.ts';
 import { refuse } from './conversion.ts';
 import { convertNodes } from './convert-nodes.ts';
 
@@ -27,7 +27,7 @@ export function bookmarkOptionOf({ DefaultArguments, NonOverridableArguments }: 
 }
 
 /** Throws a `MasticError` that says why, for a job that Mastic cannot run as Glue would. */
-export function convertJob(job: JobUpdate, catalog: Table[]): ConvertedJob {
+export function convertJob(job: JobUpdate, catalog: KnownTable[]): ConvertedJob {
   const { nodes, notes } = convertNodes(studioNodesOf(job), catalog);
   const bookmarks = bookmarkOptionOf(job);
   const definition = {

@@ -1,9 +1,9 @@
-import type { Table } from '#core/catalog/tables.ts';
 import { MasticError } from '#core/errors.ts';
 import { edgesOf, upstreamOf } from '#core/graph/edges.ts';
 import type { JobNode, JobNodes } from '#core/graph/job-nodes.ts';
 import { freeName, plainName } from '#core/schema/names.ts';
 import { isMapping } from '#core/settings/table-settings.ts';
+import type { KnownTable } from './catalog.ts';
 import { type Collection, type Conversion, type Converted, refuse, withoutBlanks } from './conversion.ts';
 import { converterFor } from './converters.ts';
 
@@ -25,7 +25,7 @@ const REFUSED = 'refused';
 const NAME_CHARACTERS = 48;
 
 /** From `CodeGenConfigurationNodes`. Throws a `MasticError` with a line for each node that does not convert. */
-export function convertNodes(studioNodes: Record<string, unknown>, catalog: Table[]): ConvertedNodes {
+export function convertNodes(studioNodes: Record<string, unknown>, catalog: KnownTable[]): ConvertedNodes {
   const studio = new Map(Object.entries(studioNodes).map(([id, node]) => [id, readNode(id, node)]));
   return new GraphConversion(studio, catalog).run();
 }
@@ -46,7 +46,7 @@ class GraphConversion {
 
   constructor(
     private readonly studio: Map<string, StudioNode>,
-    private readonly catalog: Table[],
+    private readonly catalog: KnownTable[],
   ) {}
 
   run(): ConvertedNodes {
@@ -102,6 +102,10 @@ class GraphConversion {
       input: (id) => this.input(id),
       collection: (id) => this.collection(id),
       column: (path) => this.column(path),
+      sourcesOf: (output) =>
+        upstreamOf(Object.fromEntries(this.nodes), [output])
+          .map((name) => this.nodes.get(name))
+          .filter((node) => node?.kind === 'source'),
       note: (text) => void this.notes.push(`${title}: ${text}`),
       add: (node, suffix) => {
         const free = freeName(suffix ? `${stem}_${suffix}` : stem, new Set(this.nodes.keys()));

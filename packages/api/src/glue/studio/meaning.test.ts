@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { createHmac } from 'node:crypto';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { readParquetFolder } from '../../../../../test/support/read-parquet.ts';
 import { openGlue } from '../pipelines/testing/open-glue.ts';
 import { condition, fromTable, paths, toTable, visualJob } from './testing/nodes.ts';
@@ -35,6 +36,8 @@ describe('Studio nodes keep their meaning', () => {
       above: filter('AND', condition('SCORE', 'GT', '1.5'), condition('home.city', 'EQ', 'Oslo')),
       starts: filter('AND', condition('name', 'REGEX', 'A|nna')),
       other: filter('AND', condition('score', 'EQ', '1', true)),
+      given: ['Filter', 'json', { Filters: [condition('score', 'EQ', '1', true)] }],
+      zip: filter('AND', condition('home.zip', 'EQ', '150')),
       either: filter('OR', condition('score', 'ISNULL'), condition('name', 'EQ', "O'Neil")),
       low: ['SelectFromCollection', 'router', { Index: 0 }],
       second: ['SelectFromCollection', 'router', { Index: 1 }],
@@ -44,14 +47,19 @@ describe('Studio nodes keep their meaning', () => {
       group('low', condition('score', 'LTE', '2')),
       group('a b', condition('score', 'GTE', '2')),
     ];
-    const { ids } = await outputs({ ...nodes, router: ['Route', 'people', { GroupFiltersList }] }, Object.keys(nodes));
+    const { ids } = await outputs(
+      { ...nodes, json: fromTable('people', 'landing'), router: ['Route', 'people', { GroupFiltersList }] },
+      Object.keys(nodes),
+    );
 
     const found = {};
     for (const name of Object.keys(nodes)) found[name] = await ids(name);
     expect(found).toEqual({
       above: [3],
       starts: [1, 4],
-      other: [2, 3],
+      other: [2, 3, 4],
+      given: [2, 3],
+      zip: [],
       either: [3, 4],
       low: [1, 2],
       second: [2, 3],
@@ -110,6 +118,34 @@ describe('Studio nodes keep their meaning', () => {
     expect((await table('renamed'))[0]).toEqual({ name: 'Ann', score: 1, town: 'Oslo', home_zip: '0150' });
     expect((await table('masked'))[0]).toEqual({ id: 1, mail: "it's \\1" });
     expect((await table('parts'))[0]).toMatchObject({ box: 'ann', host: 'example' });
+  });
+
+  it("hashes, masks in part, and gives each row's outcomes", async () => {
+    vi.stubEnv('MASTIC_SECRET_GLUE_PII', 'a key of some length');
+    onTestFinished(() => vi.unstubAllEnvs());
+    const pii = (PiiType, fields) => ['PIIDetection', 'people', { PiiType, EntityTypesToDetect: ['EMAIL'], ...fields }];
+    const nodes = {
+      hashed: pii('RowHashing'),
+      partly: pii('RowPartialMasking', { NumLeftCharsToExclude: 1, NumRightCharsToExclude: 4 }),
+      rowLevelOutcomes: ['SelectFromCollection', 'check', { Index: 0 }],
+      originalData: ['SelectFromCollection', 'check', { Index: 1 }],
+    };
+    const check = [
+      'EvaluateDataQualityMultiFrame',
+      'people',
+      { Ruleset: 'Rules = [IsComplete "score", RowCount > 9]' },
+    ];
+    const { table } = await outputs({ ...nodes, check }, Object.keys(nodes));
+
+    expect((await table('hashed'))[0].mail).toBe(
+      createHmac('sha256', 'a key of some length').update('ann@example.com').digest('hex'),
+    );
+    expect((await table('partly'))[0].mail).toBe('a**********.com');
+    expect(Object.keys((await table('originalData'))[0])).toEqual(['id', 'name', 'score', 'home', 'mail']);
+    expect((await table('rowLevelOutcomes')).slice(2).map((row) => Object.values(row).slice(5))).toEqual([
+      [['IsComplete "score"'], [], ['RowCount > 9'], 'Passed'],
+      [[], ['IsComplete "score"'], ['RowCount > 9'], 'Failed'],
+    ]);
   });
 
   it('joins, merges, unites and sums up', async () => {

@@ -19,8 +19,6 @@ const options = {
 
 const NO_RULE_ROWS =
   'Mastic keeps the outcomes of rules as a result, not as rows. `mastic quality history` shows them.';
-const NO_ROW_OUTCOMES =
-  'Mastic adds no outcome columns to rows. Import the job without this output, and give its quality node onFailure: route.';
 
 function checkOf(node: z.output<z.ZodObject<typeof options>>, input: string, job: Conversion): QualityNode {
   const timing = node.StopJobOnFailureOptions?.StopJobOnFailureTiming;
@@ -30,6 +28,18 @@ function checkOf(node: z.output<z.ZodObject<typeof options>>, input: string, job
   const folder = node.PublishingOptions?.ResultsS3Prefix;
   if (folder) job.note(`Its results are kept in the catalog, and not written to ${folder}.`);
   return { kind: 'quality', input, rules: node.Ruleset, onFailure: timing ? 'stop' : 'continue' };
+}
+
+/** Under Glue's names, and in its order. */
+function rowOutcomes(input: string, job: Conversion): string {
+  const columns = {
+    DataQualityRulesPass: 'passed_rules',
+    DataQualityRulesFail: 'failed_rules',
+    DataQualityRulesSkip: 'skipped_rules',
+    DataQualityEvaluationResult: "if(len(failed_rules) = 0, 'Passed', 'Failed')",
+  };
+  const named = job.add({ kind: 'derive', input, columns }, 'named');
+  return job.add({ kind: 'drop', input: named, columns: ['passed_rules', 'failed_rules', 'skipped_rules'] }, 'rows');
 }
 
 export const EvaluateDataQuality = converter(
@@ -58,19 +68,22 @@ export const EvaluateDataQualityMultiFrame = converter(
     const { primary = node.Inputs.find((id) => !Object.values(node.AdditionalDataSources).includes(id)), ...others } =
       node.AdditionalDataSources;
     const references = Object.entries(others).map(([alias, id]) => [alias, job.input(id)]);
-    const check = job.add({
+    const quality: QualityNode = {
       ...checkOf(node, job.input(primary ?? refuse('All its inputs are references. One must be primary.')), job),
       references: references.length > 0 ? Object.fromEntries(references) : undefined,
       composite: node.AdditionalOptions['compositeRuleEvaluation.method'] === 'ROW' ? 'row' : undefined,
-    });
+    };
+    const check = job.add(quality);
     return {
       collection:
         ({ name }) =>
         () => {
           if (name === 'originalData') return check;
           if (name === 'ruleOutcomes') refuse(NO_RULE_ROWS);
-          if (name === 'rowLevelOutcomes') refuse(NO_ROW_OUTCOMES);
-          return refuse("Only its name tells which of a check's outputs it is. For the rows, call it originalData.");
+          if (name !== 'rowLevelOutcomes')
+            refuse("Only its name tells which of a check's outputs it is. Call it originalData or rowLevelOutcomes.");
+          quality.outcomes = true;
+          return rowOutcomes(`${check}.outcomes`, job);
         },
     };
   },

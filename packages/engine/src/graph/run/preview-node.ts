@@ -4,7 +4,7 @@ import { nodeOfOutput, outputsOf } from '#core/graph/edges.ts';
 import { nodeNamed } from '#core/graph/job-nodes.ts';
 import { flowInto } from '#core/graph/stages.ts';
 import type { GraphAnswer, GraphRun, Preview } from '#core/ports/graph-engine.ts';
-import { routesByQuality } from '#core/quality/definitions.ts';
+import { marksByQuality } from '#core/quality/definitions.ts';
 import { typeName } from '#core/schema/types.ts';
 
 import { jsonText } from '../../query/result-values.ts';
@@ -31,7 +31,7 @@ export async function previewNode(asked: PreviewRequest): Promise<GraphAnswer<Pr
   const node = shown?.kind === 'target' && shown.mode !== 'upsert' ? shown.input : asked.node;
   const request = { ...asked, inputs: stagedOnce(asked.inputs), firstRows: { node, limit: asked.limit } };
   const { sources, lookups, checks, because } = flowInto(request.nodes, nodeOfOutput(request.node));
-  const routesByAllRows = checks.some((name) => routesByQuality(request.nodes[name]));
+  const routesByAllRows = checks.some((name) => marksByQuality(request.nodes[name]));
   const maySample = !because && !routesByAllRows && !sources.some((source) => lookups.includes(source));
   for (const size of maySample ? SAMPLES : []) {
     let isCut = false;
