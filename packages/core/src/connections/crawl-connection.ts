@@ -1,3 +1,4 @@
+import { namesClosedTo } from '../catalog/deleted-tables.ts';
 import { qualify } from '../catalog/table-names.ts';
 import { tables, versionsOf } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
@@ -31,7 +32,7 @@ export async function crawlConnection(
     .filter((table) => table.kind === 'connected')
     .filter((table) => table.crawler === crawler.name && table.name.startsWith(`${crawler.database}.`));
   const names = new Map(own.map((table) => [idOf(table.remote), table.name]));
-  const taken = new Set(catalog.map((table) => table.name));
+  const taken = new Set([...catalog.map((table) => table.name), ...(await namesClosedTo(lake, 'connected'))]);
 
   const changed: string[] = [];
   for (const table of found.tables) {

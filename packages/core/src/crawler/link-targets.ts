@@ -1,3 +1,4 @@
+import { relisting } from '../catalog/deleted-tables.ts';
 import { tables } from '../catalog/tables.ts';
 import { MasticError } from '../errors.ts';
 import { now } from '../ids.ts';
@@ -17,6 +18,8 @@ export async function linkTargets(lake: Lake, crawler: Crawler): Promise<string[
   const linked: string[] = [];
   for (const { location, manifest, job } of folders) {
     const route = routeFile({ ...crawler, jobFolders: [] }, `${location}file`);
+    const relisted = route?.table === manifest ? await relisting(lake, manifest, job) : [];
+    if (relisted.length > 0 && (await lake.store.transact(relisted))) linked.push(manifest);
     if (!route || route.table === manifest || !(await lake.store.get(targetHeads.at(manifest)))) continue;
     const read = await lake.store.get(tables.at(route.table));
     if (read?.value.kind === 'target' && read.value.manifest === manifest) continue;

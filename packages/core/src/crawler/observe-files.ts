@@ -1,3 +1,4 @@
+import { closedName, namesClosedTo } from '../catalog/deleted-tables.ts';
 import { type FileInspection, type FileRecord, fileSlot } from '../catalog/files.ts';
 import { fileReadSettings, readingOf, type Source } from '../catalog/source.ts';
 import { tableSettings, tables } from '../catalog/tables.ts';
@@ -54,6 +55,7 @@ async function openSource(lake: Lake, { table: name, crawler, route }: Lead): Pr
   const slot = tables.at(name);
   let table = await lake.store.value(slot);
   if (!table) {
+    if ((await namesClosedTo(lake, 'source')).includes(name)) throw new MasticError(closedName(name));
     const made = {
       name,
       location: route?.location ?? '',

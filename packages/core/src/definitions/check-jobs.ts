@@ -1,3 +1,4 @@
+import { closedName, namesClosedTo } from '../catalog/deleted-tables.ts';
 import { didYouMean } from '../catalog/nearest-name.ts';
 import { currentVersions, manifestOf, type Table, tables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
@@ -107,11 +108,10 @@ function writersOf(jobs: ResolvedJob[], catalog: Map<string, Table>): Map<string
   return writers;
 }
 
-/** A crawled table's commit log outlives it, and a job's table of that name would continue it. */
-async function checkNamesUnused({ store }: Lake, { job, errorFor }: ResolvedJob): Promise<void> {
+async function checkNamesUnused(lake: Lake, { job, errorFor }: ResolvedJob): Promise<void> {
+  const closed = await namesClosedTo(lake, 'target');
   for (const [node, { manifest }] of job.targets) {
-    if (await store.get(currentVersions.at(manifest)))
-      throw errorFor([{ path: [node], message: `${manifest} was once a crawler's table. Choose another name.` }]);
+    if (closed.includes(manifest)) throw errorFor([{ path: [node], message: closedName(manifest) }]);
   }
 }
 

@@ -1,3 +1,4 @@
+import { relisting } from '../catalog/deleted-tables.ts';
 import { collect, unique } from '../collections.ts';
 import { planStages, type Stage } from '../graph/stages.ts';
 import { definitionDigest, losesSource, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
@@ -40,7 +41,8 @@ export async function jobSteps(lake: Lake, checked: CheckedJob[]): Promise<Step[
   return steps;
 }
 
-async function storeJob({ store, objects }: Lake, name: string, checked: CheckedJob | undefined): Promise<void> {
+async function storeJob(lake: Lake, name: string, checked: CheckedJob | undefined): Promise<void> {
+  const { store, objects } = lake;
   const job = checked?.job;
   if (job?.script?.key && checked?.bundle) await objects.put(job.script.key, checked.bundle);
   await untilCommitted(async () => {
@@ -52,8 +54,10 @@ async function storeJob({ store, objects }: Lake, name: string, checked: Checked
       .filter(
         (old) => targets.some(({ location }) => location === old.location) && !job?.writes.includes(old.manifest),
       );
+    const relisted = await Promise.all(targets.map(({ manifest }) => relisting(lake, manifest, name)));
     return store.transact([
       update(storedJobs.at(name), read, job),
+      ...relisted.flat(),
       ...targets.map(({ manifest, location }) => overwrite(folderSlot(manifest), { manifest, location, job: name })),
       ...succeeded.map(({ manifest }) => overwrite(folderSlot(manifest), undefined)),
     ]);

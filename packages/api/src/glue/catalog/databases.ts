@@ -1,8 +1,9 @@
 import type { Database } from '@aws-sdk/client-glue';
 import { splitName } from '#core/catalog/table-names.ts';
 import { databases, tables } from '#core/catalog/tables.ts';
-import { collect, someOf, unique } from '#core/collections.ts';
+import { collect, unique } from '#core/collections.ts';
 import { createDatabase } from '#core/commands/create-table.ts';
+import { reasonToKeep } from '#core/commands/delete-table.ts';
 import { concurrently } from '#core/concurrently.ts';
 import type { Lake } from '#core/lake.ts';
 import { overwrite } from '#core/store/changes.ts';
@@ -14,7 +15,7 @@ import { checkTags, setTags } from '../../protocol/tags.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { DatabaseInput } from './inputs.ts';
 import { hasDatabase, keptDatabases, keyOf, requireDatabase, tablesIn } from './lookup.ts';
-import { deleteTable, isDeletable } from './tables.ts';
+import { deleteTable } from './tables.ts';
 
 async function present(lake: Lake, name: string): Promise<Database> {
   const [kept, record] = await Promise.all([keptDatabases.get(lake, name), lake.store.value(databases.at(name))]);
@@ -68,10 +69,8 @@ export const databaseOperations = {
     const { lake } = context;
     const name = await requireDatabase(lake, Name, 'Name');
     const held = await collect(tablesIn(lake, name));
-    const deletable = await concurrently(held, (table) => isDeletable(lake, table));
-    const own = held.filter((_, n) => !deletable[n]).map((table) => table.name);
-    if (own.length > 0)
-      throw invalid(`${name} holds tables that Mastic keeps, which cannot be deleted: ${someOf(own)}.`);
+    const reason = (await concurrently(held, (table) => reasonToKeep(lake, table))).find(Boolean);
+    if (reason) throw invalid(`DeleteDatabase is refused. ${reason}`);
     for (const table of held) await deleteTable(context, name, splitName(table.name).name);
     await keptDatabases.remove(lake, name);
     await setTags(lake, `database/${name}`);

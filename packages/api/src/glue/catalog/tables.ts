@@ -1,8 +1,7 @@
 import { RE2JS } from 're2js';
 import { qualify, splitName } from '#core/catalog/table-names.ts';
-import type { Table } from '#core/catalog/tables.ts';
 import { awaitLoad } from '#core/commands/await-load.ts';
-import { deleteCrawledTable, isCrawledTable } from '#core/commands/delete-crawled-table.ts';
+import { deleteOwnTable, reasonToKeep } from '#core/commands/delete-table.ts';
 import { concurrently } from '#core/concurrently.ts';
 import type { OwnTable } from '#core/external/as-glue-table.ts';
 import type { StorageDescriptor, TableDefinition } from '#core/external/definition.ts';
@@ -47,21 +46,17 @@ async function updateOwnTable(backend: Backend, table: OwnTable, after: TableDef
   }
 }
 
-export const isDeletable = async (lake: Lake, table: Table): Promise<boolean> =>
-  table.kind === 'external' || isCrawledTable(lake, table);
-
 export async function deleteTable({ lake, runtime }: Backend, database: unknown, name: unknown): Promise<void> {
   await untilCommitted(async () => {
     const { value: table, ...stored } = await requireTable(lake, database, name);
-    if (!(await isDeletable(lake, table))) {
-      throw invalid(`Mastic keeps ${table.name}, so DeleteTable is refused. \`mastic forget FILE\` takes rows out.`);
-    }
+    const reason = await reasonToKeep(lake, table);
+    if (reason) throw invalid(`DeleteTable is refused. ${reason}`);
     if (table.kind === 'source' && (await crawlStatus(lake, table.crawler)).isRunning) {
       throw conflict(`Crawler ${table.crawler} is running. Delete ${table.name} once it is READY.`);
     }
     await setTags(lake, `table/${tablePathOf(table.name)}`);
     if (table.kind === 'external') return deleteExternalTable(lake, { ...stored, value: table });
-    await deleteCrawledTable(lake, table, { pollMs: runtime.pollMs, onProgress() {} });
+    await deleteOwnTable(lake, table, { pollMs: runtime.pollMs, onProgress() {} });
     await keptTables.remove(lake, table.name);
     return true;
   });
