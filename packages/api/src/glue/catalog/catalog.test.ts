@@ -86,6 +86,7 @@ it('filters and searches tables, and pages right while a client deletes them', a
     expect(names(await glue.getTables({ DatabaseName: 'shop', Expression }))).toEqual(['sales_eu', 'sales_us']);
   expect(names(await glue.searchTables({ SearchText: 'K_ID' }))).toEqual(['stock']);
   expect(names(await glue.searchTables({ SearchText: '"sales"' }))).toEqual([]);
+  await expect(glue.searchTables({ SearchText: 7 })).rejects.toMatchObject(refusal('InvalidInputException'));
   const search = { Filters: [{ Key: 'Name', Value: 'sales' }], SortCriteria: [{ FieldName: 'Name', Sort: 'DESC' }] };
   expect(names(await glue.searchTables(search))).toEqual(['sales_us', 'sales_eu']);
 

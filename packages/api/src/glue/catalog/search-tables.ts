@@ -1,8 +1,8 @@
-import type { PropertyPredicate } from '@aws-sdk/client-glue';
+import { z } from 'zod';
 import { tables } from '#core/catalog/tables.ts';
 import { collect } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
-import { invalid } from '../../protocol/errors.ts';
+import { checked, invalid } from '../../protocol/errors.ts';
 import { pageOf } from '../../protocol/paging.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { type PresentedTable, presentTable } from './present-table.ts';
@@ -17,6 +17,18 @@ const COMPARATORS = {
   GREATER_THAN_EQUALS: (order: number) => order >= 0,
   LESS_THAN_EQUALS: (order: number) => order <= 0,
 };
+
+const Filter = z.object({
+  Key: z.string().default(''),
+  Value: z.string().default(''),
+  Comparator: z.enum(Object.keys(COMPARATORS) as [keyof typeof COMPARATORS]).default('EQUALS'),
+});
+
+const Search = z.object({
+  SearchText: z.string().default(''),
+  Filters: z.array(Filter).default([]),
+  SortCriteria: z.array(z.object({ FieldName: z.string().optional(), Sort: z.string().optional() })).default([]),
+});
 
 const among = <Field extends string>(fields: readonly Field[], key = '') =>
   fields.find((field) => field.toLowerCase() === key.toLowerCase());
@@ -34,13 +46,11 @@ function hasText(table: PresentedTable, search: string): boolean {
 }
 
 /** As in Glue, text matches a value or any of its words, and the comparator is only for times. */
-function passes(table: PresentedTable, { Key = '', Value = '', Comparator = 'EQUALS' }: PropertyPredicate): boolean {
+function passes(table: PresentedTable, { Key, Value, Comparator }: z.infer<typeof Filter>): boolean {
   const timeField = among(TIME_FIELDS, Key);
   if (timeField) {
     const time = /^[\d.]+$/.test(Value) ? Number(Value) * 1000 : Date.parse(Value);
-    if (Number.isNaN(time) || !Object.hasOwn(COMPARATORS, Comparator)) {
-      throw invalid(`A filter on ${Key} needs a time, in ISO 8601 or seconds, and one of Glue's comparators.`);
-    }
+    if (Number.isNaN(time)) throw invalid(`A filter on ${Key} needs a time, in ISO 8601 or seconds.`);
     return COMPARATORS[Comparator](Number(table[timeField]) - time);
   }
   const textField = among(TEXT_FIELDS, Key);
@@ -50,11 +60,8 @@ function passes(table: PresentedTable, { Key = '', Value = '', Comparator = 'EQU
 
 export const searchOperations = {
   async SearchTables(input, context) {
-    const {
-      SearchText = '',
-      Filters = [],
-      SortCriteria: [{ FieldName = 'DatabaseName', Sort = 'ASC' } = {}] = [],
-    } = input;
+    const { SearchText, Filters, SortCriteria } = checked(Search, input, 'SearchTables');
+    const { FieldName = 'DatabaseName', Sort = 'ASC' } = SortCriteria[0] ?? {};
     const sortField = among([...TEXT_FIELDS, ...TIME_FIELDS], FieldName);
     if (!sortField) throw invalid(`Tables can be sorted by ${[...TEXT_FIELDS, ...TIME_FIELDS].join(', ')}.`);
     const all = await concurrently(await collect(context.lake.store.scan(tables)), (table) =>
