@@ -16,6 +16,7 @@ const ActionDefinition = withShortForm(
     job: z.string().optional().describe('The job to run.'),
     crawler: z.string().optional().describe('The crawler to run.'),
     arguments: namedTexts.default({}).describe("Values for the job's arguments."),
+    timeout: z.number().positive().optional().describe("Minutes after which the run is ended, in place of the job's."),
   }),
 );
 export type ActionDefinition = z.infer<typeof ActionDefinition>;

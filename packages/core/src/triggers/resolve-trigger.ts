@@ -100,15 +100,17 @@ function resolveTable(scope: Scope, written: string): string {
 function resolveAction(
   scope: Scope,
   path: PropertyKey[],
-  { name, job, crawler, arguments: values }: ActionDefinition,
+  { name, job, crawler, arguments: values, timeout }: ActionDefinition,
 ): Action {
   const [written, second] = [name, job && `job:${job}`, crawler && `crawler:${crawler}`].filter(Boolean);
   if (!written || second) throw errorIn(scope, path, 'Name one job or one crawler, as in { job: load }.');
   const runnable = resolveName(scope, path, written);
+  if (timeout && runnable.kind === 'crawler')
+    throw errorIn(scope, [...path, 'timeout'], 'A crawler has no timeout. Remove it.');
   const takes = scope.jobs.find((known) => runnable.kind === 'job' && known.name === runnable.name)?.arguments;
   const names = Object.keys(takes ?? {});
   const unknown = Object.keys(values).find((argument) => !names.includes(argument));
-  if (unknown === undefined) return { ...runnable, arguments: values };
+  if (unknown === undefined) return { ...runnable, arguments: values, timeoutMinutes: timeout };
   const problem = takes
     ? `Job ${runnable.name} has no argument ${unknown}.${didYouMean(unknown, names) || ' Declare it in the job.'}`
     : 'A crawler takes no arguments.';

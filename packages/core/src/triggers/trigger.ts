@@ -15,7 +15,7 @@ export interface Runnable {
   name: string;
 }
 
-export type Action = Runnable & { arguments: Record<string, string> };
+export type Action = Runnable & { arguments: Record<string, string>; timeoutMinutes?: number };
 export type Condition = Runnable & { states: EndState[] };
 
 export interface Batch {

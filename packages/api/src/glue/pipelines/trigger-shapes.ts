@@ -19,7 +19,7 @@ const Actions = z
       .object({
         ...runnable,
         Arguments: z.record(z.string(), z.string()).optional(),
-        Timeout: z.undefined("Mastic has no timeout for an action; set the job's").optional(),
+        Timeout: z.int().min(1).optional(),
       })
       .refine(namesOne, NAME_ONE),
   )
@@ -50,6 +50,7 @@ export function triggerDefinitionOf(trigger: Trigger, { jobs }: Definitions): Tr
     return {
       name: runnableOf(action),
       arguments: argumentsOf(name, Object.hasOwn(jobs, name) ? jobs[name] : undefined, action.Arguments),
+      timeout: action.Timeout,
     };
   });
   const enabled = trigger.Type === 'ON_DEMAND' || trigger.State === 'ACTIVATED';
@@ -108,7 +109,11 @@ export function asGlueTrigger({ name, workflow, description, when, start, enable
     State: !enabled ? 'DEACTIVATED' : when.kind === 'demand' ? 'CREATED' : 'ACTIVATED',
     Actions: start.map((action) =>
       action.kind === 'job'
-        ? { JobName: action.name, Arguments: asGlueArguments(action.arguments) }
+        ? {
+            JobName: action.name,
+            Arguments: asGlueArguments(action.arguments),
+            Timeout: action.timeoutMinutes && Math.ceil(action.timeoutMinutes),
+          }
         : { CrawlerName: action.name },
     ),
     ...(when.kind === 'schedule' && { Schedule: when.schedule }),

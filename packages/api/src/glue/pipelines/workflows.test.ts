@@ -151,19 +151,21 @@ workflows:
   );
 });
 
-it('lists the paths of a job that a trigger starts', async () => {
+it('lists the paths of a job that a trigger starts, and gives it the timeout', async () => {
   const { glue, user, until } = await openGlue(`
 jobs: { copy: { nodes: { in: { kind: source, path: prod/in }, out: { kind: target, input: in, table: marts.copy } } } }
-triggers: { now: { start: [copy] } }`);
+`);
+  await glue.createTrigger({ Name: 'now', Type: 'ON_DEMAND', Actions: [{ JobName: 'copy', Timeout: 7 }] });
   await user.drop({ 'prod/in/a.csv': 'id,qty\n1,2\n' });
   // The first tick makes the periodic listing, and the next is not due.
   await until(() => true, Boolean);
   await user.drop({ 'prod/in/b.csv': 'id,qty\n3,4\n' });
   await glue.startTrigger({ Name: 'now' });
-  await until(
+  const { JobRuns } = await until(
     () => glue.getJobRuns({ JobName: 'copy' }),
     ({ JobRuns }) => JobRuns[0]?.JobRunState === 'SUCCEEDED',
   );
 
+  expect(JobRuns).toMatchObject([{ Timeout: 7 }]);
   expect(await user.rows('select id from marts.copy order by id')).toEqual([[1], [3]]);
 });

@@ -48,6 +48,7 @@ export async function startJob(lake: Lake, ref: FiringRef, wanted: FiringStep, t
     if (!job) return lake.store.transact(write(noLongerThere(step, await refusalOfJob(lake, step.name))));
     const request = {
       arguments: argumentsFor(job, { ...firing.properties, ...step.arguments }),
+      timeoutMinutes: step.timeoutMinutes,
       cause: firing.workflow === undefined ? `trigger ${step.trigger}` : `workflow ${firing.workflow}`,
     };
     return (await queueRun(lake, step.name, request, (id) => write({ state: 'RUNNING', id }))) !== undefined;
