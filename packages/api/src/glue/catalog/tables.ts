@@ -7,7 +7,6 @@ import type { OwnTable } from '#core/external/as-glue-table.ts';
 import type { StorageDescriptor, TableDefinition } from '#core/external/definition.ts';
 import { editOwnTable } from '#core/external/edit-own-table.ts';
 import { createExternalTable, deleteExternalTable, updateExternalTable } from '#core/external/external-tables.ts';
-import type { Lake } from '#core/lake.ts';
 import { untilCommitted } from '#core/store/until-committed.ts';
 import type { Backend } from '../../context.ts';
 import { type Locations, openLocations } from '../../locations.ts';
