@@ -62,6 +62,27 @@ describe('a job', () => {
     expect(await ids(user, 'db.out')).toEqual([1, 2]);
   });
 
+  it("keeps the rows of a path's deleted file when the path gets another setting", async () => {
+    const user = quickUser();
+    const reading = (settings) => job('j').replace('table: t', `path: raw/x, settings: { ${settings} }`);
+    await user.drop({ 'raw/x/a.csv': 'id\n1\n', 'raw/x/b.csv': 'id\n2\n99\n' });
+    await user.define(reading(''));
+    await user.ok('run', 'j');
+    await user.remove('raw/x/a.csv');
+    await user.define(reading('skipFooter: 1'));
+    await user.ok('run', 'j', '--full');
+    expect(await ids(user, 'db.out')).toEqual([1, 2]);
+  });
+
+  it('reads a path with its own settings, beside a job that has others', async () => {
+    const user = quickUser();
+    const other = job('k', { target: 'db.other' }).replace('table: t', 'path: raw/x, settings: { skipFooter: 1 }');
+    await user.drop({ 'raw/x/a.csv': 'id\n1\n2\n' });
+    await user.define(other + job('j').replace('table: t', 'path: raw/x').replace('jobs:', ''));
+    for (const name of ['j', 'k']) await user.ok('run', name);
+    expect([await ids(user, 'db.out'), await ids(user, 'db.other')]).toEqual([[1, 2], [1]]);
+  });
+
   it('writes its target anew when another job has written it meanwhile', async () => {
     const user = quickUser();
     for (const [id, name] of ['j', 'renamed', 'j'].entries()) {

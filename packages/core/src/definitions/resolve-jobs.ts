@@ -16,7 +16,7 @@ import type { TargetFolder } from '../targets/target-folders.ts';
 import type { JobDefinition } from './job-definition.ts';
 import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
 import { resolveBuckets } from './resolve-crawlers.ts';
-import { type ResolvedSource, resolveSource } from './resolve-sources.ts';
+import { type FirstSettings, type ResolvedSource, resolveSource } from './resolve-sources.ts';
 
 /** Four records and an event for each fit in the one transaction of a commit. */
 const MOST_TARGETS = 16;
@@ -66,9 +66,12 @@ export function resolveJobs(
     ({ manifest, job }) =>
       !Object.hasOwn(file.definitions.jobs, job) && !folders.some((folder) => folder.manifest === manifest),
   );
+  const firstSettings: FirstSettings = new Map();
   return drafts.map((draft) => {
     const read = (location: string) => locate(location, { buckets, events: false });
-    const sources = eachNode(draft, 'source', (node) => resolveSource(node, read, [...folders, ...left]));
+    const sources = eachNode(draft, 'source', (node) =>
+      resolveSource(node, read, [...folders, ...left], firstSettings),
+    );
     const paths = sources.flatMap(([, { path }]) => path ?? []);
     return {
       job: storedJob(draft, sources, draft.targets),

@@ -1,6 +1,6 @@
 import { parseTableName, qualify } from '../catalog/table-names.ts';
 import { tidyLocation, toCrawlPath } from '../crawler/crawl-path.ts';
-import { type Crawler, DEFAULT_RULES, folderOf } from '../crawler/crawler.ts';
+import { type Crawler, type CrawlPath, DEFAULT_RULES, folderOf } from '../crawler/crawler.ts';
 import { stemOf, tableNameOf } from '../crawler/file-names.ts';
 import { MasticError } from '../errors.ts';
 import type { SourceNode } from '../graph/endpoints.ts';
@@ -8,6 +8,7 @@ import { hexDigest } from '../ids.ts';
 import type { SourceRef } from '../jobs/graph/stored-job.ts';
 import { CURATED, PATHS } from '../layout.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
+import { sameWhenStored } from '../store/format.ts';
 import { overlap, type TargetFolder } from '../targets/target-folders.ts';
 
 export interface ResolvedSource {
@@ -16,10 +17,14 @@ export interface ResolvedSource {
   path?: { crawler: Crawler & { table: string }; settings: ReadSettings };
 }
 
+/** For each path met so far, the settings of the first source that reads it. */
+export type FirstSettings = Map<string, ReadSettings>;
+
 export function resolveSource(
   node: SourceNode,
   locate: (location: string) => string,
   folders: TargetFolder[],
+  firstSettings: FirstSettings,
 ): ResolvedSource {
   if (node.path === undefined) return { ref: { table: parseTableName(node.table ?? '', CURATED) } };
   const curated = new RegExp(`^${CURATED}/([^/]+)$`).exec(tidyLocation(node.path))?.[1];
@@ -35,10 +40,7 @@ export function resolveSource(
     );
   }
   const { settings = {}, excludes = [] } = node;
-  const table = qualify(
-    PATHS,
-    `${tableNameOf(stemOf(path.name))}_${hexDigest(JSON.stringify([path.key, settings, ...excludes])).slice(0, 6)}`,
-  );
+  const table = pathTable(path, excludes, settings, firstSettings);
   const crawler = {
     name: table,
     table,
@@ -50,4 +52,15 @@ export function resolveSource(
     onEvents: true,
   };
   return { ref: { table }, path: { crawler, settings } };
+}
+
+/**
+ * A path keeps its table when its settings change, as only that table knows the files that are gone.
+ * Just a second source that reads it another way needs a table of its own.
+ */
+function pathTable(path: CrawlPath, excludes: string[], settings: ReadSettings, firstSettings: FirstSettings): string {
+  const shared = JSON.stringify([path.key, ...excludes]);
+  if (!firstSettings.has(shared)) firstSettings.set(shared, settings);
+  const id = sameWhenStored(firstSettings.get(shared), settings) ? shared : JSON.stringify([shared, settings]);
+  return qualify(PATHS, `${tableNameOf(stemOf(path.name))}_${hexDigest(id).slice(0, 6)}`);
 }

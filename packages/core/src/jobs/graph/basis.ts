@@ -42,7 +42,7 @@ export const partitionsDigest = (job: StoredJob, stage: Stage, values: Record<st
 
 /**
  * Whether a stage has stopped reading a source, whose rows no correction would reach any more. One path may follow
- * another: it is a new table with each new setting, and knows nothing of the files that are gone.
+ * another, as when files start to arrive elsewhere: the new one knows nothing of the files that are gone.
  */
 export function losesSource(before: string[], now: string[]): boolean {
   const identityOf = (source: string) => (splitName(source).database === PATHS ? PATHS : source);
