@@ -83,6 +83,17 @@ describe('a job', () => {
     expect([await ids(user, 'db.out'), await ids(user, 'db.other')]).toEqual([[1, 2], [1]]);
   });
 
+  it("moves values to their new column when a source's column takes another's name", async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'low,high\n9,1\n' });
+    await user.define(job('j'));
+    await user.ok('run', 'j');
+    await user.ok('alter', 't', '--rename', 'low=high', '--rename', 'high=low');
+    await user.ok('run', 'j');
+    for (const table of ['t', 'db.out'])
+      expect(await user.rows(`select low, high from ${table}`), table).toEqual([[1, 9]]);
+  });
+
   it('writes its target anew when another job has written it meanwhile', async () => {
     const user = quickUser();
     for (const [id, name] of ['j', 'renamed', 'j'].entries()) {

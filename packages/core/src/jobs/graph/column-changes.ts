@@ -3,6 +3,7 @@ import { upstreamOf } from '../../graph/edges.ts';
 import type { JobNode } from '../../graph/job-nodes.ts';
 import type { Stage } from '../../graph/stages.ts';
 import { matchKey } from '../../schema/names.ts';
+import { columnId } from '../../schema/schema.ts';
 import { typeName } from '../../schema/types.ts';
 import type { Planner } from './planner.ts';
 
@@ -35,6 +36,12 @@ const typesOf = ({ schema, partitionKeys, partitionTypes }: TableVersion): Map<s
     ...partitionKeys.map((key, n) => [key, typeName(partitionTypes?.[n] ?? { kind: 'string' })] as const),
   ]);
 
+/** Whether a name now stands for another column, as after a swap, which names and types alone do not show. */
+const passesNameOn = (before: TableVersion, now: TableVersion): boolean =>
+  before.schema.columns.some((earlier) =>
+    now.schema.columns.some((column) => column.name === earlier.name && columnId(column) !== columnId(earlier)),
+  );
+
 /** What a node says about columns: neither the names of its fields, nor those of nodes and tables. */
 function wordsOf(node: JobNode): unknown[] {
   const unrelated = ['kind', 'input', 'inputs', 'left', 'right', 'lookup', 'table', 'path', 'location'];
@@ -60,7 +67,8 @@ export async function sourceWithTellingChange(planner: Planner, stage: Stage): P
       ...lookups.map((lookup) => versionOf(lookup.feed, lookup.head.schemaVersion)),
     ]);
     const joinedNames = joined.flatMap((version) => (version ? [...typesOf(version).keys()] : []));
-    if (!before || !now || isTelling(typesOf(before), typesOf(now), nodes, joinedNames)) return feed;
+    if (!before || !now || passesNameOn(before, now)) return feed;
+    if (isTelling(typesOf(before), typesOf(now), nodes, joinedNames)) return feed;
   }
   return undefined;
 }
