@@ -105,6 +105,24 @@ describe('a job', () => {
     expect((await user.ok('run', 'j')).stdout).toContain('nothing new');
   });
 
+  it('replaces its files in a folder when it is renamed, and leaves them to no later job of its old name', async () => {
+    const user = quickUser();
+    const exporting = (name) => job(name).replace('table: db.out', 'location: exports/x, format: csv');
+    const files = async () => (await user.list('exports/x/')).length;
+    await user.ingest('t', { 'a.csv': 'id\n1\n' });
+    for (const name of ['j', 'k']) {
+      await user.define(exporting(name));
+      await user.ok('run', name);
+      expect(await files()).toBe(1);
+    }
+    expect((await user.define(exporting('k'))).stdout).toContain('Nothing to change');
+    await user.define(exporting('j') + exporting('k').replace('jobs:', ''));
+    for (const name of ['j', 'k']) {
+      await user.ok('run', name, '--full');
+      expect(await files()).toBe(2);
+    }
+  });
+
   it('drops its whole answer when it turns to reading a partition at a time', async () => {
     const user = quickUser();
     await user.ingest('t', { 'day=a/a.csv': 'id\n1\n' });

@@ -1,4 +1,5 @@
 import { connectionSteps } from '../connections/connection-steps.ts';
+import { allJobs } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import type { GraphEngine } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
@@ -44,10 +45,11 @@ export async function planDefinitions(
   const file = withApiDefinitions(written, made);
   const crawlers = resolveCrawlers(file, runtime.locate);
   const rulesets = resolveRulesets(file, ruleFiles, runtime.locate);
+  const existing = { known: await allTargetFolders(lake), stored: await allJobs(lake) };
   const checked = await checkJobs(
     lake,
     describingOnly(lake, engine, api?.jobs ?? Object.keys(written.definitions.jobs)),
-    resolveJobs(file, scripts, runtime.locate, await allTargetFolders(lake)).map((job) => withRules(job, rulesets)),
+    resolveJobs(file, scripts, runtime.locate, existing).map((job) => withRules(job, rulesets)),
   );
   const paths = checked.flatMap((job) => job.paths);
   const jobs = checked.map(({ job }) => job);

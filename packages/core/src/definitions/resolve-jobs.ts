@@ -13,6 +13,7 @@ import { isOwnOutput, LANDING, PATHS, scriptKey } from '../layout.ts';
 import type { GraphProblem } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import type { TargetFolder } from '../targets/target-folders.ts';
+import { type ManifestNamer, manifestNamer } from './folder-manifests.ts';
 import type { JobDefinition } from './job-definition.ts';
 import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
 import { resolveBuckets } from './resolve-crawlers.ts';
@@ -37,21 +38,22 @@ export interface ResolvedJob {
   errorFor(problems: GraphProblem[]): DefinitionError;
 }
 
-/** `known` are the folders of jobs that the file no longer has: their files are still there. */
+/** `known` has the folders of jobs that the file no longer has, too: their files are still there. */
 export function resolveJobs(
   file: DefinitionFile,
   scripts: Map<string, LoadedScript>,
   locate: Runtime['locate'],
-  known: TargetFolder[],
+  { known, stored }: { known: TargetFolder[]; stored: StoredJob[] },
 ): ResolvedJob[] {
   const buckets = resolveBuckets(file);
   const connections = resolveConnections(file);
+  const nameManifest = manifestNamer(stored, Object.keys(file.definitions.jobs));
   const drafts = Object.entries(file.definitions.jobs).map(([name, definition]) => {
     const draft = draftJob(file, name, definition, scripts.get(name));
     const write = (location: string) => locate(location, { buckets, events: false, write: true });
     const targets = eachNode(draft, 'target', (node) =>
       node.connection === undefined
-        ? resolveTarget(name, node, write)
+        ? resolveTarget(name, node, write, nameManifest)
         : resolveDatabaseTarget(pickConnection(connections, node.connection), node),
     );
     if (targets.length > MOST_TARGETS)
@@ -138,7 +140,12 @@ function eachNode<Kind extends 'source' | 'target', Result>(
   });
 }
 
-function resolveTarget(job: string, node: TargetNode, locate: (location: string) => string): TargetRef {
+function resolveTarget(
+  job: string,
+  node: TargetNode,
+  locate: (location: string) => string,
+  nameManifest: ManifestNamer,
+): TargetRef {
   const table = node.table === undefined ? undefined : parseTableName(node.table, '');
   const { database, name } = splitName(table ?? '.');
   if (table && (!database || !name || isOutputDatabase(database) || [LANDING, PATHS].includes(database))) {
@@ -153,7 +160,7 @@ function resolveTarget(job: string, node: TargetNode, locate: (location: string)
     );
   }
   return {
-    manifest: table ?? `${job}@${hexDigest(JSON.stringify([folder, node.format ?? 'parquet'])).slice(0, 10)}`,
+    manifest: table ?? nameManifest(job, folder, node.format ?? 'parquet'),
     table,
     location: `${folder}/`,
   };

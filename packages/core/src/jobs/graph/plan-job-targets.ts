@@ -10,6 +10,7 @@ import { storedTarget, targetHeads } from '../../targets/manifest.ts';
 import { dropsAnyOf, planRewrites, type TargetEdit } from '../../targets/plan-rewrites.ts';
 import type { TargetPlan } from '../../targets/prepare-commit.ts';
 import { rejectsLocation, rejectsVersion } from '../../targets/rejects.ts';
+import { folderSlot } from '../../targets/target-folders.ts';
 import type { StageOutput } from '../tasks.ts';
 import { answerOrigin } from './basis.ts';
 import { type GraphState, outputsOf, type Removal, type StagePlan } from './graph-state.ts';
@@ -93,7 +94,7 @@ async function planRejects(lake: Lake, state: GraphState): Promise<JobTargetPlan
 }
 
 /** A target that got another name in the same folder takes over from the old one, or the folder would hold its rows twice. */
-async function planSuccession(lake: Lake, { before, after }: GraphState): Promise<JobTargetPlan[]> {
+async function planSuccession(lake: Lake, { job, before, after }: GraphState): Promise<JobTargetPlan[]> {
   const succeeded = before.targets.filter(
     (old) =>
       after.targets.some(({ location }) => location === old.location) &&
@@ -101,6 +102,8 @@ async function planSuccession(lake: Lake, { before, after }: GraphState): Promis
   );
   const plans: JobTargetPlan[] = [];
   for (const { manifest, location } of succeeded) {
+    const writer = (await lake.store.value(folderSlot(manifest)))?.job ?? job.name;
+    if (writer !== job.name) continue;
     const { head, version } = await storedTarget(lake, manifest);
     if (version)
       plans.push({
