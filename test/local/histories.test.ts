@@ -123,6 +123,30 @@ describe('a job', () => {
     }
   });
 
+  it("keeps the rows of a path's deleted file for as long as its path and excludes cover it", async () => {
+    const user = quickUser();
+    const reading = (path, node) => job('j', { node }).replace('table: t', `path: ${path}`);
+    await user.drop({
+      'raw/x/a.csv': 'id\n1\n',
+      'raw/x/b.csv': 'id\n2\n',
+      'raw/x/c.csv': 'id\n3\n',
+      'other/d.csv': 'id\n4\n',
+    });
+    await user.define(reading('raw/x'));
+    await user.ok('run', 'j');
+    await user.remove('raw/x/a.csv');
+    for (const path of ['raw/x, excludes: [c.csv]', 'raw/x, excludes: [c.*]']) {
+      await user.define(reading(path));
+      expect((await user.ok('run', 'j', '--full')).stderr).toContain('raw/x/a.csv');
+      expect(await ids(user, 'db.out')).toEqual([1, 2]);
+    }
+    await user.define(reading('raw', 'dropDuplicates'));
+    await expect(user.ok('run', 'j')).rejects.toThrow('raw/x/a.csv');
+    expect((await user.define(reading('other'))).stdout).toContain('no longer covers');
+    await user.ok('run', 'j', '--full');
+    expect(await ids(user, 'db.out')).toEqual([4]);
+  });
+
   it('drops its whole answer when it turns to reading a partition at a time', async () => {
     const user = quickUser();
     await user.ingest('t', { 'day=a/a.csv': 'id\n1\n' });

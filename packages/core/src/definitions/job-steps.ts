@@ -2,6 +2,7 @@ import { relisting } from '../catalog/deleted-tables.ts';
 import { collect, unique } from '../collections.ts';
 import { planStages, type Stage } from '../graph/stages.ts';
 import { definitionDigest, losesSource, partitionsDigest, targetsDigest } from '../jobs/graph/basis.ts';
+import { isPathTable } from '../jobs/graph/former-paths.ts';
 import { labelOf, type StoredJob, storedJobs, type TargetRef } from '../jobs/graph/stored-job.ts';
 import { jobStates } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
@@ -75,7 +76,15 @@ async function meaningForRows(lake: Lake, before: StoredJob, checked: CheckedJob
   if (definitionDigest(before) === definitionDigest(job) && sameWhenStored(before.arguments, job.arguments))
     return notes;
   for (const stage of planStages(job.nodes)) notes.push(await meaningForStage(lake, before, checked, stage));
-  return notes;
+  return [...notes, ...meaningForPaths(before, job)];
+}
+
+function meaningForPaths(before: StoredJob, job: StoredJob): string[] {
+  return before.sources.flatMap(([name, { table = '' }]) => {
+    const node = before.nodes[name];
+    if (node?.kind !== 'source' || !isPathTable(table) || job.reads.includes(table)) return [];
+    return `Rows from files of ${node.path} that the job no longer covers go when its rows are next written anew, even if those files are gone.`;
+  });
 }
 
 async function meaningForStage(lake: Lake, before: StoredJob, checked: CheckedJob, stage: Stage): Promise<string> {

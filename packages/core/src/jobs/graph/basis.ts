@@ -1,9 +1,9 @@
-import { splitName } from '../../catalog/table-names.ts';
 import { layoutOf } from '../../graph/endpoints.ts';
 import type { Stage } from '../../graph/stages.ts';
 import { digest } from '../../ids.ts';
 import { PATHS } from '../../layout.ts';
 import { maskingDigest } from '../../sensitive/job-masking.ts';
+import { isPathTable } from './former-paths.ts';
 import type { Basis } from './progress.ts';
 import type { StoredJob } from './stored-job.ts';
 
@@ -42,10 +42,10 @@ export const partitionsDigest = (job: StoredJob, stage: Stage, values: Record<st
 
 /**
  * Whether a stage has stopped reading a source, whose rows no correction would reach any more. One path may follow
- * another, as when files start to arrive elsewhere: the new one knows nothing of the files that are gone.
+ * another, as when files start to arrive elsewhere, and the rows of the old one then stay until a rebuild.
  */
 export function losesSource(before: string[], now: string[]): boolean {
-  const identityOf = (source: string) => (splitName(source).database === PATHS ? PATHS : source);
+  const identityOf = (source: string) => (isPathTable(source) ? PATHS : source);
   return before.some((source) => !now.map(identityOf).includes(identityOf(source)));
 }
 

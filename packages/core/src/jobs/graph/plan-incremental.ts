@@ -164,8 +164,9 @@ async function readSource(
   const source = planner.source(node);
   // Removing an origin removes its rows from every source, so with several each must give them again.
   const alone = stage.sources.every((other) => planner.source(other).feed === source.feed);
-  const rows =
-    wanted && alone
+  const rows = !wanted
+    ? await planner.readAll(node)
+    : alone
       ? await readChanged(planner.lake, source, planner.newCommits(node), wanted)
       : await readOrigins(planner.lake, source, wanted);
   planner.record(node, rows, { shared: false });

@@ -4,6 +4,7 @@ import type { Lake } from '../../lake.ts';
 import type { TableContents } from '../../query/table-contents.ts';
 import { commitsBetween } from '../../targets/feed.ts';
 import { type TargetCommit, targetHeads } from '../../targets/manifest.ts';
+import { formerPathsOf, goneBefore } from './former-paths.ts';
 import { type JobSource, openJobSource, readOrigins, type SourceRows } from './job-source.ts';
 import { type Progress, withStaleTargets } from './progress.ts';
 import type { StoredJob } from './stored-job.ts';
@@ -48,7 +49,16 @@ export class Planner implements PlanOptions {
     this.full = full;
     this.replaceAll = replaceAll;
     const positions = Object.fromEntries([...sources.values()].map(({ feed, head }) => [feed, head.position]));
-    this.after = { ...before, positions, furthest: positions, targets, basis: undefined, wholeInput: undefined };
+    const formerPaths = formerPathsOf(before, Object.keys(positions));
+    this.after = {
+      ...before,
+      formerPaths,
+      positions,
+      furthest: positions,
+      targets,
+      basis: undefined,
+      wholeInput: undefined,
+    };
   }
 
   static async open(lake: Lake, options: PlanOptions): Promise<Planner> {
@@ -75,10 +85,18 @@ export class Planner implements PlanOptions {
     this.contents.set(node, { ...contents, bareVersions, files: shared ? contents.files : (earlier?.files ?? []) });
   }
 
+  /** All that a source has, and all that it has lost. */
+  async readAll(node: string): Promise<SourceRows> {
+    const source = this.source(node);
+    const rows = await readOrigins(this.lake, source);
+    const gone = await goneBefore(this.lake, source.feed, this.after.formerPaths ?? []);
+    return { ...rows, unreadable: [...rows.unreadable, ...gone] };
+  }
+
   /** For an answer that needs every row: a file that cannot be read would silently change it. */
   async readWhole(node: string, sharing: { shared: boolean }): Promise<SourceRows> {
     const source = this.source(node);
-    const rows = await readOrigins(this.lake, source);
+    const rows = await this.readAll(node);
     this.record(node, rows, sharing);
     // An external table is the files that are there now, so those are all its rows.
     if (rows.unreadable.length === 0 || source.listed) return rows;

@@ -6,6 +6,8 @@ export interface Progress {
   furthest: Record<string, number>;
   /** Stretches of the logs that the user moved the bookmarks past. Only a full run reads the files that came in them. */
   skips?: { feed: string; after: number; to: number }[];
+  /** The tables of paths that it read earlier. Only they know the files that were gone by then. */
+  formerPaths?: string[];
   /** A commit was taken back, so the targets may hold rows that the sources' logs have retracted. */
   undone?: boolean;
   /** Origins that were behind the bookmark but could not be read at the time. */
