@@ -147,6 +147,18 @@ describe('a job', () => {
     expect(await ids(user, 'db.out')).toEqual([4]);
   });
 
+  it("drops an old source's rows though it reads a partition at a time", async () => {
+    const user = quickUser();
+    for (const [id, table] of ['t', 'u'].entries()) {
+      await user.ingest(table, { 'day=a/a.csv': `id\n${id}\n`, 'day=b/b.csv': `id\n1${id}\n` });
+      await user.define(`${job('j', { source: `${table}, partitions: "day = $day"` })}    arguments: { day: a }`);
+      await user.ok('run', 'j');
+      expect(await ids(user, 'db.out')).toEqual([id]);
+      await user.ok('run', 'j', '--arg', 'day=b');
+      expect(await ids(user, 'db.out')).toEqual([id, 10 + id]);
+    }
+  });
+
   it('drops its whole answer when it turns to reading a partition at a time', async () => {
     const user = quickUser();
     await user.ingest('t', { 'day=a/a.csv': 'id\n1\n' });

@@ -8,6 +8,7 @@ import {
   answerOrigin,
   definitionDigest,
   digestOf,
+  losesSource,
   partitionArguments,
   partitionsDigest,
   reasonToRebuild,
@@ -31,6 +32,8 @@ interface Extent {
   rebuilds: boolean;
   /** An argument picks the partitions, so the run is about those alone, and the rows of the others stay. */
   scoped: boolean;
+  /** Stored rows come from a table that it no longer reads, so those of other partitions cannot stay either. */
+  swapped: boolean;
 }
 
 /** Plans the stage that works file by file: over what is new, or over everything when stored rows are out of date. */
@@ -81,7 +84,9 @@ async function extentOf(planner: Planner, stage: Stage, basis: Basis): Promise<E
   const rebuilds = planner.full || !before.basis || reason !== undefined;
   const commits = stage.sources.flatMap((node) => planner.newCommits(node));
   const changed = new Set([...changedIn(commits), ...before.retry]);
-  return { changed, commits, rebuilds, rereads: rebuilds || before.basis?.partitions !== basis.partitions, scoped };
+  const rereads = rebuilds || before.basis?.partitions !== basis.partitions;
+  const swapped = losesSource(Object.keys(before.basis?.schemas ?? {}), Object.keys(basis.schemas));
+  return { changed, commits, rebuilds, rereads, scoped, swapped };
 }
 
 /** Gives the origins whose stored rows must stay, and keeps those that may yet be read for the next run. */
@@ -100,13 +105,13 @@ function setAsideUnreadable({ after, notes }: Planner, sources: SourceRows[]): S
 function removalOf(
   planner: Planner,
   stage: Stage,
-  { changed, commits, rereads, rebuilds, scoped }: Extent,
+  { changed, commits, rereads, rebuilds, scoped, swapped }: Extent,
   kept: Set<string>,
 ): Removal {
   const leaving = (origins: Iterable<string>) => [...origins].filter((origin) => !kept.has(origin));
   const replaced = [...originsIn(commits, 'replaced'), ...planner.before.retry];
   const retracted = originsIn(commits, 'retracted');
-  if (scoped && !planner.replaceAll) {
+  if (scoped && !swapped && !planner.replaceAll) {
     // The targets may have been a whole stage's until now.
     const answers = rebuilds ? [answerOrigin(planner.job)] : [];
     return {
