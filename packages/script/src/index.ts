@@ -3,4 +3,4 @@ export { type Job, job } from './job.ts';
 export type * from './options.ts';
 export type { Target } from './part.ts';
 export type * from './row-types.ts';
-export { type Routes, type Rows, source, sql } from './rows.ts';
+export { type Routes, type Rows, type RowsWithOutcomes, source, sql } from './rows.ts';

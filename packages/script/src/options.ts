@@ -11,7 +11,9 @@ export type SourceOptions = {
   /** For a database's table: how many parts to read it in, and the integer column that they go by. */
   ranges?: number;
   rangeKey?: string;
-} & ({ table: string } | { path: string; settings?: Record<string, unknown> });
+  /** `false` leaves out the columns that come from folder names. */
+  folderColumns?: boolean;
+} & ({ table: string } | { path: string; settings?: Record<string, unknown>; excludes?: OneOrMore });
 
 /** Give `table`, `location` or both. */
 export interface TargetOptions<Name extends string = string> {
@@ -65,7 +67,6 @@ export interface PivotOptions<Name extends string> {
   aggregate: string;
 }
 
-/** Give `rules`, in DQDL, or the name of a `ruleset`. */
 export type MaskAction = 'redact' | 'partial' | 'hash';
 
 export interface MaskOptions<Name extends string> {
@@ -78,6 +79,10 @@ export interface MaskOptions<Name extends string> {
   whole?: OneOrMore<Name>;
   action?: MaskAction | 'report';
   actions?: Record<string, MaskAction>;
+  /** The text that `redact` puts in. */
+  redactWith?: string;
+  /** How many characters `partial` leaves at each end. */
+  keep?: { first?: number; last?: number };
   /** The name of the secret that `hash` uses. */
   key?: string;
   /** A new column for the types found in each column. */
@@ -86,10 +91,13 @@ export interface MaskOptions<Name extends string> {
   threshold?: number;
 }
 
+/** Give `rules`, in DQDL, or the name of a `ruleset`. */
 export interface QualityOptions {
   rules?: string;
   ruleset?: string;
   composite?: 'column' | 'row';
+  /** Also gives `.get('outcomes')`: every row, with the rules that it passed, failed and skipped. */
+  outcomes?: boolean;
 }
 
 /** The second parameter of every function. */

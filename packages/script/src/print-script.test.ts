@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { job, source } from './index.ts';
 import { printScript } from './print-script.ts';
 
 it('prints a statement for each node, upstream first', () => {
@@ -31,4 +32,23 @@ it("keeps the dialect of a node's SQL", () => {
     sql: { kind: 'sql', inputs: ['derive'], query: 'select b from derive', dialect: 'spark' },
   });
   expect(script.match(/, \{ dialect: 'spark' \}\)/g)).toHaveLength(3);
+});
+
+it.each([
+  ['continue', 'checked'],
+  ['route', 'checked.passed'],
+] as const)('prints a script that builds the same nodes, with outcomes and onFailure: %s', (onFailure, input) => {
+  const nodes: Parameters<typeof printScript>[0] = {
+    files: { kind: 'source', path: 'raw/x', excludes: ['*.tmp'], folderColumns: false },
+    more: { kind: 'source', table: 'shop.orders', bookmarkKeys: ['id'], ranges: 2, rangeKey: 'id' },
+    both: { kind: 'union', inputs: ['files', 'more'] },
+    masked: { kind: 'mask', input: 'both', redactWith: '?', keep: { first: 1, last: 2 } },
+    checked: { kind: 'quality', input: 'masked', rules: 'Rules = [RowCount > 0]', onFailure, outcomes: true },
+    good: { kind: 'target', input, connection: 'shop', table: 'good', mode: 'upsert', key: ['id'] },
+    report: { kind: 'target', input: 'checked.outcomes', table: 'db.report' },
+  };
+  const body = printScript(nodes)
+    .replace(/^import .*/, '')
+    .replace('export default', 'return');
+  expect(new Function('job', 'source', body)(job, source).nodes).toEqual(nodes);
 });

@@ -96,8 +96,6 @@ function callFor(node: JobNode, reference: (output: string) => Code): Call {
       return ['sql', node.query, Object.fromEntries(aliases), ...options];
     }
     case 'quality': {
-      if (node.outcomes)
-        throw new MasticError("A script cannot read a quality node's outcomes. Keep the job as nodes.");
       const others = Object.entries(node.references ?? {}).map(([alias, output]) => [alias, reference(output)]);
       // A stored node has a copy of its ruleset's rules.
       const options = optionsOf(node, 'references', ...(node.ruleset ? ['rules'] : []));

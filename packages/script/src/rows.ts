@@ -170,6 +170,14 @@ export class Rows<Row = AnyRow> extends Part {
 
   /** Checks the rows against data quality rules. With `route`, go on from `.get('passed')` and `.get('failed')`. */
   quality(
+    options: QualityOptions & { onFailure: 'route'; outcomes: true },
+    references?: Record<string, Part>,
+  ): Routes<Row, 'passed' | 'failed'> & Routes<AnyRow, 'outcomes'>;
+  quality(
+    options: QualityOptions & { onFailure?: 'stop' | 'continue'; outcomes: true },
+    references?: Record<string, Part>,
+  ): RowsWithOutcomes<Row>;
+  quality(
     options: QualityOptions & { onFailure: 'route' },
     references?: Record<string, Part>,
   ): Routes<Row, 'passed' | 'failed'>;
@@ -184,7 +192,8 @@ export class Rows<Row = AnyRow> extends Part {
         references: Object.fromEntries(aliases.map((alias, index) => [alias, others[index]])),
       }),
     }));
-    return copy?.onFailure === 'route' ? new Routes(checked.output) : checked;
+    if (copy?.onFailure === 'route') return new Routes(checked.output);
+    return copy?.outcomes ? new RowsWithOutcomes(checked.output) : checked;
   }
 
   /** A right column whose name is taken gets `right_` before it. */
@@ -224,6 +233,13 @@ export class Rows<Row = AnyRow> extends Part {
     const copy = structuredClone(options);
     const node: Step['node'] = ([input], name) => ({ kind: 'function', input, op, function: name, ...copy });
     return new Rows({ step: new Step([this.output], node, userFunction) });
+  }
+}
+
+/** Checked rows, with a second output that says how each fared. */
+export class RowsWithOutcomes<Row> extends Rows<Row> {
+  get(route: 'outcomes'): Rows {
+    return new Rows({ step: this.output.step, route });
   }
 }
 
