@@ -159,6 +159,11 @@ describe('a job', () => {
     }
   });
 
+  it('is the only thing that apply lists for its path', async () => {
+    const { stdout } = await quickUser().define(job('j').replace('table: t', 'path: raw/x'));
+    expect(stdout.match(/^[-+~] .*/gm)).toEqual(['+ job j']);
+  });
+
   it('drops its whole answer when it turns to reading a partition at a time', async () => {
     const user = quickUser();
     await user.ingest('t', { 'day=a/a.csv': 'id\n1\n' });

@@ -34,10 +34,9 @@ async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Co
   await withSession(command, 'writes', async (session) => {
     const steps = await planDefinitions({ ...session, scripts, ruleFiles, readSchemaFile }, file);
     say(
-      ...steps.flatMap(({ action, what, notes = [] }) => [
-        `${SIGNS[action]} ${what}`,
-        ...notes.map((line) => `    ${line}`),
-      ]),
+      ...steps
+        .filter(({ internal }) => !internal)
+        .flatMap(({ action, what, notes = [] }) => [`${SIGNS[action]} ${what}`, ...notes.map((line) => `    ${line}`)]),
     );
     if (steps.length === 0) say('Nothing to change.');
     if (dryRun) return;

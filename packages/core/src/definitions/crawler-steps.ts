@@ -12,8 +12,14 @@ import { type Step, stepsByName } from './steps.ts';
 /** The crawlers of tables made by hand belong to no file, and stay. */
 export async function crawlerSteps(lake: Lake, crawlers: Crawler[]): Promise<Step[]> {
   const all = await collect(lake.store.scan(namedCrawlers));
-  const stored = all.filter(({ table, database }) => !table || database === PATHS);
-  return stepsByName('crawler', { wanted: crawlers, stored }, (name, crawler) => storeCrawler(lake, name, crawler));
+  const stepsFor = (isOfKind: (crawler: Crawler) => boolean) =>
+    stepsByName('crawler', { wanted: crawlers.filter(isOfKind), stored: all.filter(isOfKind) }, (name, crawler) =>
+      storeCrawler(lake, name, crawler),
+    );
+  return [
+    ...stepsFor(({ table }) => !table),
+    ...stepsFor(({ database }) => database === PATHS).map((step) => ({ ...step, internal: true })),
+  ];
 }
 
 /** Its tables first, so that an interrupted `apply` still sees a difference next time. */

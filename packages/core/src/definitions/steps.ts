@@ -7,6 +7,8 @@ export interface Step {
   what: string;
   /** What it means for rows that are stored already. */
   notes?: string[];
+  /** It follows from another step, and is not listed. */
+  internal?: boolean;
   apply(): Promise<void>;
 }
 
