@@ -49,6 +49,17 @@ it('replaces the shorter self of a growing file, after a copy of it that changed
   expect(await ids(user)).toEqual([1, 2, 3]);
 });
 
+it('tries a failing load once in each sync', async () => {
+  const user = quickUser();
+  await user.define('tables: { t: { mask: { action: hash, key: absent } } }');
+  await user.drop({ 'landing/t/a.csv': 'id,email\n1,a@example.com\n' });
+  for (const tries of [1, 2]) {
+    const { code, stderr } = await user.run('sync');
+    expect([code, stderr.match(/failed, and published nothing/g)?.length]).toEqual([1, 1]);
+    expect(await user.json('runs')).toHaveLength(tries);
+  }
+});
+
 describe('a job', () => {
   it('reads a file that was gone at its last run, once it is put back', async () => {
     const user = quickUser();

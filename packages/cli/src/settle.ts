@@ -2,6 +2,7 @@ import { awaitLoad } from '#core/commands/await-load.ts';
 import type { Waiting } from '#core/commands/await-run.ts';
 import { RunFollower } from '#core/commands/follow-runs.ts';
 import { concurrently } from '#core/concurrently.ts';
+import { now } from '#core/ids.ts';
 import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
 import { TriggerFollower } from '#core/triggers/follow-triggers.ts';
 import { reportTriggered } from './reports/firing-report.ts';
@@ -29,12 +30,14 @@ export async function settle(
 ): Promise<Run[]> {
   const { lake, runtime } = session;
   const { pollMs } = runtime;
+  const since = now();
   const [follower, triggers] = await Promise.all([RunFollower.start(lake), TriggerFollower.start(lake, options)]);
   const { tables, keys, loaded, triggered } = await withProgress('Looking for files', async (report) => {
     const started = await start(report);
     await lake.store.flushEvents();
     const waiting = {
       pollMs,
+      since,
       onProgress: (run: Run) => report(`${nameOf(run)}: ${run.activity ?? run.state.toLowerCase()}`),
     };
     const loaded = await concurrently(started.tables, (table) => awaitLoad(lake, table, waiting));

@@ -1,6 +1,6 @@
 import { logHead } from '../catalog/change-log.ts';
 import { requestRun } from '../jobs/request-run.ts';
-import { blankJobState, type JobState, jobStates, loadJobOf } from '../jobs/runs.ts';
+import { blankJobState, type JobState, jobStates, loadJobOf, runs } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { awaitRun, type Waiting } from './await-run.ts';
 
@@ -27,9 +27,15 @@ async function awaitBookmark(lake: Lake, job: string, goal: number, waiting: Wai
     if (state.lease) {
       if ((await awaitRun(lake, state.lease.runId, waiting)).state === 'STOPPED') return false;
     } else {
-      if (triedHere && (state.failedAt ?? 0) >= goal) return false;
+      const hasFailed = (state.failedAt ?? 0) >= goal;
+      if (hasFailed && (triedHere || (await ranSince(lake, state, waiting)))) return false;
       triedHere = (await requestRun(lake, job, { afterFailure: true })) || triedHere;
     }
   }
   return true;
+}
+
+async function ranSince({ store }: Lake, { lastRun }: JobState, { since }: Waiting): Promise<boolean> {
+  if (!since || !lastRun) return false;
+  return (await store.require(runs.at(lastRun))).value.startedAt >= since;
 }

@@ -12,6 +12,8 @@ const TRIES_TO_FINISH = 2;
 
 export interface Waiting {
   pollMs: number;
+  /** When the command began. A load that has started since then counts as its try. */
+  since?: string;
   onProgress(run: Run): void;
 }
 
