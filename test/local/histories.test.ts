@@ -175,6 +175,20 @@ describe('a job', () => {
     expect(stdout.match(/^[-+~] .*/gm)).toEqual(['+ job j']);
   });
 
+  it('renames all of its 16 targets in place', async () => {
+    const user = quickUser();
+    await user.ingest('t', { 'a.csv': 'id\n1\n' });
+    for (const name of ['old', 'new']) {
+      const target = (_, n) => `o${n}: { kind: target, input: s, table: db.${name}${n}, location: out/${n} }`;
+      await user.define(
+        `jobs: { j: { nodes: { s: { kind: source, table: t }, ${Array.from({ length: 16 }, target)} } } }`,
+      );
+      await user.ok('run', 'j');
+      expect(await ids(user, `db.${name}15`)).toEqual([1]);
+      expect(await user.list('out/')).toHaveLength(16);
+    }
+  });
+
   it('drops its whole answer when it turns to reading a partition at a time', async () => {
     const user = quickUser();
     await user.ingest('t', { 'day=a/a.csv': 'id\n1\n' });

@@ -19,7 +19,7 @@ import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
 import { resolveBuckets } from './resolve-crawlers.ts';
 import { type FirstSettings, type ResolvedSource, resolveSource } from './resolve-sources.ts';
 
-/** Four records and an event for each fit in the one transaction of a commit. */
+/** Four records for each, and two for a target that it succeeds, fit in the one transaction of a commit. */
 const MOST_TARGETS = 16;
 
 export interface LoadedScript {

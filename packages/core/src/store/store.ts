@@ -1,4 +1,4 @@
-import { chunks } from '../collections.ts';
+import { chunks, collect } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
 import type { MasticEvent } from '../events/event.ts';
 import { randomId } from '../ids.ts';
@@ -13,7 +13,15 @@ import { untilCommitted } from './until-committed.ts';
 /** A larger value becomes a document, so that a full transaction stays inside the size limit. */
 const INLINE_BYTES = 32 * 1024;
 
-const outbox = shelf<MasticEvent>('outbox');
+/** A transaction's events share records, which leaves its items to the changes. */
+const EVENTS_A_PARCEL = 40;
+
+interface Parcel {
+  id: string;
+  events: MasticEvent[];
+}
+
+const outbox = shelf<Parcel>('outbox');
 
 export interface ScanOptions {
   after?: string | number;
@@ -23,7 +31,7 @@ export interface ScanOptions {
 
 /** Typed, versioned records of any size, and the events that must follow them. */
 export class Store {
-  private unsent: MasticEvent[] = [];
+  private unsent: Parcel[] = [];
 
   constructor(private readonly ports: Ports) {}
 
@@ -74,14 +82,15 @@ export class Store {
 
   /** False if another writer came first. The events are stored with the changes, and sent by `flushEvents`. */
   async transact(changes: Change[], events: MasticEvent[] = []): Promise<boolean> {
-    const all = [...changes, ...events.map((event) => overwrite(outbox.at(event.detail.id), event))];
+    const parcels = chunks(events, EVENTS_A_PARCEL).map((some) => ({ id: randomId(), events: some }));
+    const all = [...changes, ...parcels.map((parcel) => overwrite(outbox.at(parcel.id), parcel))];
     const spills: string[] = [];
     const writes = await concurrently(all, (change) => this.prepare(change, spills));
     if ((await this.ports.records.transact(writes)) === 'conflict') {
       await this.deleteSpills(spills);
       return false;
     }
-    this.unsent.push(...events);
+    this.unsent.push(...parcels);
     await this.deleteSpills(changes.flatMap(({ replaces }) => (replaces?.spilled ? [replaces.revision] : [])));
     return true;
   }
@@ -103,15 +112,13 @@ export class Store {
   /** Sends every stored event, including those of processes that died first. */
   async resendEvents(): Promise<void> {
     this.unsent = [];
-    const events: MasticEvent[] = [];
-    for await (const event of this.scan(outbox)) events.push(event);
-    await this.send(events);
+    await this.send(await collect(this.scan(outbox)));
   }
 
-  private async send(events: MasticEvent[]): Promise<void> {
-    for (const batch of chunks(events, RECORD_LIMITS.transactionItems)) {
-      await this.ports.events.publish(batch);
-      await this.transact(batch.map((event) => overwrite(outbox.at(event.detail.id), undefined)));
+  private async send(parcels: Parcel[]): Promise<void> {
+    for (const batch of chunks(parcels, RECORD_LIMITS.transactionItems)) {
+      await this.ports.events.publish(batch.flatMap(({ events }) => events));
+      await this.transact(batch.map(({ id }) => overwrite(outbox.at(id), undefined)));
     }
   }
 
