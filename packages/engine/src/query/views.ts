@@ -70,10 +70,25 @@ const nullableText = (text: string | null): string => (text === null ? 'NULL' : 
  * them, so that none can hide DuckDB's `file_index`.
  */
 export function readFiles(files: { path: string }[], fields: Field[]): string {
+  const [only, another] = files;
+  if (only && !another && suitsPlainRead(fields)) return readOneFile(only.path, fields);
   const schema = fields.map(
     ({ name, type }, index) =>
       `${literal(name)}: {name: 'c${index}', type: ${literal(sqlType(type))}, default_value: NULL}`,
   );
   const paths = files.map(({ path }) => literal(path));
   return `read_parquet([${paths.join(', ')}], schema = MAP {${schema.join(', ')}}, hive_partitioning = false)`;
+}
+
+const MOST_PLAIN_COLUMNS = 200;
+
+const suitsPlainRead = (fields: Field[]): boolean =>
+  fields.length <= MOST_PLAIN_COLUMNS && !fields.some(({ name }) => name.toLowerCase() === 'file_row_number');
+
+/** The same for one file, which DuckDB would read on one thread if given `schema`. The empty half fills in columns. */
+function readOneFile(path: string, fields: Field[]): string {
+  const file = `FROM read_parquet(${literal(path)}, file_row_number = true, hive_partitioning = false)`;
+  const empty = `SELECT ${fields.map(({ name, type }) => `NULL::${sqlType(type)} AS ${ident(name)}`).join(', ')} WHERE false`;
+  const columns = fields.map(({ name, type }, index) => `${ident(name)}::${sqlType(type)} AS c${index}`);
+  return `(SELECT ${columns.join(', ')}, 0::UBIGINT AS file_index, file_row_number FROM (${file} UNION ALL BY NAME ${empty}))`;
 }
