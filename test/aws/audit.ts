@@ -55,7 +55,9 @@ export function audit(open) {
       const [key] = await stage.list(`curated/${table}/`);
       await stage.remove(key);
       await stage.put(`landing/${table}/b.csv`, 'id\n2.5\n');
-      await expect.poll(async () => (await stage.lastRun(table)).error, PATIENCE).toContain(`${key} is missing`);
+      await expect
+        .poll(async () => (await stage.lastRun(table)).error, PATIENCE)
+        .toContain(`${key} is part of a table, but is missing`);
       expect(JSON.stringify(await histories(stage)) + (await logsOf(stage, 'transform'))).not.toContain('is missing');
     });
 

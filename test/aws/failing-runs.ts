@@ -56,7 +56,7 @@ export function failingRuns(open) {
     it('whose task keeps failing ends with the reason, and publishes nothing', async () => {
       const [stage, table] = [open(), uniqueName('failing')];
       const refuse = (call) =>
-        call.caller === 'transform' && call.key?.includes('/output/')
+        call.caller === 'transform' && call.key?.endsWith('.parquet')
           ? awsError(call, 400, 'InvalidRequest', 'No room')
           : undefined;
       await stage.proxy.during(refuse, async () => {
