@@ -22,6 +22,8 @@ export async function withDuckDb<T>(
     memory_limit: `${MEMORY_LIMIT_MB}MiB`,
     threads: String(Math.min(availableParallelism(), MAX_THREADS)),
     temp_directory: join(workDir, `spill-${crypto.randomUUID()}`),
+    // The files are on this machine and are read once, so a cache of them would only take memory.
+    enable_external_file_cache: 'false',
     // Lambda has no HOME.
     home_directory: workDir,
     ...options,

@@ -8,6 +8,8 @@ import { writeParquet } from '../load/parquet-output.ts';
 import { ident, literal, sqlType } from '../sql.ts';
 
 const CHARACTERS_A_FILE = 128 * 1024 * 1024;
+/** The driver's rows are in memory too, so row groups get a quarter of their usual size. */
+const SMALLER_GROUPS = 4;
 const MISFIT = /Invalid Input Error: (Column .*)/s;
 
 /** Rows wait on disk, as a JSON array a line, until there are enough for a Parquet file. */
@@ -48,7 +50,7 @@ async function toParquet(spool: Spool, { columns, origin, workDir }: StoreRowsRe
     columns = {cells: 'VARCHAR[]'}, maximum_object_size = ${lineBytes}, hive_partitioning = false)`;
   const values = columns.map((column, n) => `${typedValue(column, `cells[${n + 1}]`)} AS ${ident(column.name)}`);
   const select = `SELECT ${values.join(', ')}, ${literal(origin)} AS ${SOURCE_COLUMN} FROM ${lines}`;
-  const row = { columns: columns.length + 1, bytes: spool.characters / spool.rows };
+  const row = { columns: columns.length + 1, bytes: (SMALLER_GROUPS * spool.characters) / spool.rows };
   const rows = await withDuckDb(workDir, (connection) => writeParquet(connection, select, path, row), {
     threads: '1',
   }).catch((error) => {

@@ -17,6 +17,13 @@ import { pickedPartitions, stageSource } from './stage-source.ts';
 const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
 const FRUGAL_SETTINGS = { ...SETTINGS, threads: '1', memory_limit: '768MiB' };
 
+// To keep rows in order, DuckDB fills whatever memory it is allowed, although these nodes need little.
+const STREAMING_SETTINGS = { ...SETTINGS, memory_limit: '192MiB' };
+const STREAMING_KINDS: JobNode['kind'][] = ['source', 'select', 'drop', 'rename', 'changeSchema', 'derive', 'filter'];
+
+const isStreaming = (node: JobNode): boolean =>
+  node.kind === 'target' ? !node.partitionBy && node.mode !== 'upsert' : STREAMING_KINDS.includes(node.kind);
+
 /** A part of some sources to read in place of all. */
 export interface Sample {
   sources: string[];
@@ -56,7 +63,8 @@ export async function withSession<Result>(
         : { kind: 'failed', message, log: session.log, evaluations: session.evaluations };
     }
   }
-  const settings = request.isFrugal ? FRUGAL_SETTINGS : SETTINGS;
+  const usual = nodes.every(([, node]) => isStreaming(node)) ? STREAMING_SETTINGS : SETTINGS;
+  const settings = request.isFrugal ? FRUGAL_SETTINGS : usual;
   const answer = await withDuckDb(request.workDir, (db) => interruptible(db, request.signal, attempt), settings);
   if (!answer) return withSession({ ...request, isFrugal: true }, outputs, work, sample);
   if (masksOf(request.nodes).length === 0) return answer;
