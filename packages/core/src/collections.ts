@@ -1,5 +1,7 @@
-export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
-  const groups = new Map<Key, T[]>();
+type Group<T> = [T, ...T[]];
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, Group<T>> {
+  const groups = new Map<Key, Group<T>>();
   for (const item of items) {
     const key = keyOf(item);
     const group = groups.get(key);
@@ -8,6 +10,11 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
   }
   return groups;
 }
+
+/** The groups alone, in the order of their first items. */
+export const groupsOf = <T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] => [
+  ...groupBy(items, keyOf).values(),
+];
 
 export function chunks<T>(items: T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));

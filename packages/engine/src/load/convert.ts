@@ -1,12 +1,13 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { groupsOf } from '#core/collections.ts';
 import type { Conversion, ConvertRequest, ConvertResult, RowCounts } from '#core/ports/engine.ts';
 import { settlesAlike } from '#core/schema/compare-shapes.ts';
 import type { Hold } from '#core/schema/hold.ts';
 import { withDuckDb } from '../duckdb.ts';
 import { isDataFault, isolateFaults, miscounted } from './faults.ts';
 import { findMisfits } from './find-misfits.ts';
-import { groupBy, openInput, type Session } from './open-input.ts';
+import { openInput, type Session } from './open-input.ts';
 import { type ConvertInput, type FilePlan, planFile, planSampledFile } from './plan-file.ts';
 import { type Profiled, profileInputs } from './profile-inputs.ts';
 import { vetLines } from './vet-lines.ts';
@@ -92,7 +93,7 @@ class Batch {
         else this.hold(file, found);
       }
     };
-    for (const group of groupBy(doubtful, (plan) => [plan.opened.scan.key, plan.basis, plan.misfit].join('\n'))) {
+    for (const group of groupsOf(doubtful, (plan) => [plan.opened.scan.key, plan.basis, plan.misfit].join('\n'))) {
       await isolateFaults(group, find, ({ file }, hold) => this.hold(file, hold));
     }
   }

@@ -78,17 +78,6 @@ function markedAsXml({ fields, item, ...rest }: Profile): Profile {
   };
 }
 
-export function groupBy<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
-
 /** One scan of inputs that have the same `scan.key`. */
 export const scanOf = (inputs: Input[]): string =>
   inputs[0]?.opened.scan.select(inputs.map((input) => input.opened.path)) ?? '';

@@ -1,4 +1,5 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { groupsOf } from '#core/collections.ts';
 import type { Hold } from '#core/schema/hold.ts';
 import type { FileShape } from '#core/schema/schema.ts';
 import { makeRoomFor } from '../duckdb.ts';
@@ -6,7 +7,7 @@ import { countTraits, type ScannedFiles, type Sighting } from '../values/count-t
 import { type Leaf, leavesIn } from '../values/leaves.ts';
 import { profileLeaves } from '../values/profile-leaves.ts';
 import { isolateFaults } from './faults.ts';
-import { groupBy, type Input, scanOf, shapeOf } from './open-input.ts';
+import { type Input, scanOf, shapeOf } from './open-input.ts';
 
 export type Profiled = { kind: 'read'; shape: FileShape } | { kind: 'held'; hold: Hold };
 
@@ -16,7 +17,7 @@ export async function profileInputs(connection: DuckDBConnection, inputs: Input[
   const profile = async (some: Input[]) => {
     for (const [input, shape] of await shapesOf(connection, some)) answers.set(input, { kind: 'read', shape });
   };
-  for (const alike of groupBy(inputs, ({ cells }) => JSON.stringify(cells))) {
+  for (const alike of groupsOf(inputs, ({ cells }) => JSON.stringify(cells))) {
     await isolateFaults(alike, profile, (input, hold) => answers.set(input, { kind: 'held', hold }));
   }
   return answers;
@@ -28,7 +29,7 @@ const scanKeyOf = ({ opened }: Input) =>
 async function shapesOf(connection: DuckDBConnection, inputs: Input[]): Promise<[Input, FileShape][]> {
   const files: { input: Input; leaves: Leaf[]; sightings: Sighting[] }[] = [];
   const scans: ScannedFiles[] = [];
-  for (const group of groupBy(inputs, scanKeyOf)) {
+  for (const group of groupsOf(inputs, scanKeyOf)) {
     const { columns, tally } = group[0].opened;
     const leaves = columns.flatMap((column, at) => leavesIn(`c${at}`, column.type));
     if (tally.rows > 0) scans.push({ scan: scanOf(group), leaves, firstFile: files.length });

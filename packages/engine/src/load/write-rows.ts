@@ -1,8 +1,9 @@
 import { stat } from 'node:fs/promises';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { groupsOf } from '#core/collections.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
 import { literal, literalList } from '../sql.ts';
-import { groupBy, scanOf } from './open-input.ts';
+import { scanOf } from './open-input.ts';
 import { parquetAt, writeParquet } from './parquet-output.ts';
 import type { FilePlan } from './plan-file.ts';
 
@@ -10,7 +11,7 @@ const typesOf = (plan: FilePlan) => plan.vetted?.map((vetting) => vetting?.type)
 
 /** The table's rows from all these files, with one scan for each group that is read and converted alike. */
 function selectRows(plans: FilePlan[]): string {
-  const groups = groupBy(plans, (plan) =>
+  const groups = groupsOf(plans, (plan) =>
     [plan.opened.scan.key, plan.columns, plan.misfit, plan.guard, typesOf(plan)].join('\n'),
   );
   const selects = groups.map((group) => {
