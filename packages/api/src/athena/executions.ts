@@ -15,7 +15,7 @@ const HEARTBEAT_MS = 10_000;
 const SILENCE_MS = 60_000;
 
 export type Outcome =
-  | { state: 'SUCCEEDED'; columns: ColumnInfo[]; file: ObjectRef; reason?: string }
+  | { state: 'SUCCEEDED'; columns: ColumnInfo[]; file: ObjectRef; bytesScanned?: number; reason?: string }
   | { state: 'FAILED'; reason: string; isUsers: boolean }
   | { state: 'CANCELLED'; reason: string };
 
@@ -74,7 +74,13 @@ export async function execute({ lake, runtime, closing }: Context, { id, request
       );
     });
     const reason = result.notes.join(' ') || undefined;
-    return { state: 'SUCCEEDED', columns: result.columns.map(columnInfoOf), file, reason };
+    return {
+      state: 'SUCCEEDED',
+      columns: result.columns.map(columnInfoOf),
+      file,
+      bytesScanned: result.bytesScanned,
+      reason,
+    };
   };
   const failure = (error: unknown): Outcome =>
     closing.aborted ? abandoned : { state: 'FAILED', reason: messageOf(error), isUsers: error instanceof MasticError };

@@ -93,7 +93,11 @@ function present({ id, request, submittedAt, seenAt, outcome }: Execution): Quer
           ? { ErrorCategory: outcome.isUsers ? 2 : 1, Retryable: !outcome.isUsers, ErrorMessage: outcome.reason }
           : undefined,
     },
-    Statistics: { EngineExecutionTimeInMillis: elapsed, TotalExecutionTimeInMillis: elapsed },
+    Statistics: {
+      EngineExecutionTimeInMillis: elapsed,
+      TotalExecutionTimeInMillis: elapsed,
+      DataScannedInBytes: outcome?.state === 'SUCCEEDED' ? outcome.bytesScanned : undefined,
+    },
   };
 }
 

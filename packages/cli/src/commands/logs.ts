@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { collect } from '#core/collections.ts';
 import { MasticError } from '#core/errors.ts';
-import { runLog } from '#core/jobs/run-log.ts';
+import { logLinesOf } from '#core/jobs/describe-run.ts';
 import { findRun, jobStates } from '#core/jobs/runs.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { shortTime } from '../reports/short-time.ts';
@@ -25,14 +24,7 @@ async function showLog({ lake }: Session, name: string, json?: boolean): Promise
   const run = await findRun(lake, id);
   if (!run)
     throw new MasticError(`There is no run ${name}, and no job of that name has run. \`mastic runs\` lists the runs.`);
-  const ending = run.finishedAt
-    ? [{ time: run.finishedAt, lines: [...run.notes, [`${run.state}.`, run.error].filter(Boolean).join(' ')] }]
-    : [];
-  const entries = [
-    { time: run.startedAt, lines: [`Run ${run.id} of ${run.job}${run.request ? `, by ${run.request.cause}` : ''}.`] },
-    ...(await collect(lake.store.scan(runLog(run.id)))),
-    ...ending,
-  ].flatMap(({ time, lines }) => lines.flatMap((text) => text.split('\n')).map((line) => ({ time, line })));
+  const entries = await logLinesOf(lake, run);
   if (json) return showJson(entries);
   say(...entries.map(({ time, line }) => `${shortTime(time)}  ${line}`));
 }

@@ -3,11 +3,12 @@ import { sum } from '#core/collections.ts';
 import { count } from '#core/count.ts';
 import { MasticError } from '#core/errors.ts';
 import { estimatedCost } from '#core/jobs/cost.ts';
+import { filesOfRun, targetName } from '#core/jobs/describe-run.ts';
 import { findRun, type Run, runs } from '#core/jobs/runs.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
 import { bytes } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
-import { outcomesOf, runDuration, targetName, whatHappened } from '../reports/run-report.ts';
+import { runDuration } from '../reports/run-report.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { type Session, withSession } from '../session.ts';
 import { say, show, showJson } from '../terminal.ts';
@@ -69,12 +70,7 @@ async function listRuns({ lake }: Session, { job, limit, json }: Options): Promi
 async function showRun(session: Session, id: string, json?: boolean): Promise<void> {
   const run = await findRun(session.lake, id);
   if (!run) throw new MasticError(`There is no run ${id}. \`mastic runs\` lists them.`);
-  const files = (await outcomesOf(session, run)).map((outcome) => ({
-    file: outcome.key,
-    outcome: whatHappened(outcome),
-    ...outcome.counts,
-    notes: [...(outcome.notes ?? []), ...(outcome.verdict.hold ? [outcome.verdict.hold.cause] : [])],
-  }));
+  const files = await filesOfRun(session.lake, run);
   if (json) return showJson({ ...withCost(run), outcomes: files });
 
   say(`Run ${run.id} of ${run.job}: ${run.state}${run.activity ? ` (${run.activity})` : ''}`);

@@ -5,9 +5,9 @@ import { awaitJobs } from '#core/commands/await-run.ts';
 import { count } from '#core/count.ts';
 import { allCrawlers } from '#core/crawler/crawler.ts';
 import { deleteLeftovers } from '#core/jobs/delete-leftovers.ts';
+import { outcomesOf } from '#core/jobs/describe-run.ts';
 import { crawlNow } from '../crawl-now.ts';
 import { examples } from '../options.ts';
-import { outcomesOf } from '../reports/run-report.ts';
 import { type Session, withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { note, say } from '../terminal.ts';
@@ -40,7 +40,7 @@ async function sync(session: Session): Promise<void> {
       { unfinished: true },
     );
     if (ended.length === 0 && look === 1 && !process.exitCode) await sayNothingNew(session);
-    const outcomes = await Promise.all(ended.map((run) => outcomesOf(session, run)));
+    const outcomes = await Promise.all(ended.map((run) => outcomesOf(session.lake, run)));
     if (!outcomes.flat().some(({ verdict }) => verdict.state === 'missed')) break;
   }
   await deleteLeftovers(lake);

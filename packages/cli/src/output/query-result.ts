@@ -1,18 +1,14 @@
 import { pipeline } from 'node:stream/promises';
 import { count } from '#core/count.ts';
 import type { QueryResult } from '#core/ports/engine.ts';
+import { isNumberType, resultCsv } from '#core/query/result-csv.ts';
+import { inBatches } from '#core/query/result-lines.ts';
 import { alignedLine, cellText, heading, layOut } from './text-table.ts';
 
 export type ResultFormat = 'table' | 'csv' | 'json';
 
 type Result = Pick<QueryResult, 'columns' | 'rows'>;
 type Batches = AsyncIterable<unknown[][]>;
-
-/** Rows are written a batch at a time, and a table takes its column widths from the first. */
-const BATCH = { rows: 1000, characters: 4_000_000 };
-const NUMBER_TYPE = /^(u?(tiny|small|big|huge)?int(eger)?|bignum|float|double|decimal\(\d+,\d+\))$/i;
-/** What a spreadsheet would run. A plain negative number is only ever a number there. */
-const FORMULA = /^(?!-\d+(\.\d+)?$)([\t\r\n]|\s*[=+\-@＝＋－＠])/;
 
 /** `lines` holds a JSON array for each row. `out` is left open. */
 export async function printQueryResult(
@@ -21,29 +17,14 @@ export async function printQueryResult(
   format: ResultFormat,
   out: NodeJS.WritableStream,
 ): Promise<void> {
-  const render = { table: asTable, csv: asCsv, json: asJson }[format];
+  const render = { table: asTable, csv: resultCsv, json: asJson }[format];
   await pipeline(render(result, inBatches(lines)), out, { end: false });
 }
 
-/** Yields at least one batch, so that a result with no rows still gets its heading. */
-async function* inBatches(lines: AsyncIterable<string>): Batches {
-  let batch: unknown[][] = [];
-  let characters = 0;
-  for await (const line of lines) {
-    if (batch.length >= BATCH.rows || characters >= BATCH.characters) {
-      yield batch;
-      batch = [];
-      characters = 0;
-    }
-    batch.push(JSON.parse(line));
-    characters += line.length;
-  }
-  yield batch;
-}
-
+/** The column widths come from the first batch. */
 async function* asTable({ columns, rows }: Result, batches: Batches): AsyncIterable<string> {
   const names = columns.map(({ name }) => name);
-  const numeric = columns.map(({ type }) => NUMBER_TYPE.test(type));
+  const numeric = columns.map(({ type }) => isNumberType(type));
   let layout: ReturnType<typeof layOut> | undefined;
   for await (const batch of batches) {
     const cells = batch.map((row) => row.map((value) => cellText(value ?? 'NULL')));
@@ -56,23 +37,6 @@ async function* asTable({ columns, rows }: Result, batches: Batches): AsyncItera
     yield text;
   }
   yield `(${count(rows, 'row')})\n`;
-}
-
-async function* asCsv({ columns }: Result, batches: Batches): AsyncIterable<string> {
-  const numeric = columns.map(({ type }) => NUMBER_TYPE.test(type));
-  const field = (value: unknown, column: number): string => {
-    if (value === null) return '';
-    if (numeric[column] || typeof value === 'number') return String(value);
-    return csvText(typeof value === 'string' ? value : JSON.stringify(value));
-  };
-  yield `${columns.map(({ name }) => csvText(name)).join(',')}\r\n`;
-  for await (const batch of batches) yield batch.map((row) => `${row.map(field).join(',')}\r\n`).join('');
-}
-
-/** Semicolons and tabs are quoted too, since some spreadsheets split on them. */
-function csvText(text: string): string {
-  const inert = FORMULA.test(text) ? `'${text}` : text;
-  return inert === '' || /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
 async function* asJson({ columns }: Result, batches: Batches): AsyncIterable<string> {

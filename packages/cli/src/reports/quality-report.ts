@@ -1,22 +1,10 @@
 import { count } from '#core/count.ts';
-import type { Metrics, RuleResult } from '#core/quality/evaluation.ts';
-import { showNumber } from '#core/quality/judge-metric.ts';
+import { metricsText, subjectOf } from '#core/quality/describe-result.ts';
+import type { RuleResult } from '#core/quality/evaluation.ts';
 import type { QualityResult, ResultSummary } from '#core/quality/results.ts';
 import { textTable } from '../output/text-table.ts';
 
 export const scoreOf = ({ passed, total }: ResultSummary): string => `${passed} of ${total}`;
-
-export function subjectOf({ table, partitions, job, node }: ResultSummary): string {
-  if (node !== undefined) return `node ${node} of job ${job}`;
-  return job ? `a load of ${table}` : `${table}${partitions ? ` where ${partitions}` : ''}`;
-}
-
-function metricsText(metrics: Metrics): string {
-  const texts = Object.entries(metrics).map(
-    ([name, value]) => `${name.replace(/.*\./s, '')} ${value === null ? 'none' : showNumber(value)}`,
-  );
-  return texts.join(', ');
-}
 
 function ruleLines({ rule, passed, message, metrics, sample, failingRows = 0 }: RuleResult): string[] {
   const measured = metricsText(metrics);

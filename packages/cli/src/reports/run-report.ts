@@ -2,7 +2,8 @@ import { isLandingTable, rejectedName } from '#core/catalog/table-names.ts';
 import { versionsOf } from '#core/catalog/tables.ts';
 import { someOf, sum } from '#core/collections.ts';
 import { count } from '#core/count.ts';
-import { type FileOutcome, runOutcomes } from '#core/jobs/load/outcomes.ts';
+import { outcomesOf, targetName, whatHappened } from '#core/jobs/describe-run.ts';
+import type { FileOutcome } from '#core/jobs/load/outcomes.ts';
 import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
 import { duration } from '../output/quantities.ts';
 import type { Session } from '../session.ts';
@@ -14,9 +15,6 @@ const ENDINGS: Partial<Record<Run['state'], string>> = { STOPPED: 'was stopped',
 
 export const runDuration = (run: Run): string =>
   duration(Date.parse(run.finishedAt ?? new Date().toISOString()) - Date.parse(run.startedAt));
-
-export const outcomesOf = async ({ lake }: Session, run: Run): Promise<FileOutcome[]> =>
-  (await lake.store.value(runOutcomes.at(run.id)))?.files ?? [];
 
 /** Prints what an ended run did, and returns the keys it was the first to hold. */
 export async function reportRun(session: Session, run: Run): Promise<string[]> {
@@ -44,12 +42,8 @@ function targetLines({ targets }: Run): string[] {
   });
 }
 
-/** A target with no table goes by its folder. */
-export const targetName = ({ table, location }: { table: string; location: string }): string =>
-  table.includes('.') ? table : location;
-
 async function reportLoad(session: Session, run: Run, table: string): Promise<string[]> {
-  const outcomes = await outcomesOf(session, run);
+  const outcomes = await outcomesOf(session.lake, run);
   const version = run.schemaVersion && (await session.lake.store.value(versionsOf(table).at(run.schemaVersion)));
   const details = [
     ...(version ? version.changes.map((change) => `Version ${version.version}: ${change}`) : []),
@@ -82,9 +76,6 @@ async function reportLoad(session: Session, run: Run, table: string): Promise<st
 
 const wasReread = ({ before, loads }: FileOutcome): boolean =>
   before.some(({ reading }) => loads.some((load) => load.reading !== reading));
-
-export const whatHappened = ({ effect, verdict }: FileOutcome): string =>
-  effect === 'added' ? 'loaded' : verdict.state === 'forgotten' ? 'forgotten' : (effect ?? verdict.state);
 
 function summarise(outcomes: FileOutcome[]): string {
   const tally = new Map<string, number>();

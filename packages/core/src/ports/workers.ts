@@ -16,13 +16,15 @@ export interface FileHint {
 export interface QueryOptions {
   /** Where a bare name is looked for, in place of `curated`. */
   database?: string;
-  /** Ends a query that runs in this process. One in Lambda runs on. */
+  /** Ends the query, wherever it runs. */
   signal?: AbortSignal;
 }
 
 export interface StoredQueryResult extends Omit<QueryResult, 'path'> {
   /** The object that holds the rows. Its reader deletes it. */
   key: string;
+  /** The size of the files that it opened, which are those of the partitions it needed. */
+  bytesScanned: number;
   notes: string[];
 }
 

@@ -2,6 +2,8 @@ import { Readable } from 'node:stream';
 import type { Objects } from '../ports/objects.ts';
 import type { StoredQueryResult } from '../ports/workers.ts';
 
+const BATCH = { rows: 1000, characters: 4_000_000 };
+
 /** A JSON array for each row. Not read by `readline`, which also ends a line at U+2028: JSON text may hold that. */
 export async function* resultLines(objects: Objects, { key }: StoredQueryResult): AsyncIterable<string> {
   const stored = await objects.stat(key);
@@ -13,4 +15,20 @@ export async function* resultLines(objects: Objects, { key }: StoredQueryResult)
     yield* lines;
   }
   if (rest) yield rest;
+}
+
+/** Parsed rows. Yields at least one batch, so that a result with no rows still gets its heading. */
+export async function* inBatches(lines: AsyncIterable<string>): AsyncIterable<unknown[][]> {
+  let batch: unknown[][] = [];
+  let characters = 0;
+  for await (const line of lines) {
+    if (batch.length >= BATCH.rows || characters >= BATCH.characters) {
+      yield batch;
+      batch = [];
+      characters = 0;
+    }
+    batch.push(JSON.parse(line));
+    characters += line.length;
+  }
+  yield batch;
 }

@@ -1,5 +1,6 @@
 import { findTable } from '../catalog/find-table.ts';
 import { qualify } from '../catalog/table-names.ts';
+import { sum } from '../collections.ts';
 import { inWorkspace } from '../crawler/input-files.ts';
 import { randomId } from '../ids.ts';
 import type { Lake } from '../lake.ts';
@@ -20,7 +21,7 @@ export function runQuery(
 ): Promise<StoredQueryResult> {
   const { objects } = lake;
   return inWorkspace(objects, async (workspace) => {
-    const staging = new Staging({ objects, engine, workspace, maxBytes, skipGone: true, reach: lake });
+    const staging = new Staging({ objects, engine, workspace, maxBytes, skipGone: true, reach: lake, signal });
     const notes: string[] = [];
     const opened = new Map<string, Promise<TableContents>>();
     const openTable = async (database: string | undefined, name: string): Promise<QueryTable> => {
@@ -33,6 +34,6 @@ export function runQuery(
     const { columns, rows, path } = await engine.query({ sql, openTable, workDir: workspace.dir, signal });
     const key = `${RESULTS_FOLDER}${randomId()}.jsonl`;
     await workspace.store(path, key);
-    return { columns, rows, key, notes };
+    return { columns, rows, key, bytesScanned: sum(staging.staged, ({ bytes }) => bytes), notes };
   });
 }

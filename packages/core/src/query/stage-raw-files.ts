@@ -34,6 +34,7 @@ export async function stageRawFiles(
   }
   const paths: string[] = [];
   for (const pack of packFiles(wanted)) {
+    place.signal?.throwIfAborted();
     const outcome = await readUnchanged(place.objects, place.workspace, pack, () => convertPack(place, schema, pack));
     if (outcome.kind === 'changed') throw changedError(outcome.keys);
     paths.push(...outcome.result);

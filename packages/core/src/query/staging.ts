@@ -23,6 +23,8 @@ export interface StagingPlace {
   skipGone: boolean;
   /** Given where a database's table may be read directly. */
   reach?: Reach;
+  /** Heeded between files. */
+  signal?: AbortSignal;
 }
 
 const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
@@ -100,6 +102,7 @@ export class Staging {
   }
 
   private async pin({ places, origins }: WrittenTableFile): Promise<string> {
+    this.place.signal?.throwIfAborted();
     const path = await pinFirst(this.place.workspace, places);
     if (!path) throw missingOutput(places, origins);
     return path;

@@ -1,0 +1,37 @@
+import { collect } from '../collections.ts';
+import type { Lake } from '../lake.ts';
+import { type FileOutcome, runOutcomes } from './load/outcomes.ts';
+import { runLog } from './run-log.ts';
+import type { Run } from './runs.ts';
+
+/** A target with no table goes by its folder. */
+export const targetName = ({ table, location }: { table: string; location: string }): string =>
+  table.includes('.') ? table : location;
+
+export const whatHappened = ({ effect, verdict }: FileOutcome): string =>
+  effect === 'added' ? 'loaded' : verdict.state === 'forgotten' ? 'forgotten' : (effect ?? verdict.state);
+
+export const outcomesOf = async ({ store }: Lake, run: Run): Promise<FileOutcome[]> =>
+  (await store.value(runOutcomes.at(run.id)))?.files ?? [];
+
+/** What a built-in job's run did with each file. */
+export async function filesOfRun(lake: Lake, run: Run) {
+  return (await outcomesOf(lake, run)).map((outcome) => ({
+    file: outcome.key,
+    outcome: whatHappened(outcome),
+    ...outcome.counts,
+    notes: [...(outcome.notes ?? []), ...(outcome.verdict.hold ? [outcome.verdict.hold.cause] : [])],
+  }));
+}
+
+/** A run's log, between a line for its start and the lines of its end. */
+export async function logLinesOf(lake: Lake, run: Run): Promise<{ time: string; line: string }[]> {
+  const ending = run.finishedAt
+    ? [{ time: run.finishedAt, lines: [...run.notes, [`${run.state}.`, run.error].filter(Boolean).join(' ')] }]
+    : [];
+  return [
+    { time: run.startedAt, lines: [`Run ${run.id} of ${run.job}${run.request ? `, by ${run.request.cause}` : ''}.`] },
+    ...(await collect(lake.store.scan(runLog(run.id)))),
+    ...ending,
+  ].flatMap(({ time, lines }) => lines.flatMap((text) => text.split('\n')).map((line) => ({ time, line })));
+}
