@@ -7,11 +7,17 @@ import { bundledPart } from './bundled-parts.ts';
 const REQUIRE = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(process.execPath);`;
 
+interface ScriptFile {
+  path: string;
+  /** Its content, for a file that is on no disk. */
+  text?: string;
+}
+
 /**
  * A program that answers `askScript`, for the module at `path` from `folder`, or for the first of `modules`, which are
  * texts that import each other as `mastic/typed/INDEX`. The same files give the same bytes, wherever the folder is.
  */
-export function bundleScript(folder: string, script: { path: string } | { modules: string[] }): Promise<Uint8Array> {
+export function bundleScript(folder: string, script: ScriptFile | { modules: string[] }): Promise<Uint8Array> {
   const specifier = 'path' in script ? `./${script.path}` : 'mastic/typed/0';
   const typed = 'modules' in script ? script.modules : [];
   const modules: Record<string, () => Promise<string> | string> = {
@@ -22,7 +28,7 @@ export function bundleScript(folder: string, script: { path: string } | { module
   };
   return bundle(folder, {
     entryPoints: ['mastic/main'],
-    plugins: [inMemory(modules, folder)],
+    plugins: [inMemory(modules, folder), ...('path' in script ? unsaved(script, folder) : [])],
     outfile: 'bundle.mjs',
     sourcemap: 'inline',
     sourcesContent: false,
@@ -64,6 +70,15 @@ const inMemory = (modules: Record<string, () => Promise<string> | string>, folde
     }));
   },
 });
+
+function unsaved({ path, text }: ScriptFile, folder: string): Plugin[] {
+  const file = resolve(folder, path);
+  const setup: Plugin['setup'] = ({ onResolve, onLoad }) => {
+    onResolve({ filter: /^\.\//, namespace: 'mastic' }, () => ({ path: file, namespace: 'file' }));
+    onLoad({ filter: /^/ }, (asked) => (asked.path === file ? { contents: text, loader: 'ts' } : undefined));
+  };
+  return text === undefined ? [] : [{ name: 'unsaved', setup }];
+}
 
 function describe({ location, text }: Message, folder: string): string {
   const isUsers = location && !/^(mastic:|<stdin>)/.test(location.file);

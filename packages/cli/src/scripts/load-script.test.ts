@@ -37,6 +37,13 @@ describe('a script with functions', () => {
     expect(a.bundle.toString()).not.toContain(process.cwd());
   });
 
+  it('may be a text that is in no file, with imports from the folder', async () => {
+    const [saved, path] = [await loadScript(script(body, files(2))), join(scratchFolder(files(2)), 'my (job).ts')];
+    const typed = await loadScript(path, saved.source);
+    expect(typed.bundle.equals(saved.bundle)).toBe(true);
+    await expect(loadScript(path, '\nconst = 1;')).rejects.toThrow(`${path}:2: `);
+  });
+
   it('names its nodes and knows their lines', async () => {
     const path = script(body, files(2));
     const { nodes, lineOf, log } = await loadScript(path);

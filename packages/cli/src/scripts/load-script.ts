@@ -21,11 +21,14 @@ export interface LoadedScript {
   lineOf(node: string): string | undefined;
 }
 
-/** Bundles a job's script, runs it in a process of its own, and checks the nodes it builds. */
-export async function loadScript(path: string): Promise<LoadedScript> {
+/**
+ * Bundles a job's script, runs it in a process of its own, and checks the nodes it builds.
+ * With `text`, the script is that text, as if it lay at `path`.
+ */
+export async function loadScript(path: string, text?: string): Promise<LoadedScript> {
   const folder = dirname(path);
-  const source = await readSource(path);
-  const bundle = await bundleScript(folder, { path: basename(path) });
+  const source = text ?? (await readSource(path));
+  const bundle = await bundleScript(folder, { path: basename(path), text });
   const answer = await describe(bundle, path);
   if (answer.kind === 'failed') {
     const place = answer.line ? join(folder, answer.line) : path;

@@ -62,33 +62,30 @@ function resultsFolder(location: string): string {
 
 /** Copies each named ruleset into its nodes, so that a stored job says all that it does. */
 export function withRules(resolved: ResolvedJob, known: Ruleset[]): ResolvedJob {
-  const fill = (name: string, node: JobNode): JobNode => {
-    if (node.kind !== 'quality') return node;
-    const refuse = (message: string) => resolved.errorFor([{ path: [name, 'ruleset'], message }]);
-    if ((node.ruleset === undefined) === (node.rules === undefined))
-      throw refuse('A quality node needs either rules or a ruleset.');
-    if (node.ruleset === undefined) {
-      try {
-        parseRuleset(node.rules ?? '');
-      } catch (error) {
-        throw error instanceof DqdlError
-          ? resolved.errorFor([{ path: [name, 'rules'], message: error.message }])
-          : error;
-      }
-      return node;
+  const nodes = Object.entries(resolved.job.nodes).map(([name, node]) => {
+    try {
+      return [name, nodeWithRules(node, known)];
+    } catch (error) {
+      if (!(error instanceof MasticError)) throw error;
+      const field = error instanceof DqdlError ? 'rules' : 'ruleset';
+      throw resolved.errorFor([{ path: [name, field], message: error.message }]);
     }
-    const ruleset = known.find((each) => each.name === node.ruleset);
-    if (!ruleset)
-      throw refuse(
-        unknownRuleset(
-          node.ruleset,
-          known.map((each) => each.name),
-        ),
-      );
-    return { ...node, rules: ruleset.rules, composite: node.composite ?? ruleset.composite };
-  };
-  const nodes = Object.entries(resolved.job.nodes).map(([name, node]) => [name, fill(name, node)]);
+  });
   return { ...resolved, job: { ...resolved.job, nodes: Object.fromEntries(nodes) } };
+}
+
+export function nodeWithRules(node: JobNode, known: Ruleset[]): JobNode {
+  if (node.kind !== 'quality') return node;
+  if ((node.ruleset === undefined) === (node.rules === undefined))
+    throw new MasticError('A quality node needs either rules or a ruleset.');
+  if (node.ruleset === undefined) {
+    parseRuleset(node.rules ?? '');
+    return node;
+  }
+  const ruleset = known.find(({ name }) => name === node.ruleset);
+  if (ruleset) return { ...node, rules: ruleset.rules, composite: node.composite ?? ruleset.composite };
+  const names = known.map(({ name }) => name);
+  throw new MasticError(unknownRuleset(node.ruleset, names));
 }
 
 export async function rulesetSteps(lake: Lake, all: Ruleset[]): Promise<Step[]> {
