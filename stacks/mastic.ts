@@ -21,7 +21,7 @@ import { createFunctions } from './functions.ts';
 import { type Folder, type Locations, resolveLocations } from './locations.ts';
 import { wireMirror } from './mirror.ts';
 import { grantAccess } from './policies.ts';
-import { type MasticProps, settingsFrom } from './properties.ts';
+import { type MasticProps, type Settings, settingsFrom } from './properties.ts';
 import { runMachine } from './run-machine.ts';
 import { catalogTable, lakeBucket } from './storage.ts';
 import { wireTriggers } from './triggers.ts';
@@ -54,7 +54,7 @@ export class Mastic extends Construct {
     const files = new FileEvents(this, 'Files', this.bucket, locations.watched);
     this.queue = files.queue;
 
-    const config = this.describeStage(settings.stage, locations);
+    const config = this.describeStage(settings, locations);
     new StringParameter(this, 'Config', { parameterName: configParameterName(settings.stage), stringValue: config });
     const functions = createFunctions(this, settings, config);
     this.cliPolicy = grantAccess(this, {
@@ -91,7 +91,8 @@ export class Mastic extends Construct {
     });
   }
 
-  private describeStage(stage: string, { watched, unwatched, write }: Locations): string {
+  private describeStage(settings: Settings, { watched, unwatched, write }: Locations): string {
+    const { stage, memoryMb, transformConcurrency: concurrency, taskBytes } = settings;
     const { bucketName } = this.bucket;
     const granted = (folders: Folder[], use: GrantedLocation['use']) =>
       folders.map(({ bucket = bucketName, prefix }) => ({ bucket, prefix, use }));
@@ -110,6 +111,7 @@ export class Mastic extends Construct {
       queueUrl: this.queue.queueUrl,
       stateMachineArn: statesArn(Stack.of(this), 'stateMachine', stage),
       locations,
+      transforms: { memoryMb, concurrency, ...(taskBytes && { taskBytes }) },
     };
     return Stack.of(this).toJsonString(config);
   }

@@ -1,6 +1,7 @@
 // SST brings zod 3, which has version 4 under this path.
 import { z } from 'zod/v4';
 import { STAGE_NAME, STAGE_NAME_RULE } from '../packages/aws/src/stage-config.ts';
+import { LEAST_TASK_BYTES } from '../packages/core/src/ports/runner.ts';
 
 export interface ReadLocation {
   /** `s3://bucket/folder/`, or a folder of the lake such as `raw/`. */
@@ -39,6 +40,8 @@ export interface MasticProps {
   memoryMb?: number;
   /** How many transforms a run has under way at once, up to 40. Default 4, as a new account may have 10 in all. */
   transformConcurrency?: number;
+  /** The most bytes of input that one task may take. Default: what its function's memory, disk and time allow. */
+  taskBytes?: number;
   /** Default 12. */
   runTimeoutHours?: number;
   /** One of the periods that CloudWatch Logs offers. Default 30. */
@@ -47,7 +50,7 @@ export interface MasticProps {
   alarmTopicArn?: string;
 }
 
-type Optional = 'glueCatalogPrefix' | 'existingBucket' | 'existingTable' | 'alarmTopicArn' | 'vpc';
+type Optional = 'glueCatalogPrefix' | 'existingBucket' | 'existingTable' | 'alarmTopicArn' | 'vpc' | 'taskBytes';
 
 export type Settings = Required<Omit<MasticProps, Optional>> & Pick<MasticProps, Optional>;
 
@@ -86,6 +89,7 @@ const Properties = z
     architecture: z.enum(['arm64', 'x86_64']).default('arm64'),
     memoryMb: z.int().min(1024).max(10_240).default(3008),
     transformConcurrency: z.int().min(1).max(40).default(4),
+    taskBytes: z.int().min(LEAST_TASK_BYTES).optional(),
     runTimeoutHours: z
       .int()
       .min(1)

@@ -7,6 +7,12 @@ export interface GrantedLocation {
   use: 'read' | 'watch' | 'write';
 }
 
+export interface Transforms {
+  memoryMb: number;
+  concurrency: number;
+  taskBytes?: number;
+}
+
 /** What the stack tells its functions (in an environment variable) and the CLI (in an SSM parameter). */
 export interface StageConfig {
   version: typeof CONFIG_VERSION;
@@ -16,6 +22,8 @@ export interface StageConfig {
   queueUrl: string;
   stateMachineArn: string;
   locations: GrantedLocation[];
+  /** Absent for a stack that was deployed before it had these. */
+  transforms?: Transforms;
 }
 
 export const CONFIG_VERSION = 1;

@@ -8,6 +8,7 @@ import { createS3Objects } from './s3-objects.ts';
 import { secretsManager } from './secrets-manager.ts';
 import { type StageConfig, stageResourceName } from './stage-config.ts';
 import { createStepFunctionsRunner } from './step-functions-runner.ts';
+import { budgetOf } from './task-budget.ts';
 
 export function createStagePorts(config: StageConfig, caller: Caller, workDir?: string): Ports {
   const invoke = lambdaInvoker(config.stage, caller);
@@ -15,7 +16,10 @@ export function createStagePorts(config: StageConfig, caller: Caller, workDir?: 
     objects: createS3Objects({ bucket: config.bucket, caller, workDir }),
     records: createDynamoRecords(config.table, caller),
     events: createEventBridgeBus(stageResourceName(config.stage), caller),
-    runner: createStepFunctionsRunner(config.stateMachineArn, caller),
+    runner: {
+      ...createStepFunctionsRunner(config.stateMachineArn, caller),
+      budget: config.transforms && budgetOf(config.transforms),
+    },
     connections: { open: openDatabase, inspect: (inspect) => invoke('query', { inspect }) },
     secrets: caller === 'stack' ? secretsManager : undefined,
   };

@@ -1,6 +1,6 @@
 import type { Connections } from './ports/connections.ts';
 import type { Objects } from './ports/objects.ts';
-import type { Runner } from './ports/runner.ts';
+import { NO_BUDGET, type Runner, type TaskBudget } from './ports/runner.ts';
 import type { Ports } from './ports/runtime.ts';
 import { NO_SECRETS, type Secrets } from './ports/secrets.ts';
 import { Store } from './store/store.ts';
@@ -11,6 +11,7 @@ export interface Lake {
   objects: Objects;
   store: Store;
   runner: Runner;
+  budget: TaskBudget;
   secrets: Secrets;
   connections: Connections;
 }
@@ -18,5 +19,5 @@ export interface Lake {
 export function openLake(ports: Ports): Lake {
   const store: Store = new Store({ ...ports, events: matchingTriggers(() => store, ports.events) });
   const { objects, runner, connections, secrets = NO_SECRETS } = ports;
-  return { objects, store, runner, secrets, connections };
+  return { objects, store, runner, budget: runner.budget ?? NO_BUDGET, secrets, connections };
 }

@@ -14,6 +14,7 @@ export const RUNS_FOLDER = `${INTERNAL}/runs/`;
 export const RESULTS_FOLDER = `${INTERNAL}/results/`;
 
 export const runFolder = (runId: string): string => `${RUNS_FOLDER}${runId}/`;
+export const roundFolder = (runId: string, round: string): string => `${runFolder(runId)}${round}/`;
 export const stagedKey = (runId: string, id: string): string => `${runFolder(runId)}output/${id}`;
 export const supersededKey = (table: string, id: string): string => `${INTERNAL}/superseded/${table}/${id}`;
 export const checkpointKey = (table: string, id: string): string => `${INTERNAL}/manifests/${table}/${id}.json.gz`;

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { messageOf } from '#core/errors.ts';
+import { messageOf, UsageError } from '#core/errors.ts';
 import { commitRun } from '#core/jobs/commit-run.ts';
 import { failRun } from '#core/jobs/fail-run.ts';
 import { jobIfLeased } from '#core/jobs/held-lease.ts';
@@ -9,7 +9,13 @@ import { isLoadJob } from '#core/jobs/runs.ts';
 import { transformShard } from '#core/jobs/transform-shard.ts';
 import type { Lake } from '#core/lake.ts';
 import type { Engine } from '#core/ports/engine.ts';
-import type { ExecutionStatus, Runner, RunRef } from '#core/ports/runner.ts';
+import {
+  type ExecutionStatus,
+  LEAST_TASK_BYTES,
+  type Runner,
+  type RunRef,
+  type TaskBudget,
+} from '#core/ports/runner.ts';
 
 /** DuckDB uses every core for one task. A second fills the gaps between small ones; more would only cost memory. */
 const TASKS_AT_ONCE = Math.min(2, availableParallelism());
@@ -25,8 +31,20 @@ export interface LocalRunnerOptions {
 
 const nameOf = ({ runId, attempt }: RunRef): string => `${runId}-${attempt}`;
 
+/** Files are read in place and DuckDB spills to disk, so by default no task is too large here. */
+function localBudget(given = process.env.MASTIC_TASK_BYTES): TaskBudget {
+  const bytes = given ? Number(given) : Infinity;
+  if (given && !(Number.isSafeInteger(bytes) && bytes >= LEAST_TASK_BYTES)) {
+    throw new UsageError(
+      `MASTIC_TASK_BYTES is "${given}". Give a whole number of bytes, at least ${LEAST_TASK_BYTES}.`,
+    );
+  }
+  return { taskBytes: bytes, maxBytes: bytes, workers: TASKS_AT_ONCE };
+}
+
 /** Does in this process what the state machine does on AWS. */
 export class LocalRunner implements Runner {
+  readonly budget = localBudget();
   private readonly pool = pLimit(TASKS_AT_ONCE);
   private readonly statuses = new Map<string, ExecutionStatus>();
   private readonly controllers = new Map<string, AbortController>();

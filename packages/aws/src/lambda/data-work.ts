@@ -12,13 +12,10 @@ import { runQuery } from '#core/query/run-query.ts';
 import { withSecrets } from '#core/sensitive/with-secrets.ts';
 import { readDocument } from '#core/store/documents.ts';
 import { createEngine } from '#engine/engine.ts';
-import { SCRATCH_MB } from '../stage-config.ts';
+import { INPUT_DISK_BYTES as maxBytes } from '../task-budget.ts';
 import { answer } from './answer.ts';
 import type { Invocation } from './define-handler.ts';
 import { runStep } from './run-step.ts';
-
-// The rest of /tmp is for DuckDB's spill files and its output.
-const maxBytes = 0.6 * SCRATCH_MB * 1024 * 1024;
 
 const engine = createEngine();
 const readerOf = (lake: Lake) => withSecrets(engine, lake.secrets);

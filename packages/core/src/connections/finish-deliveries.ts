@@ -1,8 +1,9 @@
 import { unique } from '../collections.ts';
 import { MasticError } from '../errors.ts';
+import { endRound } from '../jobs/end-round.ts';
 import { storedJobs } from '../jobs/graph/stored-job.ts';
 import { ending, underLease } from '../jobs/lease.ts';
-import { deleteRunFolder, NO_USAGE, type RunState, readRound } from '../jobs/rounds.ts';
+import { deleteRunFolder, NO_USAGE, type RunState } from '../jobs/rounds.ts';
 import { logEntry } from '../jobs/run-log.ts';
 import { runs } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
@@ -49,7 +50,7 @@ export async function finishDeliveries(lake: Lake, ref: RunRef, round?: string):
 }
 
 async function takeResults(lake: Lake, ref: RunRef, round: string): Promise<DeliveryState> {
-  const { state, results } = await readRound<DeliveryState>(lake.objects, ref, round);
+  const { state, results } = await endRound<DeliveryState>(lake, ref, round);
   const answers = results.filter((result) => result.kind === 'database');
   const failed = answers.filter((answer) => answer.outcome === 'undelivered');
   const changes = [

@@ -1,8 +1,8 @@
-import { underLease } from '../jobs/lease.ts';
-import { type RunState, storeRound } from '../jobs/rounds.ts';
+import type { RunState } from '../jobs/rounds.ts';
+import { startRound } from '../jobs/start-round.ts';
 import type { Lake } from '../lake.ts';
 import type { KeyWindow, RemoteTable, Slice } from '../ports/connections.ts';
-import type { NextStep, RunRef } from '../ports/runner.ts';
+import type { RunRef } from '../ports/runner.ts';
 import type { StagedFile } from '../targets/outputs.ts';
 import type { RemoteRef } from './connected-table.ts';
 import type { DeliverTask } from './deliver.ts';
@@ -26,13 +26,5 @@ export type DatabaseAnswer = { kind: 'database'; id: string } & (
   | { outcome: 'undelivered'; message: string }
 );
 
-export async function startDatabaseRound(
-  lake: Lake,
-  ref: RunRef,
-  state: RunState,
-  activity: string,
-  tasks: DatabaseTask[],
-): Promise<NextStep> {
-  if (!(await underLease(lake, ref, () => ({ run: { activity } })))) return { kind: 'done' };
-  return storeRound(lake.objects, ref, state, { context: {}, tasks });
-}
+export const startDatabaseRound = (lake: Lake, ref: RunRef, state: RunState, activity: string, tasks: DatabaseTask[]) =>
+  startRound(lake, ref, state, activity, { context: {}, tasks });

@@ -5,6 +5,7 @@ import { stagedKey } from '../layout.ts';
 import type { Connections } from '../ports/connections.ts';
 import type { Engine } from '../ports/engine.ts';
 import type { Objects, Workspace } from '../ports/objects.ts';
+import type { TaskBudget } from '../ports/runner.ts';
 import type { Secrets } from '../ports/secrets.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
 import type { RoundContext } from './tasks.ts';
@@ -18,7 +19,8 @@ export interface Worker {
   connections: Connections;
   runId: string;
   context: RoundContext;
-  /** What fits on its disk. */
+  budget: TaskBudget;
+  /** What fits on its disk, if it has one of its own. */
   maxBytes: number;
   signal?: AbortSignal;
 }

@@ -15,13 +15,21 @@ import {
   type TaskAnswer,
   type TaskResult,
 } from './tasks.ts';
+import { lackShownBy, type TooBig } from './too-big.ts';
 
 export function runTask(worker: Worker, task: Task): Promise<TaskResult> {
   return inWorkspace(worker.objects, async (workspace) => {
     const bench = { ...worker, workspace, bytesRead: bytesOf(task), bytesWritten: 0 };
-    const answer = await answerTask(bench, task);
+    const answer = await answerTask(bench, task).catch((error) => asTooBig(worker, task, error));
     return { ...answer, bytesRead: bench.bytesRead, bytesWritten: bench.bytesWritten };
   });
+}
+
+function asTooBig({ maxBytes }: Worker, task: Task, error: unknown): TooBig {
+  const lacked = lackShownBy(error);
+  // Smaller tasks are no help where the disk that is full is the lake's own.
+  if (!lacked || (lacked === 'disk' && maxBytes === Infinity)) throw error;
+  return { kind: 'too-big', task, lacked };
 }
 
 async function answerTask(bench: Bench, task: Task): Promise<TaskAnswer> {

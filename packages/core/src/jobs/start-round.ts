@@ -1,20 +1,43 @@
 import { sum } from '../collections.ts';
 import { count } from '../count.ts';
+import { MasticError } from '../errors.ts';
+import { now, randomId } from '../ids.ts';
 import type { Lake } from '../lake.ts';
-import type { NextStep, RunRef } from '../ports/runner.ts';
+import { type NextStep, RUN_LIMITS, type RunRef } from '../ports/runner.ts';
+import { overwrite } from '../store/changes.ts';
 import { underLease } from './lease.ts';
 import { type RunState, type Shard, storeRound } from './rounds.ts';
+import { spread } from './shards.ts';
 import { fileCountOf } from './tasks.ts';
+import { plannedLanes, timelineSlot } from './timeline.ts';
 
 /** Says what the run is doing, and hands the tasks to the workers. */
 export async function startRound(
   lake: Lake,
-  ref: RunRef,
+  run: RunRef,
   state: RunState,
   verb: string,
-  round: Shard,
+  { context, tasks }: Shard,
 ): Promise<NextStep> {
-  const activity = `${verb} ${count(sum(round.tasks, fileCountOf), 'file')}`;
-  if (!(await underLease(lake, ref, () => ({ run: { activity } })))) return { kind: 'done' };
-  return storeRound(lake.objects, ref, state, round);
+  const { rounds } = state.usage;
+  if (rounds >= RUN_LIMITS.rounds) {
+    throw new MasticError(`The run still had ${tasks.length} tasks to do after ${rounds} rounds.`);
+  }
+  const files = sum(tasks, fileCountOf);
+  const activity = files > 0 ? `${verb} ${count(files, 'file')}` : verb;
+  const shards = spread(tasks, lake.budget);
+  // A name of its own, so that a step that runs twice overwrites nothing but the line in the timeline.
+  const round = `${rounds + 1}-${randomId()}`;
+  const timeline = { id: round, attempt: run.attempt, activity, startedAt: now(), lanes: plannedLanes(shards) };
+  const changes = [overwrite(timelineSlot(run, round), timeline)];
+  if (!(await underLease(lake, run, () => ({ run: { activity }, changes })))) return { kind: 'done' };
+
+  await storeRound(
+    lake.objects,
+    run,
+    { state, timeline },
+    shards.map((own) => ({ context, tasks: own })),
+  );
+  const worker = context.graph?.script ? 'script' : 'engine';
+  return { kind: 'transform', run, round, shards: [...shards.keys()], worker };
 }

@@ -10,6 +10,7 @@ import type { TableContents, TableFile } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
 import type { NodeBooks } from './runs.ts';
+import type { TooBig } from './too-big.ts';
 
 export type FileToConvert = FileToRead & { origin: string; shape: FileShape };
 
@@ -80,6 +81,7 @@ export interface RoundContext {
 export type TaskAnswer =
   | DatabaseAnswer
   | GuardAnswer
+  | TooBig
   | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
   | { kind: 'changed'; keys: string[] }
   | { kind: 'inspected'; files: [key: string, inspection: Inspection][] }
@@ -104,6 +106,11 @@ export const fileCountOf = (task: Task): number => sizesOf(task).length;
 
 /** Splits files into groups that one engine call can take. A file past the size goes alone. */
 export function packFiles<File extends FileToRead | TableFile>(files: File[]): File[][] {
+  return packWithin(files, MOST_BYTES);
+}
+
+/** Likewise, in groups of at most `taskBytes`. */
+export function packWithin<File extends FileToRead | TableFile>(files: File[], taskBytes: number): File[][] {
   const packs: File[][] = [];
   let room = 0;
   for (const file of files) {
@@ -114,7 +121,7 @@ export function packFiles<File extends FileToRead | TableFile>(files: File[]): F
       room -= size;
     } else {
       packs.push([file]);
-      room = MOST_BYTES - size;
+      room = Math.min(taskBytes, MOST_BYTES) - size;
     }
   }
   return packs;

@@ -3,12 +3,20 @@ import type { Engine } from '../ports/engine.ts';
 import type { ShardRef } from '../ports/runner.ts';
 import { NO_SECRETS } from '../ports/secrets.ts';
 import { withSecrets } from '../sensitive/with-secrets.ts';
-import { readShard, storeResults } from './rounds.ts';
+import { readShard } from './rounds.ts';
 import { runTask } from './run-task.ts';
+import { readProgress, storeProgress, storeResults } from './shard-reports.ts';
 import type { TaskResult } from './tasks.ts';
+import type { Resource } from './too-big.ts';
 
-/** No further task starts with less time left than this, or than twice the longest so far. */
-const SPARE_MS = 120_000;
+/**
+ * No further task starts with less time left than this, or than twice the longest so far. It is half of a Lambda's,
+ * so a task that times out was too big wherever in its shard it stood.
+ */
+const SPARE_MS = 450_000;
+
+/** A shard of one quick task reports only its result. */
+const FIRST_REPORT_MS = 1000;
 
 /** Works through a shard. Tasks it has no time for have no result, so the next round plans them again. */
 export async function transformShard(
@@ -18,28 +26,44 @@ export async function transformShard(
   timeLeftMs: () => number,
   { signal, maxBytes = Infinity }: { signal?: AbortSignal; maxBytes?: number } = {},
 ): Promise<void> {
-  const began = performance.now();
-  const { context, tasks } = await readShard(lake.objects, ref);
+  const startedAt = Date.now();
+  const { objects, connections, budget } = lake;
+  const { context, tasks } = await readShard(objects, ref);
   const secrets = context.graph?.script ? NO_SECRETS : lake.secrets;
-  const { objects, connections } = lake;
-  const worker = {
-    objects,
-    engine: withSecrets(engine, secrets),
-    secrets,
-    connections,
-    runId: ref.run.runId,
-    context,
-    signal,
-    maxBytes,
-  };
+  const reach = { objects, connections, secrets, engine: withSecrets(engine, secrets) };
+  const worker = { ...reach, runId: ref.run.runId, context, signal, budget, maxBytes };
+
   const results: TaskResult[] = [];
-  let longest = 0;
-  for (const task of tasks) {
-    signal?.throwIfAborted();
-    const started = performance.now();
-    results.push(await runTask(worker, task));
-    longest = Math.max(longest, performance.now() - started);
-    if (timeLeftMs() < Math.max(SPARE_MS, 2 * longest)) break;
+  let reported = Promise.resolve();
+  const report = (): Promise<void> => {
+    reported = reported.then(() => storeProgress(objects, ref, { startedAt, tasksDone: results.length }));
+    return reported;
+  };
+  // If this one fails, so does the next wait for a report.
+  const timer = setTimeout(() => report().catch(() => undefined), FIRST_REPORT_MS);
+  try {
+    let longest = 0;
+    for (const task of tasks) {
+      signal?.throwIfAborted();
+      if (tasks.length > 1) await report();
+      const started = performance.now();
+      results.push(await runTask(worker, task));
+      longest = Math.max(longest, performance.now() - started);
+      if (timeLeftMs() < Math.max(SPARE_MS, 2 * longest)) break;
+    }
+  } finally {
+    clearTimeout(timer);
+    await reported;
   }
-  await storeResults(lake.objects, ref, { results, ms: performance.now() - began });
+  await storeResults(objects, ref, startedAt, results);
+}
+
+/** Answers for a worker that was killed: the task it had come to was too big. Its other tasks are planned again. */
+export async function reportKilled({ objects }: Lake, ref: ShardRef, lacked: Resource): Promise<void> {
+  const { tasks } = await readShard(objects, ref);
+  const progress = await readProgress(objects, ref.run.runId, ref.round, ref.shard);
+  const task = tasks[progress?.tasksDone ?? 0] ?? tasks.at(-1);
+  if (!task) throw new Error(`Shard ${ref.shard} of round ${ref.round} has no tasks.`);
+  const result: TaskResult = { kind: 'too-big', task, lacked, bytesRead: 0, bytesWritten: 0 };
+  await storeResults(objects, ref, progress?.startedAt ?? Date.now(), [result]);
 }

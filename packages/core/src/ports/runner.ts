@@ -18,8 +18,26 @@ export type NextStep =
   /** Shards for a `script` worker run users' code, so that worker must have no way to the catalog or to secrets. */
   { kind: 'transform'; run: RunRef; round: string; shards: number[]; worker: 'engine' | 'script' } | { kind: 'done' };
 
-/** With 7 history events a shard, these keep a run inside Step Functions' inline Map and its 25,000 events. */
-export const RUN_LIMITS = { shards: 40, rounds: 60 } as const;
+/**
+ * With 7 history events a shard, `shards` and `rounds` keep a run inside Step Functions' inline Map and its 25,000
+ * events. A round with more shards goes to a Distributed Map, whose shards have histories of their own.
+ */
+export const RUN_LIMITS = { shards: 40, distributedShards: 10_000, rounds: 60 } as const;
+
+/** What one task may read, in bytes as they are stored. Either size may be `Infinity`. */
+export interface TaskBudget {
+  /** Work over this size is divided, where it can be. */
+  taskBytes: number;
+  /** Work that cannot be divided is refused over this size. Never less than `taskBytes`. */
+  maxBytes: number;
+  /** How many tasks of a run are under way at once. */
+  workers: number;
+}
+
+export const NO_BUDGET: TaskBudget = { taskBytes: Infinity, maxBytes: Infinity, workers: 1 };
+
+/** A smaller budget would not hold a table's header and a few rows. */
+export const LEAST_TASK_BYTES = 1024;
 
 export type ExecutionStatus =
   | { kind: 'running' }
@@ -32,6 +50,8 @@ export type ExecutionStatus =
  * If a step fails for good, it calls `failRun`.
  */
 export interface Runner {
+  /** Absent if its tasks may be of any size. */
+  readonly budget?: TaskBudget;
   /** Stored with each lease taken here, and given back to `status`. */
   owner(): string;
   /** Returns without waiting for the run. Starting the same attempt twice starts it once. */

@@ -3,9 +3,10 @@ import { currentVersions } from '../../catalog/tables.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { absorbGuards } from '../../quality/guard-load.ts';
+import { endRound } from '../end-round.ts';
 import type { JobSteps } from '../job-steps.ts';
 import { underLease } from '../lease.ts';
-import { NO_USAGE, readRound } from '../rounds.ts';
+import { NO_USAGE } from '../rounds.ts';
 import { type JobState, tableOfJob } from '../runs.ts';
 import { advanceLoad } from './advance-load.ts';
 import { finishLoad } from './finish-load.ts';
@@ -47,7 +48,7 @@ async function planLoad(lake: Lake, ref: RunRef, { bookmark }: JobState): Promis
 }
 
 async function continueLoad(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
-  const { state, results } = await readRound<LoadState>(lake.objects, ref, round);
+  const { state, results } = await endRound<LoadState>(lake, ref, round);
   absorbResults(state, results);
   await absorbGuards(
     lake,
