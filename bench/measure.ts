@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { duration } from '#cli/output/quantities.ts';
+import { duration } from '#core/quantities.ts';
 import { CACHE } from './cache.ts';
 import { timeProcess } from './time-process.ts';
 import type { Contender, Figures, Totals, Workload } from './workload.ts';

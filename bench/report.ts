@@ -1,8 +1,8 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { version } from '@duckdb/node-api';
-import { bytes } from '#cli/output/quantities.ts';
 import { textTable } from '#cli/output/text-table.ts';
 import { count } from '#core/count.ts';
+import { bytes } from '#core/quantities.ts';
 import { type Runs, summarise } from './measure.ts';
 import type { Verdict, Workload } from './workload.ts';
 

@@ -21,7 +21,7 @@ export async function buildCli(outdir: string): Promise<void> {
     mainFields: ['module', 'main'],
     minifyWhitespace: true,
     lineLimit: 200,
-    external: ['@aws-sdk/*', '@duckdb/node-bindings', 'libsql', 'esbuild'],
+    external: ['@aws-sdk/*', '@duckdb/node-bindings', 'libsql', 'esbuild', 'open'],
     plugins: [withoutZodLocales],
     // Bundled CommonJS libraries still call require.
     banner: {

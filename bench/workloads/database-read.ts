@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytes } from '#cli/output/quantities.ts';
+import { bytes } from '#core/quantities.ts';
 import {
   type DatabaseServer,
   hasMariaDb,

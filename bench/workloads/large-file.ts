@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { bytes } from '#cli/output/quantities.ts';
 import { count } from '#core/count.ts';
+import { bytes } from '#core/quantities.ts';
 import { bareDuckDb } from '../contenders/duckdb.ts';
 import { masticSync } from '../contenders/mastic.ts';
 import { pySpark } from '../contenders/spark.ts';

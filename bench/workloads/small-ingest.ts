@@ -1,4 +1,4 @@
-import { duration } from '#cli/output/quantities.ts';
+import { duration } from '#core/quantities.ts';
 import { bareDuckDb } from '../contenders/duckdb.ts';
 import { masticIngest } from '../contenders/mastic.ts';
 import { pySpark } from '../contenders/spark.ts';

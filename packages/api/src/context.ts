@@ -8,6 +8,8 @@ export interface Backend {
   runtime: Runtime;
   /** This process's own, for checking definitions. Data is read by `runtime.workers`. */
   engine: Engine;
+  /** What the console calls it: the folder's path, or the stage's name. */
+  place: { kind: 'folder' | 'stage'; name: string };
 }
 
 export interface Context extends Backend {

@@ -36,3 +36,5 @@ export async function liveEndpoint(path: string): Promise<string | undefined> {
   const answer = await fetch(url, { signal: AbortSignal.timeout(ANSWER_MS) }).catch(() => undefined);
   return answer?.status === 204 ? url : undefined;
 }
+
+export const consoleUrlOf = (endpoint: string): string => `${endpoint}/console/`;

@@ -1,5 +1,5 @@
+import { duration } from '#core/quantities.ts';
 import { printable } from './output/printable.ts';
-import { duration } from './output/quantities.ts';
 
 const FIRST_PROGRESS_MS = 1000;
 /** In a log, each report of progress takes a line. */

@@ -6,6 +6,8 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 const hash = (text: string): Buffer => createHash('sha256').update(text).digest();
 
+const same = (given: string, secret: string): boolean => timingSafeEqual(hash(given), hash(secret));
+
 const denied = (message: string) => new ApiError('AccessDeniedException', message, 403);
 
 /**
@@ -18,8 +20,20 @@ export const admit =
     const [host = '', origin] = [req.header('host'), req.header('origin')];
     if (!LOOPBACK_HOST.test(host)) throw denied('The Host must be 127.0.0.1 or localhost.');
     if (origin !== undefined && origin !== `http://${host}`) throw denied('Requests from other origins are refused.');
-    if (!timingSafeEqual(hash(req.path.split('/')[1] ?? ''), hash(token))) {
+    if (!same(req.path.split('/')[1] ?? '', token)) {
       throw denied('The URL lacks the token of this `mastic dev`. Run eval "$(mastic env)" again.');
     }
     await next();
   };
+
+/** Lets in the first request that has the ticket, and no other. */
+export function admitOnce(ticket: string): MiddlewareHandler {
+  let used = false;
+  return async ({ req }, next) => {
+    if (used || !same(req.param('ticket') ?? '', ticket)) {
+      throw denied('This link opens the console only once. `mastic env` prints its address.');
+    }
+    used = true;
+    await next();
+  };
+}

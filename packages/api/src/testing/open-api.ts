@@ -17,7 +17,10 @@ export async function openApi() {
   const runtime = openFolder(user.folder, { engine, openS3 });
   const lake = openLake(runtime);
   const faults = [];
-  const api = await startApi({ lake, runtime, engine }, { onError: (error) => faults.push(error) });
+  const api = await startApi(
+    { lake, runtime, engine, place: { kind: 'folder', name: user.folder } },
+    { pages: 'dist/console', onError: (error) => faults.push(error) },
+  );
   const settings = { endpoint: api.url, maxAttempts: 1 };
   const [glue, athena] = [new Glue(settings), new Athena(settings)];
   onTestFinished(async () => {
@@ -25,7 +28,14 @@ export async function openApi() {
     await runtime.close();
     if (faults.length > 0) throw faults[0];
   });
-  return { glue, athena, user, lake, runtime, url: api.url };
+  /** Calls one of the console's operations, and throws its refusal. */
+  const call = async (name, input = {}) => {
+    const answer = await fetch(`${api.url}/console/api/${name}`, { method: 'POST', body: JSON.stringify(input) });
+    const body = await answer.json();
+    if (!answer.ok) throw Object.assign(new Error(body.Message), { name: body.__type });
+    return body;
+  };
+  return { call, glue, athena, user, lake, runtime, url: api.url };
 }
 
 /** For `rejects.toMatchObject`. */

@@ -1,7 +1,10 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Command, InvalidArgumentError, Option } from 'commander';
-import { endpointPath, removeEndpoint, writeEndpoint } from '#api/endpoint-file.ts';
+import { fileURLToPath } from 'node:url';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Backend } from '#api/context.ts';
+import { consoleUrlOf, endpointPath, removeEndpoint, writeEndpoint } from '#api/endpoint-file.ts';
+import type { Api } from '#api/server.ts';
 import { RunFollower } from '#core/commands/follow-runs.ts';
 import { messageOf } from '#core/errors.ts';
 import { LANDING } from '#core/layout.ts';
@@ -14,18 +17,28 @@ import { note } from '../terminal.ts';
 const TICK_MS = 1000;
 const REPORT_MS = 200;
 
+/** The bundle is in dist/cli. */
+const PAGES = fileURLToPath(new URL('../console', import.meta.url));
+
+interface DevOptions {
+  port?: number;
+  open: boolean;
+}
+
 export function addDev(program: Command): void {
   program
     .command('dev')
-    .description('watch the lake: load files as they arrive, fire schedules, and serve the Glue and Athena APIs')
+    .description(
+      'watch the lake: load files as they arrive, fire schedules, and serve the console and the Glue and Athena APIs',
+    )
     .option('--port <number>', 'the port on 127.0.0.1 (default: any that is free)', portNumber)
-    .addOption(new Option('--no-open').hideHelp())
+    .option('--no-open', 'do not open the console in a browser')
     .addHelpText(
       'after',
       examples('mastic dev', 'mastic dev --stage prod    # serve a deployed stage, and follow its runs'),
     )
-    .action(({ port }: { port?: number }, command: Command) =>
-      withSession(command, 'writes', (session) => dev(session, endpointPath(placeOf(command)), port)),
+    .action((options: DevOptions, command: Command) =>
+      withSession(command, 'writes', (session) => dev(session, placeOf(command), options)),
     );
 }
 
@@ -37,18 +50,35 @@ function portNumber(text: string): number {
 
 const complain = (error: unknown): void => note(messageOf(error));
 
-async function dev(session: Session, endpointFile: string, port: number | undefined): Promise<void> {
+async function dev(
+  session: Session,
+  where: { folder?: string; stage?: string },
+  { port, open }: DevOptions,
+): Promise<void> {
+  const { lake, runtime, engine, folder } = session;
+  const place: Backend['place'] =
+    folder === undefined ? { kind: 'stage', name: where.stage ?? '' } : { kind: 'folder', name: resolve(folder) };
+  const endpointFile = endpointPath(where);
   const stop = stopSignal();
   const { startApi } = await import('#api/server.ts');
-  const api = await startApi(session, { port, onError: complain });
+  const api = await startApi({ lake, runtime, engine, place }, { port, pages: PAGES, onError: complain });
   try {
     await writeEndpoint(endpointFile, api.url);
-    note(`Glue and Athena answer on port ${api.port}. In another terminal: eval "$(${session.suggest('env')})"`);
+    note(
+      `The console, Glue and Athena answer on port ${api.port}. In another terminal: eval "$(${session.suggest('env')})"`,
+    );
+    // The address holds the token, which belongs in no log.
+    if (process.stderr.isTTY) await showConsole(api, open);
     await follow(session, stop);
   } finally {
     await api.close();
     await removeEndpoint(endpointFile, api.url);
   }
+}
+
+async function showConsole({ url, ticketUrl }: Api, open: boolean): Promise<void> {
+  note(`Console: ${consoleUrlOf(url)}`);
+  if (open) await (await import('open')).default(ticketUrl).catch(complain);
 }
 
 async function follow(session: Session, stop: AbortSignal): Promise<void> {

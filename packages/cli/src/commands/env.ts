@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Command } from 'commander';
-import { endpointPath, liveEndpoint } from '#api/endpoint-file.ts';
+import { consoleUrlOf, endpointPath, liveEndpoint } from '#api/endpoint-file.ts';
 import { MasticError } from '#core/errors.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { placeOf } from '../session.ts';
@@ -11,7 +11,7 @@ import { say, showJson } from '../terminal.ts';
 export function addEnv(program: Command): void {
   program
     .command('env')
-    .description('print the variables that point AWS clients at the running `mastic dev`')
+    .description("print the variables that point AWS clients at the running `mastic dev`, and its console's address")
     .option(...JSON_OPTION)
     .addHelpText('after', examples('eval "$(mastic env)" && aws glue get-databases', 'mastic env --json'))
     .action(async ({ json }: { json?: boolean }, command: Command) => {
@@ -22,7 +22,11 @@ export function addEnv(program: Command): void {
           `No \`mastic dev\` is running for ${place.folder ?? `stage ${place.stage}`}. Start it in another terminal: ${place.suggest('dev')}`,
         );
       }
-      const endpoints = { AWS_ENDPOINT_URL_GLUE: url, AWS_ENDPOINT_URL_ATHENA: url };
+      const endpoints = {
+        AWS_ENDPOINT_URL_GLUE: url,
+        AWS_ENDPOINT_URL_ATHENA: url,
+        MASTIC_CONSOLE_URL: consoleUrlOf(url),
+      };
       if (json) return showJson(endpoints);
       const region = (await hasRegion()) ? {} : { AWS_REGION: 'us-east-1', AWS_DEFAULT_REGION: 'us-east-1' };
       for (const [name, value] of Object.entries({ ...endpoints, ...region })) say(`export ${name}=${value}`);

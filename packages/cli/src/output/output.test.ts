@@ -2,8 +2,8 @@ import { Readable, Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { count } from '#core/count.ts';
+import { bytes, duration } from '#core/quantities.ts';
 import { printable } from './printable.ts';
-import { bytes, duration } from './quantities.ts';
 import { printQueryResult } from './query-result.ts';
 import { textTable } from './text-table.ts';
 

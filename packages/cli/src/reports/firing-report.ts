@@ -1,9 +1,9 @@
 import { count } from '#core/count.ts';
+import { duration } from '#core/quantities.ts';
 import type { Firing, FiringStep } from '#core/triggers/firings/firing.ts';
 import type { Triggered } from '#core/triggers/follow-triggers.ts';
 import { nextTimes } from '#core/triggers/next-times.ts';
 import type { Action, Batch, StoredTrigger, When } from '#core/triggers/trigger.ts';
-import { duration } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
 import type { Session } from '../session.ts';
 import { note, say } from '../terminal.ts';

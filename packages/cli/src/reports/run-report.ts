@@ -5,7 +5,7 @@ import { count } from '#core/count.ts';
 import { outcomesOf, targetName, whatHappened } from '#core/jobs/describe-run.ts';
 import type { FileOutcome } from '#core/jobs/load/outcomes.ts';
 import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
-import { duration } from '../output/quantities.ts';
+import { duration } from '#core/quantities.ts';
 import type { Session } from '../session.ts';
 import { note, say } from '../terminal.ts';
 import { heldLines } from './held-file.ts';

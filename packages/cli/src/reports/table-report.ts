@@ -2,9 +2,8 @@ import type { TableDescription } from '#core/catalog/describe-table.ts';
 import type { TableVersion } from '#core/catalog/tables.ts';
 import { count } from '#core/count.ts';
 import { UsageError } from '#core/errors.ts';
-
+import { bytes } from '#core/quantities.ts';
 import { diffSchemas } from '#core/schema/compare-schemas.ts';
-import { bytes } from '../output/quantities.ts';
 import { textTable } from '../output/text-table.ts';
 import { say, show, showJson } from '../terminal.ts';
 import { shortTime } from './short-time.ts';

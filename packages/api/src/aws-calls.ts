@@ -1,0 +1,33 @@
+import { Hono, type HonoRequest } from 'hono';
+import type { Context } from './context.ts';
+import { limitBody } from './protocol/body-limit.ts';
+import { dispatch, parseInput } from './protocol/dispatch.ts';
+import { SERVICES } from './services.ts';
+
+/** Glue's and Athena's protocols. */
+export function awsCalls(context: Context): Hono {
+  const answer = async (request: HonoRequest, target: string, fields = {}) =>
+    dispatch(
+      SERVICES,
+      target,
+      { ...parseInput(await request.text()), ...fields },
+      { ...context, region: regionOf(request) ?? context.region },
+    );
+  const app = new Hono().post('/', limitBody, ({ req }) => answer(req, req.header('x-amz-target') ?? ''));
+  for (const { target, routes = {} } of SERVICES) {
+    for (const [operation, route] of Object.entries(routes)) {
+      const [method = '', path = ''] = route.split(' ');
+      app.on(method, path, limitBody, ({ req }) => answer(req, `${target}.${operation}`, urlFieldsOf(req)));
+    }
+  }
+  return app;
+}
+
+const regionOf = (request: HonoRequest): string | undefined =>
+  /Credential=[^/]*\/\d+\/([a-z0-9-]+)\//.exec(request.header('authorization') ?? '')?.[1];
+
+/** What a REST call carries in its path and query. */
+function urlFieldsOf(request: HonoRequest): object {
+  const { MaxResults, ...fields }: Record<string, string> = { ...request.query(), ...request.param() };
+  return { ...fields, ...(MaxResults && { MaxResults: Number(MaxResults) }) };
+}

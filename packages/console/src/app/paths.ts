@@ -1,0 +1,49 @@
+import { generatePath } from 'react-router';
+
+const named = (section: string) => (name: string) => generatePath(`/${section}/:name`, { name });
+
+function withQuery(path: string, fields: Record<string, string | undefined>): string {
+  const given = Object.entries(fields).filter((field): field is [string, string] => field[1] !== undefined);
+  return given.length > 0 ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** Every page's address. Forms for new things are under /new, so that no name can be taken for one. */
+export const paths = {
+  home: '/',
+  catalog: '/catalog',
+  database: (database: string) => withQuery('/catalog', { database }),
+  /** By its full name, as in `curated.orders`. */
+  table: named('catalog'),
+  newTable: '/new/table',
+  crawlers: '/crawlers',
+  crawler: named('crawlers'),
+  newCrawler: '/new/crawler',
+  classifiers: '/classifiers',
+  classifier: named('classifiers'),
+  newClassifier: '/new/classifier',
+  connections: '/connections',
+  connection: named('connections'),
+  newConnection: '/new/connection',
+  registry: '/registry',
+  jobs: '/jobs',
+  job: named('jobs'),
+  newJob: (table?: string) => withQuery('/new/job', { table }),
+  runs: '/runs',
+  run: named('runs'),
+  triggers: '/triggers',
+  trigger: named('triggers'),
+  newTrigger: (job?: string) => withQuery('/new/trigger', { job }),
+  workflows: '/workflows',
+  workflow: named('workflows'),
+  newWorkflow: '/new/workflow',
+  quality: '/quality',
+  ruleset: named('quality'),
+  newRuleset: (table?: string) => withQuery('/new/ruleset', { table }),
+  notebooks: '/sql',
+  query: (sql: string) => withQuery('/sql', { sql }),
+};
+
+export const BASE_PATH = new URL(document.baseURI).pathname.slice(0, -1);
+
+/** For an `href`, so that it also opens in a new tab. The frame turns a click on any such link into a change of page. */
+export const hrefOf = (path: string): string => `${BASE_PATH}${path}`;

@@ -1,0 +1,55 @@
+import Box from '@cloudscape-design/components/box';
+import Button from '@cloudscape-design/components/button';
+import Modal from '@cloudscape-design/components/modal';
+import SpaceBetween from '@cloudscape-design/components/space-between';
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { Failure } from './loaded.tsx';
+import { Row } from './page.tsx';
+
+interface DialogProps {
+  title: string;
+  /** The verb on the button. */
+  action: string;
+  /** If it fails, the dialog stays and shows why. */
+  onConfirm(): Promise<unknown>;
+  children: ReactNode;
+}
+
+/** A question or a small form. It shows for as long as it is rendered. */
+export function Dialog({ title, action, onConfirm, onClose, children }: DialogProps & { onClose(): void }) {
+  const { mutate, isPending, error } = useMutation({ mutationFn: onConfirm, onSuccess: onClose });
+  const buttons = (
+    <Box float="right">
+      <Row>
+        <Button variant="link" onClick={onClose}>
+          Cancel
+        </Button>
+        <Button variant="primary" loading={isPending} onClick={() => mutate()}>
+          {action}
+        </Button>
+      </Row>
+    </Box>
+  );
+  return (
+    <Modal visible header={title} footer={buttons} onDismiss={onClose} closeAriaLabel="Close">
+      <SpaceBetween size="m">
+        <div>{children}</div>
+        {error && <Failure error={error} />}
+      </SpaceBetween>
+    </Modal>
+  );
+}
+
+/** A button that asks first. */
+export function Confirm({ disabled, ...dialog }: DialogProps & { disabled?: boolean }) {
+  const [asking, setAsking] = useState(false);
+  return (
+    <>
+      <Button disabled={disabled} formAction="none" onClick={() => setAsking(true)}>
+        {dialog.action}
+      </Button>
+      {asking && <Dialog {...dialog} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

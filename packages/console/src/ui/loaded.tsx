@@ -1,0 +1,48 @@
+import Alert from '@cloudscape-design/components/alert';
+import Box from '@cloudscape-design/components/box';
+import Button from '@cloudscape-design/components/button';
+import StatusIndicator from '@cloudscape-design/components/status-indicator';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { messageOf } from '#core/errors.ts';
+
+export const Spinning = () => (
+  <Box textAlign="center" padding="l">
+    <StatusIndicator type="loading">Loading</StatusIndicator>
+  </Box>
+);
+
+/** Shows nothing without an error. */
+export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+  if (!error) return null;
+  return (
+    <div role="alert">
+      <Alert type="error" action={onRetry && <Button onClick={onRetry}>Try again</Button>}>
+        <span className="prose">{messageOf(error)}</span>
+      </Alert>
+    </div>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <Box textAlign="center" padding="l" color="text-body-secondary">
+      <Box variant="strong" color="inherit">
+        {title}
+      </Box>
+      <Box margin={{ top: 'xs' }} color="inherit">
+        {children}
+      </Box>
+    </Box>
+  );
+}
+
+/** When a later read fails, what was read stays below the error, so that no form loses its edits. */
+export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children(data: Data): ReactNode }) {
+  return (
+    <>
+      <Failure error={query.error} onRetry={() => query.refetch()} />
+      {query.data === undefined ? query.isPending && <Spinning /> : children(query.data)}
+    </>
+  );
+}

@@ -1,0 +1,19 @@
+import { expect, it } from 'vitest';
+import { describeInBrowser } from './harness/browser.ts';
+import { openConsole } from './harness/open-console.ts';
+
+describeInBrowser('the frame', () => {
+  it('follows links without a reload, keeps the chosen mode, and says when there is no such page', async () => {
+    const { page, url, goTo, checkAccess } = await openConsole();
+    await page.evaluate('window.loadedOnce = true');
+    await goTo('Runs');
+    await page.waitForURL(`${url}runs`);
+    expect(await page.evaluate('window.loadedOnce')).toBe(true);
+
+    await page.getByRole('button', { name: 'Use dark mode' }).click();
+    await page.goto(`${url}no/such.page`);
+    await page.getByRole('heading', { name: 'No such page' }).waitFor();
+    expect(await page.locator('body').getAttribute('class')).toContain('dark');
+    await checkAccess();
+  });
+});
