@@ -20,6 +20,8 @@ export interface TargetEdit {
   version: TableVersion;
   /** Whether an origin's earlier rows leave the table. Undefined when none do. */
   drops?: (origin: string) => boolean;
+  /** The run adds files to it, and so may compact those that it has. */
+  grows?: boolean;
   /** Origins to take back from the files that the commit at `position` removed. */
   restore?: { position: number; origins: Set<string> };
   /** Files, by key, to erase from superseded copies too. `all` erases every superseded copy. */
