@@ -273,7 +273,7 @@ describe('ingest', () => {
     [['x/a.csv', 'y/a.csv'], [], 'would both become landing/a/a.csv'],
     [['nothing.csv'], [], 'There is no file or folder'],
     [['x/a.csv'], ['--set', 'encodng=utf-8'], 'Did you mean encoding?'],
-    [['x/a.csv'], ['--table', '2031'], 'Name another with --table'],
+    [['x/a.csv'], ['--table', '2031'], 'Name another table'],
     [['x/a.csv'], ['--partition', 'may'], 'month=2031-05'],
   ])('refuses %j %j as wrong usage, and copies nothing', async (paths, flags, message) => {
     const user = quickUser();

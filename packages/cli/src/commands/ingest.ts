@@ -1,17 +1,11 @@
-import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { changeSettings } from '#core/catalog/change-settings.ts';
-import { type Partition, partitionFolder } from '#core/catalog/partitions.ts';
-import { isLandingTable, parseSourceName, qualify, splitName } from '#core/catalog/table-names.ts';
-import { tables } from '#core/catalog/tables.ts';
-import { groupBy, unique } from '#core/collections.ts';
+import type { Partition } from '#core/catalog/partitions.ts';
+import { unique } from '#core/collections.ts';
+import { landingName, planLanding } from '#core/commands/plan-landing.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { count } from '#core/count.ts';
-import { LANDING_CRAWLER } from '#core/crawler/crawler.ts';
-import { routeFile } from '#core/crawler/route-file.ts';
 import { UsageError } from '#core/errors.ts';
-import type { Lake } from '#core/lake.ts';
-import { LANDING } from '#core/layout.ts';
 import { plainName } from '#core/schema/names.ts';
 import { parseAssignments, splitAssignment } from '#core/settings/parse-assignments.ts';
 import { mergeSettings } from '#core/settings/table-settings.ts';
@@ -19,7 +13,7 @@ import { examples, repeatable } from '../options.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { say } from '../terminal.ts';
-import { type Copy, planIngest } from './plan-ingest.ts';
+import { planIngest } from './plan-ingest.ts';
 
 interface Options {
   table?: string;
@@ -52,7 +46,7 @@ async function ingest(paths: string[], options: Options, command: Command): Prom
   const copies = await planIngest(paths, options.table === undefined ? undefined : landingName(options.table));
   await withSession(command, 'writes', async (session) => {
     const { lake, runtime } = session;
-    const files = await withKeys(lake, copies, partition);
+    const files = await planLanding(lake, copies, partition);
     const names = unique(files.map(({ table }) => table));
     const ended = await settle(session, async (report) => {
       for (const table of names)
@@ -67,14 +61,6 @@ async function ingest(paths: string[], options: Options, command: Command): Prom
   });
 }
 
-function landingName(typed: string): string {
-  const table = parseSourceName(typed);
-  if (isLandingTable(table) && splitName(table).name) return splitName(table).name;
-  throw new UsageError(
-    `"${typed}" cannot be the table: ingest loads tables in ${LANDING}. Give a plain name, such as orders.`,
-  );
-}
-
 function parsePartition(assignments: string[]): Partition {
   const partition = assignments.map((assignment): Partition[number] => {
     const [key, value] = splitAssignment(assignment, 'month=2031-05');
@@ -85,42 +71,4 @@ function parsePartition(assignments: string[]): Partition {
   if (unique(partition.map(([key]) => key)).length < partition.length)
     throw new UsageError('Give each partition key once.');
   return partition;
-}
-
-async function withKeys(lake: Lake, copies: Copy[], partition: Partition) {
-  const distinct = [
-    ...new Map(copies.map((copy) => [JSON.stringify([resolve(copy.path), copy.table, copy.parts]), copy])).values(),
-  ];
-  const files = await concurrently(distinct, async (copy) => {
-    const table = qualify(LANDING, copy.table);
-    const key = await keyFor(lake, copy, partition);
-    if (routeFile(LANDING_CRAWLER, key)?.table === table) return { path: copy.path, table, key };
-    throw new UsageError(
-      `At ${key}, ${copy.path} would not be part of a table ${copy.table}. Name another with --table.`,
-    );
-  });
-  for (const [key, [first, second]] of groupBy(files, (file) => file.key)) {
-    if (first && second) {
-      throw new UsageError(
-        `${first.path} and ${second.path} would both become ${key}. Rename one, or ingest each with its own --partition.`,
-      );
-    }
-  }
-  return files;
-}
-
-/** A correction must land on the file it corrects, however that file's folder was spelled, or if it had none. */
-async function keyFor(lake: Lake, { table, parts }: Copy, partition: Partition): Promise<string> {
-  const name = qualify(LANDING, table);
-  const below = partitionFolder(partition) + parts.join('/');
-  const known = await lake.store.value(tables.at(name));
-  const loose = `${LANDING}/${below}`;
-  if (
-    known &&
-    !below.includes('/') &&
-    routeFile(LANDING_CRAWLER, loose)?.table === name &&
-    (await lake.objects.stat(loose))
-  )
-    return loose;
-  return (known?.location ?? `${LANDING}/${table}/`) + below;
 }

@@ -1,20 +1,16 @@
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isIgnored, looksLikePartition, looseTableName, tableNameOf } from '#core/crawler/file-names.ts';
+import { type Copy, copiesOfFolder, copyOfFile } from '#core/commands/plan-landing.ts';
+import { isIgnored } from '#core/crawler/file-names.ts';
 import { UsageError } from '#core/errors.ts';
 import { INTERNAL } from '#core/layout.ts';
 
-/** A file to copy, and where it goes in its table's folder. */
-export interface Copy {
-  path: string;
-  table: string;
-  parts: string[];
-}
-
-/** A folder is a table, or one table per subfolder if it holds only folders that are not partitions. */
+/** A file that is named twice is copied once. */
 export async function planIngest(paths: string[], table: string | undefined): Promise<Copy[]> {
-  const copies = await Promise.all(paths.map((path) => copiesFrom(path, table)));
-  return copies.flat();
+  const copies = (await Promise.all(paths.map((path) => copiesFrom(path, table)))).flat();
+  return [
+    ...new Map(copies.map((copy) => [JSON.stringify([resolve(copy.path), copy.table, copy.parts]), copy])).values(),
+  ];
 }
 
 async function copiesFrom(path: string, table: string | undefined): Promise<Copy[]> {
@@ -22,27 +18,12 @@ async function copiesFrom(path: string, table: string | undefined): Promise<Copy
     throw error.code === 'ENOENT' ? new UsageError(`There is no file or folder ${path}.`) : error;
   });
   const name = basename(resolve(path));
-  if (stats.isFile()) {
-    if (!isIgnored(name)) return [{ path, table: table ?? looseTableName(name), parts: [name] }];
-    throw new UsageError(
-      `${path} has the name of a hidden, temporary or unfinished file, which Mastic ignores. Rename it.`,
-    );
-  }
+  if (stats.isFile()) return [copyOfFile(path, name, table)];
   if (!stats.isDirectory())
     throw new UsageError(`${path} is not a file or a folder. Save its content to a file first.`);
 
-  const files = await filesUnder(path, []);
-  if (files.length === 0) throw new UsageError(`${path} holds no files to load.`);
-  const isPartition = looksLikePartition(name);
-  const holdsTables =
-    !table && !isPartition && files.every(([first, ...rest]) => rest.length > 0 && !looksLikePartition(first ?? ''));
-  return files.map((parts) => {
-    const from = join(path, ...parts);
-    if (holdsTables) return { path: from, table: tableNameOf(parts[0] ?? ''), parts: parts.slice(1) };
-    if (isPartition)
-      return { path: from, table: table ?? tableNameOf(basename(dirname(resolve(path)))), parts: [name, ...parts] };
-    return { path: from, table: table ?? tableNameOf(name), parts };
-  });
+  const files = (await filesUnder(path, [])).map((parts) => ({ path: join(path, ...parts), parts }));
+  return copiesOfFolder({ path, name, parent: basename(dirname(resolve(path))), files }, table);
 }
 
 /** Passes over a lake that lies inside the folder, and links that lead back up. */

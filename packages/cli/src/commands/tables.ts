@@ -3,7 +3,7 @@ import { listVersions } from '#core/catalog/describe-table.ts';
 import { findTable } from '#core/catalog/find-table.ts';
 import { parseSourceName, parseTableName } from '#core/catalog/table-names.ts';
 import { tables } from '#core/catalog/tables.ts';
-import { describeAnyTable, visibleTables } from '#core/commands/list-tables.ts';
+import { describeAnyTable, searchTable, visibleTables } from '#core/commands/list-tables.ts';
 import { UsageError } from '#core/errors.ts';
 import { listExternalFiles } from '#core/external/describe-external.ts';
 import { CURATED } from '#core/layout.ts';
@@ -49,19 +49,16 @@ export function addTables(program: Command): void {
 
 async function listTables({ lake, suggest }: Session, { json, search, files, compare }: Options): Promise<void> {
   if (files || compare) throw new UsageError('--files and --compare need the name of a table.');
-  const has = (text?: string) => search !== undefined && text?.toLowerCase().includes(search.toLowerCase()) === true;
-  const found = (await visibleTables(lake)).flatMap(({ fileList, settings, partitions, columns, ...table }) => {
-    const matches = [
-      ...columns.filter(({ name, comment }) => has(name) || has(comment)).map(({ name }) => name),
-      ...table.partitionKeys.filter(has),
-    ];
-    if (search !== undefined && matches.length === 0 && !has(table.table) && !has(table.description)) return [];
+  const found = (await visibleTables(lake)).flatMap((described) => {
+    const matches = search === undefined ? undefined : searchTable(described, search);
+    if (search !== undefined && !matches) return [];
+    const { fileList, settings, partitions, columns, ...table } = described;
     const summary = {
       ...table,
       columns: columns.map(({ name, type }) => ({ name, type })),
       partitions: partitions.length,
     };
-    return [{ ...summary, matches: search === undefined ? undefined : matches }];
+    return [{ ...summary, matches }];
   });
   if (json) return showJson(found);
   if (found.length === 0)

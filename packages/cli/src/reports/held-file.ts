@@ -1,6 +1,6 @@
+import { settingFixes } from '#core/catalog/setting-fixes.ts';
 import { isLandingTable, splitName } from '#core/catalog/table-names.ts';
 import { type Hold, placeOfHold } from '#core/schema/hold.ts';
-import { FileSettings } from '#core/settings/table-settings.ts';
 import type { Session } from '../session.ts';
 
 interface Held {
@@ -9,16 +9,19 @@ interface Held {
   hold: Hold;
 }
 
-/** The commands that settle a hold. A setting for one file comes first, as it leaves the table's other files alone. */
+/** The commands that settle a hold. */
 export function fixesFor({ suggest }: Session, { table, key, hold }: Held): { does: string; command: string }[] {
   const name = isLandingTable(table) ? splitName(table).name : table;
-  const fixes = [];
-  if (hold.setting) {
-    const set = ['--set', `${hold.setting.name}=${hold.setting.value}`];
-    if (hold.setting.name in FileSettings.shape)
-      fixes.push({ does: 'for this file', command: suggest('alter', name, '--file', key, ...set) });
-    fixes.push({ does: 'for the table', command: suggest('alter', name, ...set) });
-  }
+  const fixes = settingFixes(hold).map((fix) => ({
+    does: fix.scope === 'file' ? 'for this file' : 'for the table',
+    command: suggest(
+      'alter',
+      name,
+      ...(fix.scope === 'file' ? ['--file', key] : []),
+      '--set',
+      `${fix.name}=${fix.value}`,
+    ),
+  }));
   if (hold.acceptable) fixes.push({ does: 'to accept it', command: suggest('accept', key) });
   return fixes;
 }

@@ -1,9 +1,9 @@
+import { changesBetween } from '#core/catalog/compare-versions.ts';
 import type { TableDescription } from '#core/catalog/describe-table.ts';
 import type { TableVersion } from '#core/catalog/tables.ts';
 import { count } from '#core/count.ts';
 import { UsageError } from '#core/errors.ts';
 import { bytes } from '#core/quantities.ts';
-import { diffSchemas } from '#core/schema/compare-schemas.ts';
 import { textTable } from '../output/text-table.ts';
 import { say, show, showJson } from '../terminal.ts';
 import { shortTime } from './short-time.ts';
@@ -89,13 +89,7 @@ export function compareVersions(versions: TableVersion[], table: string, typed: 
     return version;
   });
   if (!from || !to || extra.length > 0) throw new UsageError('--compare takes one version, or two.');
-  const keysOnlyIn = (a: typeof from, b: typeof from) =>
-    a.partitionKeys.filter((key) => !b.partitionKeys.includes(key));
-  const changes = [
-    ...diffSchemas(from.schema, to.schema),
-    ...keysOnlyIn(to, from).map((key) => `Added partition key ${key}.`),
-    ...keysOnlyIn(from, to).map((key) => `Removed partition key ${key}.`),
-  ];
+  const changes = changesBetween(from, to);
   if (json) return showJson({ table, from: from.version, to: to.version, changes });
   say(
     `${table}, from version ${from.version} to ${to.version}:`,

@@ -25,8 +25,16 @@ export interface Alteration {
   comments: [column: string, comment: string][];
 }
 
-/** Edits are kept as settings, under each column's first name, so every later crawl applies them again. */
-export async function alterTable(lake: Lake, table: string, alteration: Alteration): Promise<void> {
+/**
+ * Edits are kept as settings, under each column's first name, so every later crawl applies them again.
+ * `check` sees the very settings that are about to be replaced, and throws to keep them.
+ */
+export async function alterTable(
+  lake: Lake,
+  table: string,
+  alteration: Alteration,
+  check?: (layers: SettingLayers) => void,
+): Promise<void> {
   const version = await lake.store.value(currentVersions.at(table));
   const idOf = (name: string): string =>
     version ? columnId(requireColumn(table, version.schema, name)) : plainName(name);
@@ -41,6 +49,7 @@ export async function alterTable(lake: Lake, table: string, alteration: Alterati
   }
 
   await changeSettings(lake, table, (layers) => {
+    check?.(layers);
     const cleared = alteration.unset.reduce(unset, layers);
     const dropped = [...(effectiveSettings(cleared).dropColumns ?? []), ...alteration.drops.map(idOf)];
     const columnEdits = checkSettings({

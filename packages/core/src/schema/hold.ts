@@ -27,8 +27,8 @@ export interface Hold {
   value?: string;
   /** A sentence. The commands for `setting` and `acceptable` are printed after it. */
   remedy: string;
-  /** The table setting most likely to settle it, as `--set` takes it. */
-  setting?: { name: string; value: string };
+  /** The table setting most likely to settle it, as `--set` takes it. `others` are values that may be right instead. */
+  setting?: { name: string; value: string; others?: string[] };
   /** Whether `mastic accept` would load it. */
   acceptable?: boolean;
   /** The same for files that failed a ruleset together. */

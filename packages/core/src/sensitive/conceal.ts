@@ -20,13 +20,16 @@ export const conceal = (searches: Search[], message: string): string =>
 
 export function concealHold(search: Search, { value: _, setting, ...hold }: Hold): Hold {
   const clean = (text: string) => redact([search], text);
+  const isClean = (text: string) => clean(text) === text;
   return {
     ...hold,
     cause: conceal([search], hold.cause),
     remedy: clean(hold.remedy),
     ...(hold.column !== undefined && { column: clean(hold.column) }),
     // The word suggested for nullValues is a cell's.
-    ...(setting && setting.name !== 'nullValues' && clean(setting.value) === setting.value && { setting }),
+    ...(setting &&
+      setting.name !== 'nullValues' &&
+      [setting.value, ...(setting.others ?? [])].every(isClean) && { setting }),
   };
 }
 
