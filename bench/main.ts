@@ -1,36 +1,67 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { count } from '#core/count.ts';
 import { detection } from './detection/detection.ts';
 import { measure, summarise } from './measure.ts';
-import { machine, report } from './report.ts';
+import { machine, type Result, report } from './report.ts';
 import type { Options } from './workload.ts';
 import { databaseRead } from './workloads/database-read.ts';
-import { FULL_ROWS, largeFile } from './workloads/large-file.ts';
+import { drop } from './workloads/drop.ts';
+import { joinJob } from './workloads/join-job.ts';
+import { largeFile, tenfold } from './workloads/large-file.ts';
+import { oneMoreFile } from './workloads/one-more-file.ts';
+import { jsonLines, manyFiles, wide } from './workloads/other-loads.ts';
 import { quality } from './workloads/quality.ts';
 import { smallIngest } from './workloads/small-ingest.ts';
 
-const WORKLOADS = { 'large-file': largeFile, 'small-ingest': smallIngest, 'database-read': databaseRead, quality };
+const WORKLOADS = {
+  'large-file': largeFile,
+  tenfold,
+  'join-job': joinJob,
+  'json-lines': jsonLines,
+  wide,
+  'many-files': manyFiles,
+  'one-more-file': oneMoreFile,
+  drop,
+  'small-ingest': smallIngest,
+  quality,
+  'database-read': databaseRead,
+};
+const NAMES = [...Object.keys(WORKLOADS), 'detection'];
 
 function positiveInteger(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);
 }
 
+function share(text: string): number {
+  if (!(Number(text) > 0 && Number(text) <= 1)) throw new InvalidArgumentError('Give a number above 0, up to 1.');
+  return Number(text);
+}
+
 const options = new Command('npm run bench --')
-  .option('--rows <n>', 'rows in the large file', positiveInteger, FULL_ROWS)
+  .option('--scale <share>', 'the size of the inputs; below 1, no target is judged', share, 1)
   .option('--runs <n>', 'runs of each contender', positiveInteger, 3)
   .option('--no-spark', 'leave out PySpark')
-  .addOption(new Option('--only <workload>', 'run one workload').choices([...Object.keys(WORKLOADS), 'detection']))
+  .addOption(new Option('--only <workloads...>', 'run these workloads').choices(NAMES))
   .parse()
-  .opts<Options & { runs: number; only?: string }>();
+  .opts<Options & { runs: number; only?: string[] }>();
+const chosen = options.only ?? NAMES;
 
-console.log(`${machine()}\nWall time of whole processes, ${count(options.runs, 'run')} each.`);
-for (const [name, create] of Object.entries(WORKLOADS)) {
-  if (options.only && options.only !== name) continue;
-  const workload = await create(options);
-  const runs = await measure(workload, options.runs).finally(workload.close);
-  const verdicts = workload.judge((contender) => summarise(runs.get(contender) ?? []));
-  console.log(report(workload, runs, verdicts));
-  if (verdicts.some(({ outcome }) => outcome === 'MISSED')) process.exitCode = 1;
+console.log(machine());
+const results: Result[] = [];
+try {
+  for (const [name, create] of Object.entries(WORKLOADS)) {
+    if (!chosen.includes(name)) continue;
+    console.error(name);
+    const workload = await create(options);
+    const runs = await measure(workload, options.runs).finally(workload.close);
+    const figures = new Map([...runs].map(([contender, own]) => [contender, summarise(own)]));
+    const verdicts = workload
+      .judge((contender) => figures.get(contender))
+      .map((verdict) => (options.scale < 1 ? { ...verdict, met: undefined } : verdict));
+    results.push({ name, workload, runs, verdicts });
+    if (verdicts.some(({ met }) => met === false)) process.exitCode = 1;
+  }
+} finally {
+  if (results.length > 0) console.log(`\n${report(results)}`);
 }
-if (!options.only || options.only === 'detection') console.log(await detection());
+if (chosen.includes('detection')) console.log(await detection());

@@ -2,18 +2,19 @@ import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { duration } from '#core/quantities.ts';
 import { CACHE } from './cache.ts';
-import { timeProcess } from './time-process.ts';
-import type { Contender, Figures, Totals, Workload } from './workload.ts';
+import type { Contender, Figures, Workload } from './workload.ts';
 
 export type Runs = Map<Contender, Figures[]>;
 
 /** Contenders take turns, so that a busy spell on the machine does not fall on just one. */
-export async function measure({ contenders, expected }: Workload, rounds: number): Promise<Runs> {
+export async function measure({ contenders }: Workload, rounds: number): Promise<Runs> {
   const runs: Runs = new Map(contenders.filter(({ unavailable }) => !unavailable).map((contender) => [contender, []]));
-  for (let round = 1; round <= rounds; round++) {
+  const roundsOf = ({ leastRuns = 0 }: Contender) => Math.max(rounds, leastRuns);
+  for (let round = 1; round <= Math.max(...contenders.map(roundsOf)); round++) {
     for (const [contender, earlier] of runs) {
-      const figures = await runOnce(contender, expected);
-      console.error(`  ${round}/${rounds} ${contender.name}: ${duration(figures.seconds * 1000)}`);
+      if (round > roundsOf(contender)) continue;
+      const figures = await runOnce(contender);
+      console.error(`  ${contender.name}, run ${round}: ${duration(figures.seconds * 1000)}`);
       earlier.push(figures);
     }
   }
@@ -30,11 +31,12 @@ export function summarise(runs: Figures[]): Figures {
   };
 }
 
-async function runOnce(contender: Contender, expected: Totals): Promise<Figures> {
+async function runOnce(contender: Contender): Promise<Figures> {
+  const { expected } = contender;
   mkdirSync(CACHE, { recursive: true });
   const folder = mkdtempSync(join(CACHE, 'run-'));
   try {
-    const figures = await timeProcess(contender.prepare(folder), folder);
+    const figures = await contender.run(folder);
     const { rows, cents } = await contender.totals(folder);
     if (rows === expected.rows && cents === expected.cents) return figures;
     throw new Error(

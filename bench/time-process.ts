@@ -1,7 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import type { Command, Figures } from './workload.ts';
+import type { Figures } from './workload.ts';
+
+export interface Command {
+  program: string;
+  args: string[];
+  env?: NodeJS.ProcessEnv;
+}
 
 const SAMPLE_MS = 20;
 

@@ -8,48 +8,51 @@ export interface Totals {
 export const totalsSql = (table: string): string =>
   `SELECT count(*) AS "rows", sum(round(total_amount * 100)::BIGINT) AS cents FROM ${table}`;
 
-export interface Command {
-  program: string;
-  args: string[];
-  env?: NodeJS.ProcessEnv;
-}
-
-/** One way to do a workload. Each run gets an empty folder, and only its command is timed. */
+/** One way to do a workload. */
 export interface Contender {
   name: string;
   /** Why it cannot run on this machine. */
   unavailable?: string;
-  prepare(folder: string): Command;
+  /** Where one run says too little, it gets this many whatever `--runs` says. */
+  leastRuns?: number;
+  /** Each run gets an empty folder. */
+  run(folder: string): Promise<Figures>;
   /** Reads back what the run wrote. */
   totals(folder: string): Promise<Totals>;
+  expected: Totals;
 }
+
+/** For a contender that takes about a second. */
+export const BRIEF = { leastRuns: 5 };
 
 export interface Figures {
   seconds: number;
-  /** Absent where the system does not tell. */
+  /** Absent where it is not measured. */
   peakBytes?: number;
 }
 
 export interface Verdict {
   target: string;
   measured: string;
-  outcome: 'met' | 'MISSED' | 'not judged';
+  /** Absent if it could not be judged. */
+  met?: boolean;
 }
+
+/** Gives nothing for a contender that did not run. */
+export type FiguresOf = (contender: Contender) => Figures | undefined;
 
 export interface Workload {
   title: string;
-  expected: Totals;
   contenders: Contender[];
-  /** The contender that the others' times are divided by. */
-  baseline: Contender;
   /** Stops what the workload started. */
-  close?(): Promise<void>;
-  judge(figuresOf: (contender: Contender) => Figures): Verdict[];
+  close?(): Promise<void> | void;
+  judge(figuresOf: FiguresOf): Verdict[];
 }
-
-export const outcomeOf = (met: boolean): Verdict['outcome'] => (met ? 'met' : 'MISSED');
 
 export interface Options {
-  rows: number;
+  /** The share of their full size that the inputs have. */
+  scale: number;
   spark: boolean;
 }
+
+export const scaled = (size: number, { scale }: Options): number => Math.ceil(size * scale);

@@ -1,7 +1,5 @@
-import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { bytes } from '#core/quantities.ts';
 import {
   type DatabaseServer,
   hasMariaDb,
@@ -10,12 +8,13 @@ import {
   startMariaDb,
   startPostgres,
 } from '../../scripts/database-servers.ts';
-import { CLI, totalsOf } from '../contenders/mastic.ts';
-import { type Contender, outcomeOf, type Workload } from '../workload.ts';
+import { mastic, timeMastic, totalsOf } from '../contenders/mastic.ts';
+import { memoryUnder } from '../targets.ts';
+import type { Contender, Workload } from '../workload.ts';
 
 const ROWS = 1_000_000;
 const MOST_BYTES = 500e6;
-const env = { ...process.env, MASTIC_SECRET_SHOP: LOGIN.password };
+const env = { MASTIC_SECRET_SHOP: LOGIN.password };
 
 export async function databaseRead(): Promise<Workload> {
   const servers = await Promise.all([
@@ -26,19 +25,13 @@ export async function databaseRead(): Promise<Workload> {
   for (const server of servers) await server?.sql(fill(server));
   const [postgres, mariaDb] = [copyFrom('PostgreSQL', servers[0]), copyFrom('MariaDB', servers[1])];
   return {
-    title: 'A job that copies a database table to Parquet: 1,000,000 rows of 8 columns',
-    expected: { rows: ROWS, cents: (ROWS * (ROWS + 1)) / 2 },
+    title: 'a million rows of 8 columns',
     contenders: [postgres, mariaDb],
-    baseline: postgres,
     close,
-    judge: (figuresOf) =>
-      [postgres, mariaDb].map((contender) => {
-        const { peakBytes } = figuresOf(contender);
-        const target = `${contender.name} in under 500 MB`;
-        return peakBytes === undefined
-          ? { target, measured: 'nothing', outcome: 'not judged' }
-          : { target, measured: bytes(peakBytes), outcome: outcomeOf(peakBytes < MOST_BYTES) };
-      }),
+    judge: (figuresOf) => [
+      memoryUnder(MOST_BYTES, figuresOf(postgres), ', from PostgreSQL'),
+      memoryUnder(MOST_BYTES, figuresOf(mariaDb), ', from MariaDB'),
+    ],
   };
 }
 
@@ -67,14 +60,15 @@ function copyFrom(product: string, server: DatabaseServer | undefined): Contende
     },
   };
   return {
-    name: `mastic run, from ${product}`,
+    name: `\`mastic run\`, from ${product}`,
     unavailable: server ? undefined : `${product} is not installed`,
-    prepare(lake) {
+    run(lake) {
       writeFileSync(join(lake, 'mastic.yaml'), JSON.stringify(definitions));
-      for (const words of [['apply'], ['crawl', 'shop']])
-        execFileSync(process.execPath, [CLI, ...words, '--lake', lake], { cwd: lake, env });
-      return { program: process.execPath, args: [CLI, 'run', 'copy', '--lake', lake], env };
+      mastic(lake, ['apply'], env);
+      mastic(lake, ['crawl', 'shop'], env);
+      return timeMastic(lake, ['run', 'copy'], env);
     },
+    expected: { rows: ROWS, cents: (ROWS * (ROWS + 1)) / 2 },
     totals: (lake) => totalsOf(lake, 'marts.trips'),
   };
 }

@@ -1,36 +1,48 @@
-import { statSync } from 'node:fs';
-import { count } from '#core/count.ts';
 import { bytes } from '#core/quantities.ts';
+import { count } from '#core/count.ts';
 import { bareDuckDb } from '../contenders/duckdb.ts';
 import { masticSync } from '../contenders/mastic.ts';
 import { pySpark } from '../contenders/spark.ts';
-import { taxiFile } from '../taxi-file.ts';
-import { type Options, outcomeOf, type Workload } from '../workload.ts';
+import type { Input } from '../inputs/cached.ts';
+import { repeated, taxiFile, typedTrips } from '../inputs/taxi.ts';
+import { atMost, fasterThanSpark, memoryUnder, timeRatio } from '../targets.ts';
+import { type Options, scaled, type Workload } from '../workload.ts';
 
-/** A month of New York's yellow taxis. The targets are set for this size. */
-export const FULL_ROWS = 8_700_000;
+const MOST_BYTES = 1e9;
 
-export function largeFile({ rows, spark }: Options): Workload {
-  const file = taxiFile(rows);
-  const mastic = masticSync(file);
-  const baseline = bareDuckDb(file);
-  const outcome = (met: boolean) => (rows < FULL_ROWS ? 'not judged' : outcomeOf(met));
+/** As many as New York's yellow taxis made in a month. */
+export const monthOfTrips = (options: Options): Promise<Input> => taxiFile(scaled(8_700_000, options));
+
+export const sizeOf = (input: Input): string => `${count(input.rows, 'row')}, ${bytes(input.bytes)}`;
+
+export async function largeFile(options: Options): Promise<Workload> {
+  const trips = await monthOfTrips(options);
+  // The margin of the target is about that between two runs.
+  const mastic = { ...masticSync(trips), leastRuns: 3 };
+  const bare = { ...bareDuckDb(`FROM ${typedTrips(trips)}`, trips), leastRuns: 3 };
+  const spark = pySpark(options, ['csv', trips.folder], trips);
   return {
-    title: `CSV to Parquet: ${count(rows, 'row')}, ${bytes(statSync(file.path).size)}`,
-    expected: file,
-    contenders: [mastic, baseline, ...(spark ? [pySpark(file, 'given'), pySpark(file, 'inferred')] : [])],
-    baseline,
-    judge(figuresOf) {
-      const { seconds, peakBytes } = figuresOf(mastic);
-      const ratio = seconds / figuresOf(baseline).seconds;
-      return [
-        { target: 'at most 2× bare DuckDB', measured: `${ratio.toFixed(2)}×`, outcome: outcome(ratio <= 2) },
-        {
-          target: 'peak memory under 1 GB',
-          measured: peakBytes ? bytes(peakBytes) : 'not measured',
-          outcome: peakBytes ? outcome(peakBytes < 1e9) : 'not judged',
-        },
-      ];
-    },
+    title: sizeOf(trips),
+    contenders: [mastic, bare, spark],
+    judge: (figuresOf) => [
+      atMost(1.6, 'bare DuckDB', timeRatio(figuresOf(mastic), figuresOf(bare))),
+      fasterThanSpark(6, figuresOf(mastic), figuresOf(spark)),
+      memoryUnder(MOST_BYTES, figuresOf(mastic)),
+    ],
+  };
+}
+
+export async function tenfold(options: Options): Promise<Workload> {
+  const month = await monthOfTrips(options);
+  const tenMonths = await repeated(month, 10);
+  const large = masticSync(tenMonths);
+  const small = { ...masticSync(month), name: '`mastic sync` of a tenth' };
+  return {
+    title: sizeOf(tenMonths),
+    contenders: [large, small],
+    judge: (figuresOf) => [
+      atMost(13, 'the time of a tenth', timeRatio(figuresOf(large), figuresOf(small))),
+      memoryUnder(MOST_BYTES, figuresOf(large)),
+    ],
   };
 }

@@ -1,16 +1,13 @@
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { count } from '#core/count.ts';
 import { ident, literal } from '#engine/sql.ts';
-import { CACHE } from '../cache.ts';
-import { masticSync } from '../contenders/mastic.ts';
-import { type CsvFile, taxiFile } from '../taxi-file.ts';
-import { type Contender, type Options, outcomeOf, type Workload } from '../workload.ts';
-import { FULL_ROWS } from './large-file.ts';
-
-const BARE_DUCKDB = fileURLToPath(new URL('../contenders/duckdb-run.mjs', import.meta.url));
+import { timeDuckDb } from '../contenders/duckdb.ts';
+import { loadedLake, mastic, parquetIn, timeMastic } from '../contenders/mastic.ts';
+import { TRIP_COLUMNS } from '../inputs/trips.ts';
+import { atMost, timeRatio } from '../targets.ts';
+import { BRIEF, type Contender, type Options, type Totals, type Workload } from '../workload.ts';
+import { monthOfTrips } from './large-file.ts';
 
 /** They read all 17 columns. */
 const RULES = [
@@ -41,54 +38,42 @@ const RULES = [
   'ColumnCount = 17',
 ];
 
-export function quality({ rows }: Options): Workload {
-  const file = taxiFile(rows);
-  const lake = mkdtempSync(join(CACHE, 'lake-'));
-  process.on('exit', () => rmSync(lake, { recursive: true }));
-  const { program, args } = masticSync(file).prepare(lake);
-  execFileSync(program, args, { stdio: 'ignore' });
-  const [mastic, baseline] = [qualityRun(args[0] as string, lake), oneAggregate(file, lake)];
+export async function quality(options: Options): Promise<Workload> {
+  const trips = await monthOfTrips(options);
+  const lake = loadedLake(trips);
+  const [rules, bare] = [qualityRun(lake, trips), oneAggregate(lake, trips)];
   return {
-    title: `${RULES.length} quality rules on ${count(rows, 'row')} of Parquet`,
-    expected: file,
-    contenders: [mastic, baseline],
-    baseline,
-    judge(figuresOf) {
-      const ratio = figuresOf(mastic).seconds / figuresOf(baseline).seconds;
-      const outcome = rows < FULL_ROWS ? 'not judged' : outcomeOf(ratio <= 3);
-      return [{ target: 'at most 3× one aggregate over all columns', measured: `${ratio.toFixed(2)}×`, outcome }];
-    },
+    title: `${RULES.length} rules on ${count(trips.rows, 'row')}`,
+    contenders: [rules, bare],
+    judge: (figuresOf) => [atMost(3, 'one aggregate of every column', timeRatio(figuresOf(rules), figuresOf(bare)))],
   };
 }
 
-function qualityRun(cli: string, lake: string): Contender {
-  const command = (...args: string[]) => [cli, 'quality', ...args, '--json', '--lake', lake];
-  const ask = (...args: string[]) => JSON.parse(execFileSync(process.execPath, command(...args), { encoding: 'utf8' }));
+function qualityRun(lake: string, expected: Totals): Contender {
+  const ask = (...words: string[]) => JSON.parse(mastic(lake, ['quality', ...words, '--json']));
   return {
-    name: 'mastic quality run',
-    prepare: () => ({
-      program: process.execPath,
-      args: command('run', '--table', 'trips', '--rules', `Rules = [${RULES}]`),
-    }),
+    name: '`mastic quality run`',
+    ...BRIEF,
+    run: () => timeMastic(lake, ['quality', 'run', '--table', 'trips', '--rules', `Rules = [${RULES}]`]),
     async totals() {
       const { rows, rules } = ask('show', ask('history')[0].id);
       return { rows, cents: Math.round(100 * rules[1].metrics['Column.total_amount.Sum']) };
     },
+    expected,
   };
 }
 
 /** The greatest value of every column. The sum keeps DuckDB from answering from the files' statistics. */
-function oneAggregate({ columns }: CsvFile, lake: string): Contender {
-  const greatest = Object.keys(columns).map((name) => `max(${ident(name)})`);
+function oneAggregate(lake: string, expected: Totals): Contender {
+  const greatest = Object.keys(TRIP_COLUMNS).map((name) => `max(${ident(name)})`);
   const totals = 'count(*) AS "rows", round(100 * sum(total_amount))::BIGINT AS cents';
-  const select = `SELECT ${totals}, ${greatest.join(', ')} FROM ${literal(join(lake, 'curated/trips/*.parquet'))}`;
+  const select = `SELECT ${totals}, ${greatest.join(', ')} FROM ${literal(parquetIn(lake, 'trips'))}`;
   const output = (folder: string) => join(folder, 'aggregate.json');
   return {
-    name: 'DuckDB, one aggregate',
-    prepare: (folder) => ({
-      program: process.execPath,
-      args: [BARE_DUCKDB, `COPY (${select}) TO ${literal(output(folder))}`],
-    }),
+    name: 'One aggregate in bare DuckDB',
+    ...BRIEF,
+    run: (folder) => timeDuckDb(`COPY (${select}) TO ${literal(output(folder))}`, folder),
     totals: async (folder) => JSON.parse(readFileSync(output(folder), 'utf8')),
+    expected,
   };
 }

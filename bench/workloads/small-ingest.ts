@@ -1,22 +1,21 @@
-import { duration } from '#core/quantities.ts';
 import { bareDuckDb } from '../contenders/duckdb.ts';
-import { masticIngest } from '../contenders/mastic.ts';
-import { pySpark } from '../contenders/spark.ts';
-import { taxiFile } from '../taxi-file.ts';
-import { type Options, outcomeOf, type Workload } from '../workload.ts';
+import { timeMastic, totalsOf } from '../contenders/mastic.ts';
+import { taxiFile, typedTrips } from '../inputs/taxi.ts';
+import { timeUnder } from '../targets.ts';
+import { BRIEF, type Contender, type Workload } from '../workload.ts';
 
-export function smallIngest({ spark }: Options): Workload {
-  const file = taxiFile(1000);
-  const mastic = masticIngest(file);
-  const baseline = bareDuckDb(file);
+export async function smallIngest(): Promise<Workload> {
+  const trips = await taxiFile(1000);
+  const mastic: Contender = {
+    name: '`mastic ingest`',
+    ...BRIEF,
+    run: (lake) => timeMastic(lake, ['ingest', trips.files[0]]),
+    totals: totalsOf,
+    expected: trips,
+  };
   return {
-    title: 'A whole ingest into a new lake: 1,000 rows',
-    expected: file,
-    contenders: [mastic, baseline, ...(spark ? [pySpark(file, 'inferred')] : [])],
-    baseline,
-    judge(figuresOf) {
-      const { seconds } = figuresOf(mastic);
-      return [{ target: 'under 1 s', measured: duration(seconds * 1000), outcome: outcomeOf(seconds < 1) }];
-    },
+    title: '1,000 rows',
+    contenders: [mastic, { ...bareDuckDb(`FROM ${typedTrips(trips)}`, trips), ...BRIEF }],
+    judge: (figuresOf) => [timeUnder(1, figuresOf(mastic))],
   };
 }

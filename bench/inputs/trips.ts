@@ -1,17 +1,7 @@
-import { createHash } from 'node:crypto';
-import { closeSync, existsSync, mkdirSync, openSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { CACHE } from './cache.ts';
-import type { Totals } from './workload.ts';
+import { closeSync, openSync, writeFileSync } from 'node:fs';
 
-export interface CsvFile extends Totals {
-  path: string;
-  /** Names and types that DuckDB and Spark both understand. */
-  columns: Record<string, string>;
-}
-
-/** The yellow-taxi layout that New York's Taxi and Limousine Commission used in 2018. */
-const COLUMNS = {
+/** The yellow-taxi layout that New York's Taxi and Limousine Commission used in 2018, with DuckDB's types. */
+export const TRIP_COLUMNS = {
   VendorID: 'BIGINT',
   tpep_pickup_datetime: 'TIMESTAMP',
   tpep_dropoff_datetime: 'TIMESTAMP',
@@ -30,33 +20,13 @@ const COLUMNS = {
   improvement_surcharge: 'DOUBLE',
   total_amount: 'DOUBLE',
 };
-const SEED = 2018;
 const MONTH = { start: Date.UTC(2018, 5, 1) / 1000, seconds: 30 * 86_400 };
 const ROWS_PER_WRITE = 10_000;
 
-/** Generates the same file for the same number of rows, or reuses the one that this very code generated. */
-export function taxiFile(rows: number): CsvFile {
-  const path = join(CACHE, `taxi-${rows}.csv`);
-  const receiptPath = `${path}.json`;
-  const generator = createHash('sha256')
-    .update(readFileSync(new URL(import.meta.url)))
-    .digest('hex');
-  const receipt = existsSync(path) && existsSync(receiptPath) ? JSON.parse(readFileSync(receiptPath, 'utf8')) : {};
-  if (receipt.generator === generator) return { path, columns: COLUMNS, rows, cents: receipt.cents };
-
-  console.error(`Generating ${path}`);
-  mkdirSync(CACHE, { recursive: true });
-  // An interrupted run must not leave a receipt beside half a file.
-  writeFileSync(receiptPath, '{}');
-  const cents = writeTrips(path, rows);
-  writeFileSync(receiptPath, JSON.stringify({ generator, cents }));
-  return { path, columns: COLUMNS, rows, cents };
-}
-
-function writeTrips(path: string, rows: number): number {
-  const random = seededRandom(SEED);
+/** Writes a CSV file of a month's trips, and gives the sum of their `total_amount` in cents. */
+export function writeTrips(path: string, rows: number, random: () => number): number {
   const file = openSync(path, 'w');
-  let text = `${Object.keys(COLUMNS).join(',')}\r\n`;
+  let text = `${Object.keys(TRIP_COLUMNS).join(',')}\r\n`;
   let cents = 0;
   for (let row = 1; row <= rows; row++) {
     const { line, total } = trip(MONTH.start + Math.floor((row / rows) * MONTH.seconds), random);
@@ -98,14 +68,3 @@ function trip(around: number, random: () => number): { line: string; total: numb
 }
 
 const timestamp = (seconds: number): string => new Date(seconds * 1000).toISOString().slice(0, 19).replace('T', ' ');
-
-/** Marsaglia's xorshift32. */
-function seededRandom(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state ^= state << 13;
-    state ^= state >>> 17;
-    state ^= state << 5;
-    return (state >>> 0) / 2 ** 32;
-  };
-}

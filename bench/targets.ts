@@ -1,0 +1,26 @@
+import { bytes } from '#core/quantities.ts';
+import type { Figures, Verdict } from './workload.ts';
+
+type Run = Figures | undefined;
+
+export const seconds = (time: number): string => `${time.toFixed(time < 10 ? 2 : 1)} s`;
+const times = (ratio: number): string => `${ratio.toFixed(2)}×`;
+
+function verdict(target: string, figure: number | undefined, show: typeof times, meets: (figure: number) => boolean) {
+  if (figure === undefined) return { target, measured: 'not measured' };
+  return { target, measured: show(figure), met: meets(figure) };
+}
+
+export const atMost = (most: number, of: string, ratio: number | undefined): Verdict =>
+  verdict(`At most ${most}× ${of}`, ratio, times, (found) => found <= most);
+
+export const timeRatio = (run: Run, other: Run): number | undefined => run && other && run.seconds / other.seconds;
+
+export const fasterThanSpark = (least: number, run: Run, spark: Run): Verdict =>
+  verdict(`${least}× faster than PySpark`, timeRatio(spark, run), times, (found) => found >= least);
+
+export const timeUnder = (limit: number, run: Run): Verdict =>
+  verdict(`Under ${limit} s`, run?.seconds, seconds, (found) => found < limit);
+
+export const memoryUnder = (limit: number, run: Run, of = ''): Verdict =>
+  verdict(`Peak memory under ${bytes(limit)}${of}`, run?.peakBytes, bytes, (found) => found < limit);
