@@ -1,7 +1,7 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { version } from '@duckdb/node-api';
-import { bytes } from '#core/quantities.ts';
 import { count } from '#core/count.ts';
+import { bytes } from '#core/quantities.ts';
 import { type Runs, summarise } from './measure.ts';
 import { seconds } from './targets.ts';
 import type { Verdict, Workload } from './workload.ts';

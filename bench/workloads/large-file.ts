@@ -1,5 +1,5 @@
-import { bytes } from '#core/quantities.ts';
 import { count } from '#core/count.ts';
+import { bytes } from '#core/quantities.ts';
 import { bareDuckDb } from '../contenders/duckdb.ts';
 import { masticSync } from '../contenders/mastic.ts';
 import { pySpark } from '../contenders/spark.ts';
