@@ -40,6 +40,7 @@ export function createLambdaWorkers(stage: string, objects: Objects): Workers {
     query: (sql, options) => invoke('query', { sql, database: options?.database }),
     evaluate: (evaluate) => invoke('query', { evaluate }),
     recommend: (recommend) => invoke('query', { recommend }),
+    excerpt: (excerpt) => invoke('query', { excerpt }),
     async preview(request) {
       const previewKey = `${RESULTS_FOLDER}${randomId()}.json.gz`;
       await writeDocument(objects, previewKey, request);

@@ -17,6 +17,7 @@ export function createEngine(): Engine {
     columnStatistics: async (request) => (await import('./quality/column-statistics.ts')).columnStatistics(request),
     storeRows: async (request) => (await import('./rows/store-rows.ts')).storeRows(request),
     readRows: async (request, take) => (await import('./rows/read-rows.ts')).readRows(request, take),
+    excerpt: async (request) => (await import('./formats/excerpt.ts')).excerpt(request),
     query: async (request) => (await import('./query/run-query.ts')).runQuery(request),
   };
 }

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { excerptFile } from '#core/catalog/excerpt-file.ts';
 import { inspectConnection } from '#core/connections/inspect-connection.ts';
 import { crawlFiles } from '#core/crawler/crawl-files.ts';
 import { MasticError, messageOf } from '#core/errors.ts';
@@ -75,6 +76,7 @@ export function openFolder(folder: string, { engine, openS3, openDatabase }: Fol
       query: (sql, options) => runQuery(lake, reader, sql, options),
       evaluate: (request) => runEvaluation(lake, reader, request),
       recommend: (request) => runRecommendation(lake, reader, request),
+      excerpt: (request) => excerptFile(lake, engine, request),
       preview: (request) => runPreview(lake, reader, request),
     },
     locate(location, { buckets }) {

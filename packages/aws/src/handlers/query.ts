@@ -1,8 +1,9 @@
+import type { FileLines } from '#core/catalog/excerpt-file.ts';
 import { inspectConnection } from '#core/connections/inspect-connection.ts';
 import type { InspectionRequest } from '#core/ports/connections.ts';
 import type { EvaluateRequest, RecommendRequest } from '#core/quality/table-work.ts';
 import { answer } from '../lambda/answer.ts';
-import { evaluate, type PreviewCall, preview, type QueryCall, query, recommend } from '../lambda/data-work.ts';
+import { evaluate, excerpt, type PreviewCall, preview, type QueryCall, query, recommend } from '../lambda/data-work.ts';
 import { defineHandler } from '../lambda/define-handler.ts';
 
 type Call =
@@ -10,11 +11,13 @@ type Call =
   | PreviewCall
   | { evaluate: EvaluateRequest }
   | { recommend: RecommendRequest }
+  | { excerpt: FileLines }
   | { inspect: InspectionRequest };
 
 export const handler = defineHandler(async (event: Call, invocation) => {
   if ('inspect' in event) return answer(() => inspectConnection(invocation.lake, event.inspect), invocation.telemetry);
   if ('evaluate' in event) return evaluate(event.evaluate, invocation);
   if ('recommend' in event) return recommend(event.recommend, invocation);
+  if ('excerpt' in event) return excerpt(event.excerpt, invocation);
   return 'previewKey' in event ? preview(event, invocation) : query(event, invocation);
 });

@@ -1,3 +1,4 @@
+import { excerptFile, type FileLines } from '#core/catalog/excerpt-file.ts';
 import { type PreviewRequest, runPreview } from '#core/jobs/graph/run-preview.ts';
 import { transformShard } from '#core/jobs/transform-shard.ts';
 import type { Lake } from '#core/lake.ts';
@@ -41,6 +42,9 @@ export const evaluate = (request: EvaluateRequest, { lake, telemetry }: Invocati
 
 export const recommend = (request: RecommendRequest, { lake, telemetry }: Invocation) =>
   answer(() => runRecommendation(lake, readerOf(lake), request, maxBytes), telemetry);
+
+export const excerpt = (request: FileLines, { lake, telemetry }: Invocation) =>
+  answer(() => excerptFile(lake, engine, request), telemetry);
 
 export const preview = ({ previewKey }: PreviewCall, { lake, telemetry }: Invocation) =>
   answer(

@@ -6,7 +6,7 @@ import { typeName } from '../schema/types.ts';
 import { columnFlags } from '../sensitive/table-masking.ts';
 import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
 import { readManifest, targetHeads } from '../targets/manifest.ts';
-import { currentLoad, type FileRecord, isPending } from './files.ts';
+import { currentLoad, type FileRecord, stateOfFile } from './files.ts';
 import { type Partition, partitionFolder, partitionId } from './partitions.ts';
 import { readSourceSnapshot, standingOf } from './source-snapshot.ts';
 import { splitName } from './table-names.ts';
@@ -141,7 +141,7 @@ async function sourceContents(lake: Lake, table: string): Promise<Contents> {
   const snapshot = await readSourceSnapshot(lake, table);
   const describe = (file: FileRecord): Member => ({
     key: file.key,
-    state: isPending(file) ? 'waiting' : (file.verdict?.state ?? 'waiting'),
+    state: stateOfFile(file),
     rows: currentLoad(file)?.rows ?? 0,
     bytes: file.object?.size ?? 0,
     partition: file.partition,

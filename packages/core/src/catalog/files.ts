@@ -92,6 +92,9 @@ export const fingerprintSlot = (table: string, partitionId: string, fingerprint:
 
 export const isPending = (file: FileRecord): boolean => (file.verdict?.position ?? 0) < file.position;
 
+export const stateOfFile = (file: FileRecord): FileState | 'waiting' =>
+  isPending(file) ? 'waiting' : (file.verdict?.state ?? 'waiting');
+
 export const waitingForget = ({ forget, verdict }: FileRecord): Forget | undefined =>
   forget && forget.position > (verdict?.position ?? 0) ? forget : undefined;
 

@@ -32,9 +32,10 @@ export interface Alteration {
 export async function alterTable(
   lake: Lake,
   table: string,
-  alteration: Alteration,
+  changes: Partial<Alteration>,
   check?: (layers: SettingLayers) => void,
 ): Promise<void> {
+  const alteration: Alteration = { set: {}, unset: [], types: [], renames: [], drops: [], comments: [], ...changes };
   const version = await lake.store.value(currentVersions.at(table));
   const idOf = (name: string): string =>
     version ? columnId(requireColumn(table, version.schema, name)) : plainName(name);

@@ -82,6 +82,19 @@ export interface RewriteRequest {
   workDir: string;
 }
 
+export interface ExcerptRequest {
+  file: InputFile;
+  /** Counted as a hold counts them. */
+  lines: number[];
+  workDir: string;
+}
+
+export interface ExcerptLine {
+  line: number;
+  /** A long one is cut short, and ends in an ellipsis. */
+  text: string;
+}
+
 /** Null stands for a partition key that a file's folders do not give. */
 export type PartitionValues = Record<string, string | null>;
 
@@ -121,5 +134,7 @@ export interface Engine extends GraphEngine, RowEngine, QualityEngine {
   convert(request: ConvertRequest): Promise<ConvertResult>;
   /** Throws a `MasticError` naming the column, value and origin rather than change a value. */
   rewrite(request: RewriteRequest): Promise<{ path: string; rows: number }>;
+  /** Gives no lines of a file that is not text, or cannot be unpacked. */
+  excerpt(request: ExcerptRequest): Promise<ExcerptLine[]>;
   query(request: QueryRequest): Promise<QueryResult>;
 }

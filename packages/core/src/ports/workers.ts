@@ -1,7 +1,8 @@
+import type { FileLines } from '../catalog/excerpt-file.ts';
 import type { PreviewRequest } from '../jobs/graph/run-preview.ts';
 import type { Evaluation } from '../quality/evaluation.ts';
 import type { EvaluateRequest, RecommendRequest } from '../quality/table-work.ts';
-import type { QueryResult } from './engine.ts';
+import type { ExcerptLine, QueryResult } from './engine.ts';
 import type { GraphAnswer, Preview } from './graph-engine.ts';
 
 /** A reason to look at a key. What is there is always read from the object, never from the hint. */
@@ -38,6 +39,8 @@ export interface Workers {
   evaluate(request: EvaluateRequest): Promise<{ evaluation: Evaluation; notes: string[] }>;
   /** Runs `runRecommendation`. */
   recommend(request: RecommendRequest): Promise<{ rules: string; notes: string[] }>;
+  /** Runs `excerptFile`. */
+  excerpt(request: FileLines): Promise<ExcerptLine[]>;
   /** Runs `runPreview`, on a `script` worker if the request has a script. */
   preview(request: PreviewRequest): Promise<GraphAnswer<Preview>>;
 }

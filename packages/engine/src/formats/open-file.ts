@@ -48,7 +48,11 @@ async function openLayer(
 type Inner = { layer: Layer; name: string };
 
 /** The layer's format, or the layer inside it. */
-async function identify(layer: Layer, name: string, options: OpenOptions): Promise<Format | Inner | undefined> {
+export async function identify(
+  layer: Layer,
+  name: string,
+  options: Pick<OpenOptions, 'sample'>,
+): Promise<Format | Inner | undefined> {
   const { settings, size } = layer.file;
   const start = await layer.peek();
   const signature = signatureOf(start);

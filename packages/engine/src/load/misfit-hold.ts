@@ -28,14 +28,18 @@ function ambiguityOf(check: Check, value: string): ({ doubt: string } & Pick<Hol
   if (mark && isDate(check) && !reading?.order) {
     const [dayFirst, monthFirst] = [`dd${mark}MM${mark}yyyy`, `MM${mark}dd${mark}yyyy`];
     const remedy = `Set dateFormat to ${dayFirst} or ${monthFirst}.`;
-    return { doubt: 'could be day-first or month-first', remedy, setting: { name: 'dateFormat', value: dayFirst } };
+    return {
+      doubt: 'could be day-first or month-first',
+      remedy,
+      setting: { name: 'dateFormat', value: dayFirst, others: [monthFirst] },
+    };
   }
   const [, lone] = LONE_MARK.exec(value) ?? [];
   if (!lone || !reading || reading.mark || isDate(check) || !has(found, 'loneDot', 'loneComma')) return undefined;
   return {
     doubt: 'could have a decimal mark or a thousands mark',
     remedy: 'Set decimalMark to "." or ",".',
-    setting: { name: 'decimalMark', value: `"${lone}"` },
+    setting: { name: 'decimalMark', value: lone, others: [lone === '.' ? ',' : '.'] },
   };
 }
 

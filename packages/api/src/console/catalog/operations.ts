@@ -1,1 +1,31 @@
-export const catalogOperations = {};
+import { splitName } from '#core/catalog/table-names.ts';
+import { deleteTable } from '../../glue/catalog/tables.ts';
+import { editTable, listSettingNames, readTableSettings } from './alter.ts';
+import { browseCatalog, describeTable, listPartitions, listTableFiles } from './browse.ts';
+import { addDatabase, addTable } from './create.ts';
+import { traceLineage } from './lineage.ts';
+import { profileColumns } from './profile.ts';
+import { sampleRows } from './sample-rows.ts';
+import { TableInput, tableOperation } from './table-operation.ts';
+import { compareTableVersions, listTableVersions } from './versions.ts';
+
+export const catalogOperations = {
+  browseCatalog,
+  describeTable,
+  profileColumns,
+  sampleRows,
+  listPartitions,
+  listTableFiles,
+  listTableVersions,
+  compareTableVersions,
+  traceLineage,
+  readTableSettings,
+  listSettingNames,
+  editTable,
+  addDatabase,
+  addTable,
+  deleteTable: tableOperation(TableInput, (table, _, context) => {
+    const { database, name } = splitName(table.name);
+    return deleteTable(context, database, name);
+  }),
+};

@@ -1,5 +1,39 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Hono } from 'hono';
+import { inWorkspace } from '#core/crawler/input-files.ts';
+import type { Objects } from '#core/ports/objects.ts';
 import type { Context } from '../../context.ts';
+import { conflict } from '../../protocol/errors.ts';
+import { checkLandingKey } from './landing-key.ts';
 
-/** Mounted at `console/api/upload`, with no limit on the body. */
-export const uploadRoutes = (_context: Context) => new Hono();
+/** `PUT ?key=…` stores the body as a file. To overwrite one, `replaces` must be the version that the user agreed to lose. */
+export function uploadRoutes({ lake: { objects } }: Context): Hono {
+  const storing = new Set<string>();
+  return new Hono().put('/', async (call) => {
+    const { key = '', replaces } = call.req.query();
+    checkLandingKey(key);
+    // The body goes to scratch space first, so an upload that breaks off leaves nothing in the lake.
+    await inWorkspace(objects, async (workspace) => {
+      const path = join(workspace.dir, 'upload');
+      await writeFile(path, call.req.raw.body ?? '');
+      if (storing.has(key)) throw arrivedMeanwhile(key);
+      storing.add(key);
+      try {
+        await checkUnchanged(objects, key, replaces);
+        await workspace.store(path, key);
+      } finally {
+        storing.delete(key);
+      }
+    });
+    return call.body(null, 204);
+  });
+}
+
+async function checkUnchanged(objects: Objects, key: string, version: string | undefined): Promise<void> {
+  const present = await objects.stat(key);
+  if (present && present.version !== version) throw arrivedMeanwhile(key);
+}
+
+const arrivedMeanwhile = (key: string) =>
+  conflict(`Another file arrived at ${key} meanwhile, and was kept. Upload yours again to replace it.`);

@@ -21,7 +21,7 @@ export class Layer implements Content {
     readonly packed: boolean,
   ) {}
 
-  static of(file: InputFile, options: OpenOptions): Layer {
+  static of(file: InputFile, options: Pick<OpenOptions, 'sample' | 'workDir'>): Layer {
     if (file.size <= SMALL_FILE_BYTES)
       return new Layer(file, () => readRanges(file, file.size), options.workDir, false);
     const source = options.sample ? () => readRanges(file, CHUNK_BYTES) : () => readFromDisk(file);

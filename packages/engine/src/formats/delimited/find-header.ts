@@ -63,7 +63,7 @@ export function countHeaderRows(under: Row[], settings: ReadSettings): number {
     line: second.line,
     cause: 'the row under the header seems to give units rather than values',
     remedy: 'Set `headerRows` to 2 to skip it, or to 1 to load it.',
-    setting: { name: 'headerRows', value: '2' },
+    setting: { name: 'headerRows', value: '2', others: ['1'] },
   });
 }
 
@@ -81,6 +81,6 @@ export function decideFirstRow(first: Row, body: Row[], settings: ReadSettings):
     line: first.line,
     cause: 'the first row has both names and values, so it may be a header or data',
     remedy: 'Set `header` to true or false.',
-    setting: { name: 'header', value: 'true' },
+    setting: { name: 'header', value: 'true', others: ['false'] },
   });
 }

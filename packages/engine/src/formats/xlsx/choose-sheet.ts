@@ -44,10 +44,16 @@ async function lookInto(sheet: Sheet, workbook: Workbook): Promise<'nothing' | '
   return isTable() ? 'table' : rows > 0 ? 'text' : 'nothing';
 }
 
+const SHEETS_OFFERED = 4;
+
 const needsSheet = (cause: string, sheets: Sheet[]) =>
   new HeldError({
     kind: 'ambiguous',
     cause,
     remedy: 'Set `sheet` to the one to read. To load several, put the workbook in one table for each.',
-    setting: { name: 'sheet', value: sheets[0]?.name ?? '' },
+    setting: {
+      name: 'sheet',
+      value: sheets[0]?.name ?? '',
+      others: sheets.slice(1, SHEETS_OFFERED).map(({ name }) => name),
+    },
   });

@@ -80,7 +80,7 @@ export async function rowTagNeeded(content: Content, cause: string): Promise<Hel
     kind: 'ambiguous',
     cause,
     remedy: `Set rowTag to the element that holds one row, such as ${candidates.join(', ') || likeliest}.`,
-    setting: { name: 'rowTag', value: likeliest },
+    setting: { name: 'rowTag', value: likeliest, others: candidates.slice(1) },
   });
 }
 

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { noSettings } from '#core/catalog/change-settings.ts';
+import { findSourceTable } from '#core/catalog/find-table.ts';
+import { tableSettings } from '#core/catalog/tables.ts';
+import { alterTable } from '#core/commands/alter-table.ts';
+import { digest } from '#core/ids.ts';
+import { parseAssignments } from '#core/settings/parse-assignments.ts';
+import { effectiveSettings, isMapping, type SettingLayers, TableSettings } from '#core/settings/table-settings.ts';
+import { conflict } from '../../protocol/errors.ts';
+import { operation } from '../operation.ts';
+import { changeAndLoad } from './change-and-load.ts';
+import { TableInput } from './table-operation.ts';
+
+/** Columns' names, types and comments are edited through settings, so this changes with any edit to them. */
+const revisionOf = (layers: SettingLayers): string => digest(JSON.stringify(layers));
+
+/** Each entry of a mapping is a setting by itself, named as `--unset` takes it. */
+const entriesOf = (settings: TableSettings): [name: string, value: unknown][] =>
+  Object.entries(settings).flatMap(([name, value]) =>
+    isMapping(value) && Object.keys(value).length > 0
+      ? Object.entries(value).map(([entry, inner]): [string, unknown] => [`${name}.${entry}`, inner])
+      : [[name, value]],
+  );
+
+export const readTableSettings = operation(TableInput, async ({ table }, { lake }) => {
+  const source = await findSourceTable(lake, table);
+  const layers = (await lake.store.value(tableSettings.at(source))) ?? noSettings(source);
+  const [edited, declared] = [new Map(entriesOf(layers.edited)), new Map(entriesOf(layers.declared))];
+  return {
+    revision: revisionOf(layers),
+    settings: entriesOf(effectiveSettings(layers)).map(([name, value]) => ({
+      name,
+      value: typeof value === 'string' ? value : JSON.stringify(value),
+      from: edited.has(name) ? 'An edit' : declared.has(name) ? 'mastic.yaml' : 'The registry schema',
+      removable: edited.has(name),
+    })),
+  };
+});
+
+export const listSettingNames = operation(z.object({}), async () => Object.keys(TableSettings.shape).sort());
+
+const pairs = z.array(z.tuple([z.string(), z.string()])).default([]);
+const names = z.array(z.string()).default([]);
+
+/** As `mastic alter`, on condition that the settings are still those of `revision`. */
+export const editTable = operation(
+  TableInput.extend({
+    revision: z.string(),
+    set: pairs,
+    unset: names,
+    types: pairs,
+    renames: pairs,
+    comments: pairs,
+    drops: names,
+  }),
+  async ({ table, revision, set, ...edits }, context) => {
+    const source = await findSourceTable(context.lake, table);
+    const alteration = { ...edits, set: await parseAssignments(set.map(([name, value]) => `${name}=${value}`)) };
+    const checkRevision = (layers: SettingLayers) => {
+      if (revisionOf(layers) === revision) return;
+      throw conflict(
+        `${table} was changed by someone else meanwhile, so nothing was saved. Look at it again, and repeat your change.`,
+      );
+    };
+    await changeAndLoad(context, source, () => alterTable(context.lake, source, alteration, checkRevision));
+  },
+);

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { TableDescription } from '#core/catalog/describe-table.ts';
+import { splitName } from '#core/catalog/table-names.ts';
+import { reasonToKeep } from '#core/commands/delete-table.ts';
+import { describeAnyTable, listDatabases, searchTable, visibleTables } from '#core/commands/list-tables.ts';
+import { listExternalFiles } from '#core/external/describe-external.ts';
+import { ident } from '../../glue/studio/sql-text.ts';
+import { operation } from '../operation.ts';
+import { PageInput, pageAmong } from './page-among.ts';
+import { TableInput, tableOperation } from './table-operation.ts';
+
+/** Up to this size a profile is quick and costs next to nothing, so the page does not wait to be asked for one. */
+const SMALL_TABLE_BYTES = 32e6;
+
+export function sqlNameOf(table: string): string {
+  const { database, name } = splitName(table);
+  return `${ident(database)}.${ident(name)}`;
+}
+
+const summaryOf = ({
+  columns,
+  partitions,
+  fileList,
+  settings,
+  partitionKeys,
+  partitionTypes,
+  ...rest
+}: TableDescription) => ({
+  ...rest,
+  columnCount: columns.length + partitionKeys.length,
+  partitionCount: partitions.length,
+  sensitive: columns.some(({ sensitive }) => sensitive),
+});
+
+export const browseCatalog = operation(
+  z.object({ database: z.string().default(''), search: z.string().default('') }),
+  async ({ database, search }, { lake }) => {
+    const visible = await visibleTables(lake);
+    const tables = visible.flatMap((table) => {
+      const matches = search.trim() ? searchTable(table, search.trim()) : [];
+      return matches && (!database || table.database === database) ? [{ ...summaryOf(table), matches }] : [];
+    });
+    return { databases: await listDatabases(lake, visible), tables };
+  },
+);
+
+type ColumnRow = TableDescription['columns'][number] & { isPartitionKey?: boolean };
+
+export const columnsOf = ({ columns, partitionKeys, partitionTypes }: TableDescription): ColumnRow[] => [
+  ...columns,
+  ...partitionKeys.map((name, n) => ({
+    name,
+    type: partitionTypes[n] ?? 'string',
+    why: "A partition key, kept in the folders' names.",
+    isPartitionKey: true,
+  })),
+];
+
+export const describeTable = tableOperation(TableInput, async (table, _, { lake }) => {
+  const described = await describeAnyTable(lake, table);
+  return {
+    ...summaryOf(described),
+    kind: table.kind,
+    /** The crawled table that has its settings, if it is one or is loaded from one. */
+    source: table.kind === 'source' ? table.name : table.kind === 'target' ? table.source : undefined,
+    columns: columnsOf(described),
+    masked: described.settings.mask !== undefined,
+    isSmall: (described.bytes ?? Infinity) <= SMALL_TABLE_BYTES,
+    deletable: !(await reasonToKeep(lake, table)),
+    query: `select *\nfrom ${sqlNameOf(table.name)}\nlimit 100`,
+  };
+});
+
+const TablePage = TableInput.extend(PageInput.shape);
+
+export const listPartitions = tableOperation(TablePage, async (table, input, { lake }) =>
+  pageAmong((await describeAnyTable(lake, table)).partitions, input, ({ path }) => path),
+);
+
+export const listTableFiles = tableOperation(TablePage, async (table, input, { lake }) => {
+  const files =
+    table.kind === 'external' ? await listExternalFiles(lake, table) : (await describeAnyTable(lake, table)).fileList;
+  return pageAmong(files, input, ({ key, state }) => `${key} ${state}`);
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { collect } from '#core/collections.ts';
+import { describeAnyTable } from '#core/commands/list-tables.ts';
+import { resultLines } from '#core/query/result-lines.ts';
+import { parseTypeName } from '#core/schema/parse-type.ts';
+import { notFound } from '../../protocol/errors.ts';
+import { columnsOf, sqlNameOf } from './browse.ts';
+import { type ColumnProfile, profileSql } from './profile-sql.ts';
+import { TableInput, tableOperation } from './table-operation.ts';
+
+const MOST_COLUMNS = 50;
+
+/** Counts over every row, for a page of columns, in their order. It is a query, so it sees only what a query may. */
+export const profileColumns = tableOperation(
+  TableInput.extend({ columns: z.array(z.string()).min(1).max(MOST_COLUMNS) }),
+  async (table, { columns }, { lake, runtime, signal }) => {
+    const types = new Map(columnsOf(await describeAnyTable(lake, table)).map(({ name, type }) => [name, type]));
+    const fields = columns.map((name) => {
+      const type = types.get(name);
+      if (type === undefined) throw notFound(`Column ${name} of ${table.name}`);
+      return { name, type: parseTypeName(type) };
+    });
+    const result = await runtime.workers.query(profileSql(sqlNameOf(table.name), fields), { signal });
+    try {
+      return (await collect(resultLines(lake.objects, result))).map((line): ColumnProfile => JSON.parse(line)[0]);
+    } finally {
+      await lake.objects.delete([result.key]);
+    }
+  },
+);

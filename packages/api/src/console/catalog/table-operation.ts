@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { type Table, tables } from '#core/catalog/tables.ts';
+import { notFound } from '../../protocol/errors.ts';
+import { type CallContext, operation } from '../operation.ts';
+
+export const TableInput = z.object({ table: z.string().min(1).max(600) });
+
+/** An operation on the table whose full name is in the input. */
+export const tableOperation = <Schema extends z.ZodType<{ table: string }>, Output>(
+  schema: Schema,
+  answer: (table: Table, input: z.output<Schema>, context: CallContext) => Promise<Output>,
+) =>
+  operation(schema, async (input, context) => {
+    const table = await context.lake.store.value(tables.at(input.table));
+    if (!table) throw notFound(`Table ${input.table}`);
+    return answer(table, input, context);
+  });

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { changesBetween } from '#core/catalog/compare-versions.ts';
+import { listVersions } from '#core/catalog/describe-table.ts';
+import { type ExternalTable, manifestOf, type Table, type TableVersion, versionsOf } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { archiveOf } from '#core/external/external-tables.ts';
+import { externalVersion } from '#core/external/read-external.ts';
+import type { Lake } from '#core/lake.ts';
+import { notFound } from '../../protocol/errors.ts';
+import { TableInput, tableOperation } from './table-operation.ts';
+
+type Entry = Pick<TableVersion, 'version' | 'createdAt' | 'changes' | 'runId'>;
+
+/** Newest first. */
+export const listTableVersions = tableOperation(TableInput, async (table, _, { lake }) => {
+  const history: Entry[] =
+    table.kind === 'external' ? await externalHistory(lake, table) : await listVersions(lake, table);
+  return history.map(({ version, createdAt, changes, runId }) => ({ version, createdAt, changes, runId })).reverse();
+});
+
+async function externalHistory({ store }: Lake, table: ExternalTable): Promise<Entry[]> {
+  const states = [...(await collect(store.scan(archiveOf(table)))), table];
+  return states.map(({ version, updatedAt }) => ({
+    version,
+    createdAt: updatedAt,
+    changes: ['Defined through the Glue API.'],
+  }));
+}
+
+export const compareTableVersions = tableOperation(
+  TableInput.extend({ from: z.int().min(0), to: z.int().min(0) }),
+  async (table, { from, to }, { lake }) =>
+    changesBetween(await readVersion(lake, table, from), await readVersion(lake, table, to)),
+);
+
+async function readVersion({ store }: Lake, table: Table, number: number): Promise<TableVersion> {
+  if (table.kind === 'external') {
+    const state = number === table.version ? table : await store.value(archiveOf(table).at(number));
+    if (state) return externalVersion(state);
+  } else {
+    const version = await store.value(versionsOf(manifestOf(table)).at(number));
+    if (version) return version;
+  }
+  throw notFound(`Version ${number} of ${table.name}`);
+}

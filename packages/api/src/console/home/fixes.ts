@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { HeldFile } from '#core/catalog/files.ts';
+import { type SettingFix, settingFixes } from '#core/catalog/setting-fixes.ts';
+import { readSource } from '#core/catalog/source.ts';
+import { unique } from '#core/collections.ts';
+import { alterTable } from '#core/commands/alter-table.ts';
+import { runDownstream } from '#core/commands/downstream.ts';
+import { acceptFile, forgetFile, type KnownFile } from '#core/commands/overrule-file.ts';
+import { count } from '#core/count.ts';
+import type { Lake } from '#core/lake.ts';
+import type { HoldKind } from '#core/schema/hold.ts';
+import { checkSettings, parseAssignments } from '#core/settings/parse-assignments.ts';
+import type { Backend } from '../../context.ts';
+import { changeAndLoad } from '../catalog/change-and-load.ts';
+
+export const Fix = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('setting'), name: z.string(), value: z.string(), scope: z.enum(['file', 'table']) }),
+  z.object({ kind: z.literal('accept') }),
+  z.object({ kind: z.literal('forget') }),
+]);
+export type Fix = z.infer<typeof Fix>;
+
+export interface Offer {
+  fix: Fix;
+  label: string;
+  /** Given when the user should be asked first. */
+  warning?: string;
+}
+
+const ACCEPTING: Partial<Record<HoldKind, string>> = {
+  malformed: 'Its good rows are loaded, and the broken ones are set aside as rejects.',
+  type: 'The column gets a type that fits, such as string. If its type is pinned, such rows are set aside as rejects.',
+  columns: 'It is loaded with the columns it has, and the table gains those that are new.',
+  duplicate: 'The table will have these rows twice.',
+  empty: 'The rows that were loaded from it before are removed.',
+  recreated: 'Its rows replace those of the deleted file.',
+};
+
+const FORGETTING =
+  'Any rows from an earlier version of it leave every table. The file itself stays, and is not loaded until it changes.';
+
+/** What can be done about a hold, the likeliest first. */
+export function offersFor({ hold }: HeldFile): Offer[] {
+  const settings = settingFixes(hold);
+  const isPerFile = settings.some(({ scope }) => scope === 'file');
+  const accepting = ACCEPTING[hold.kind] ?? 'It is loaded in spite of the hold.';
+  return [
+    ...settings.map((setting) => settingOffer(setting, isPerFile)),
+    ...(hold.acceptable ? [{ fix: { kind: 'accept' }, label: 'Accept', warning: accepting } as const] : []),
+    { fix: { kind: 'forget' }, label: 'Forget', warning: FORGETTING },
+  ];
+}
+
+function settingOffer(setting: SettingFix, isPerFile: boolean): Offer {
+  const { name, value, scope } = setting;
+  const fix = { kind: 'setting', ...setting } as const;
+  const shown = /^\W$/.test(value) ? `"${value}"` : value;
+  const label =
+    name === 'maxRejectedRows' ? `Allow ${count(Number(value), 'rejected row')}` : `Set ${name} to ${shown}`;
+  if (!isPerFile) return { fix, label };
+  if (scope === 'file') return { fix, label: `${label} for this file` };
+  return {
+    fix,
+    label: `${label} for the table`,
+    warning: 'It applies to every file of the table, loaded or yet to come.',
+  };
+}
+
+export async function applyFix(backend: Backend, file: KnownFile, fix: Fix): Promise<void> {
+  const { lake } = backend;
+  const waiting = await changeAndLoad(backend, file.table, () => {
+    if (fix.kind === 'setting') return applySetting(lake, file, fix);
+    return fix.kind === 'accept' ? acceptFile(lake, [file]) : forgetFile(lake, [file], { purge: false });
+  });
+  if (fix.kind === 'forget') await runDownstream(lake, [file.table], 'forget', waiting);
+}
+
+async function applySetting(lake: Lake, { table, record }: KnownFile, { name, value, scope }: SettingFix) {
+  const set = await parseAssignments([`${name}=${value}`]);
+  // Dropping one more column must not bring the others back.
+  if (set.dropColumns)
+    set.dropColumns = unique([...((await readSource(lake, table)).settings.dropColumns ?? []), ...set.dropColumns]);
+  await alterTable(lake, table, { set: scope === 'file' ? checkSettings({ files: { [record.key]: set } }) : set });
+}

@@ -1,0 +1,47 @@
+import { z } from 'zod';
+import { fileSlot, type HeldFile, heldSlot, isPending, stateOfFile } from '#core/catalog/files.ts';
+import { heldFiles } from '#core/catalog/held-files.ts';
+import { readSource } from '#core/catalog/source.ts';
+import { unique } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import type { Lake } from '#core/lake.ts';
+import { concealHold } from '#core/sensitive/conceal.ts';
+import { conflict } from '../../protocol/errors.ts';
+import { PageInput, pageAmong } from '../catalog/page-among.ts';
+import { operation } from '../operation.ts';
+import { applyFix, Fix, offersFor } from './fixes.ts';
+
+/** `runId` tells one hold of a file from the next. */
+const HoldInput = z.object({ table: z.string().min(1), key: z.string(), runId: z.string() });
+
+export const listHeldFiles = operation(PageInput, async (input, { lake }) => {
+  const page = pageAmong(await heldFiles(lake), input, ({ key, hold }) => `${key} ${hold.kind}`, 5);
+  return { ...page, items: await concurrently(page.items, (file) => present(lake, file)) };
+});
+
+async function present(lake: Lake, stored: HeldFile) {
+  const { mask } = (await readSource(lake, stored.table)).settings;
+  // A hold from before the mask quotes raw cells until a run has tried the file again.
+  const file = mask ? { ...stored, hold: concealHold(mask, stored.hold) } : stored;
+  return { ...file, masked: mask !== undefined, offers: offersFor(file) };
+}
+
+/** The line at fault, below the file's first. After an encoding fault they are read as the fix would read them. */
+export const quoteHeldFile = operation(HoldInput, async ({ table, key }, { lake, runtime }) => {
+  const hold = (await lake.store.value(heldSlot(table, key)))?.hold;
+  const encoding = hold?.setting?.name === 'encoding' ? hold.setting.value : undefined;
+  const lines = hold?.line
+    ? await runtime.workers.excerpt({ table, key, lines: unique([1, hold.line]), encoding })
+    : [];
+  return { lines, encoding };
+});
+
+/** Answers with the file's state once it has been tried again. */
+export const fixHeldFile = operation(HoldInput.extend({ fix: Fix }), async ({ table, key, runId, fix }, context) => {
+  const { store } = context.lake;
+  const [held, record] = await Promise.all([store.value(heldSlot(table, key)), store.value(fileSlot(table, key))]);
+  if (held?.runId !== runId || !record || isPending(record))
+    throw conflict(`${key} has changed or been tried again meanwhile, so nothing was done. Look at it again.`);
+  await applyFix(context, { table, record }, fix);
+  return stateOfFile((await store.require(fileSlot(table, key))).value);
+});

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { groupBy } from '#core/collections.ts';
+import { type Copy, copiesOfFolder, copyOfFile, landingName, planLanding } from '#core/commands/plan-landing.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { isIgnored } from '#core/crawler/file-names.ts';
+import { INTERNAL } from '#core/layout.ts';
+import { operation } from '../operation.ts';
+import { checkLandingKey } from './landing-key.ts';
+
+/** `paths` start with the name of the file or folder that the user chose. Each file says what lies at its key now. */
+export const planUpload = operation(
+  z.object({ paths: z.array(z.string()).min(1, 'there are no files to upload'), table: z.string().default('') }),
+  async ({ paths, table }, { lake }) => {
+    const name = table.trim() ? landingName(table) : undefined;
+    const chosen = groupBy(paths, (path) => path.split('/')[0] ?? '');
+    const copies = [...chosen].flatMap(([top, inside]) => copiesOf(top, inside, name));
+    const files = await planLanding(lake, copies);
+    for (const { key } of files) checkLandingKey(key);
+    return concurrently(files, async (file) => ({ ...file, existing: await lake.objects.stat(file.key) }));
+  },
+);
+
+function copiesOf(name: string, paths: string[], table: string | undefined): Copy[] {
+  if (paths.includes(name)) return paths.map((path) => copyOfFile(path, name, table));
+  const lakes = new Set(paths.flatMap((path) => lakeHolding(path) ?? []));
+  const files = paths
+    .filter((path) => ![...lakes].some((folder) => path.startsWith(folder)))
+    .map((path) => ({ path, parts: path.split('/').slice(1) }))
+    .filter(({ parts }) => !parts.some(isIgnored));
+  return copiesOfFolder({ path: name, name, files }, table);
+}
+
+/** The folder of the lake that keeps this file for itself. As for `ingest`, a lake among the files is passed over. */
+function lakeHolding(path: string): string | undefined {
+  const at = path.indexOf(`/${INTERNAL}/`);
+  return at < 0 ? undefined : path.slice(0, at + 1);
+}

@@ -1,0 +1,33 @@
+import { inputFile, inWorkspace, readUnchanged } from '../crawler/input-files.ts';
+import type { Lake } from '../lake.ts';
+import type { Engine, ExcerptLine } from '../ports/engine.ts';
+import { fileSlot } from './files.ts';
+import { fileReadSettings, readSource } from './source.ts';
+
+export interface FileLines {
+  table: string;
+  key: string;
+  lines: number[];
+  /** In place of the file's own setting. */
+  encoding?: string;
+}
+
+/**
+ * Some lines of a crawled file, as they are written. There are none if the file has changed since it was crawled, or
+ * if its table has a mask: a raw line has no columns to tell which of its parts are to be masked.
+ */
+export async function excerptFile(lake: Lake, engine: Engine, request: FileLines): Promise<ExcerptLine[]> {
+  const { objects, store } = lake;
+  const { key, lines, encoding } = request;
+  const { table, settings } = await readSource(lake, request.table);
+  const object = (await store.value(fileSlot(table.name, key)))?.object;
+  if (!object || settings.mask) return [];
+  const reading = { ...fileReadSettings(table.rules, settings, key), ...(encoding && { encoding }) };
+  const toRead = { object, settings: reading, accepted: false };
+  const outcome = await inWorkspace(objects, (workspace) =>
+    readUnchanged(objects, workspace, [toRead], () =>
+      engine.excerpt({ file: inputFile(objects, workspace, toRead), lines, workDir: workspace.dir }),
+    ),
+  );
+  return outcome.kind === 'read' ? outcome.result : [];
+}
