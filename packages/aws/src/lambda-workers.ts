@@ -5,6 +5,7 @@ import { randomId } from '#core/ids.ts';
 import { RESULTS_FOLDER } from '#core/layout.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { Workers } from '#core/ports/workers.ts';
+import { markingStop } from '#core/query/stop-marker.ts';
 import { writeDocument } from '#core/store/documents.ts';
 import { type Caller, clientSettings, rethrowExplained } from './client.ts';
 import { describeLambdaFailure } from './failure-reasons.ts';
@@ -37,7 +38,8 @@ export function createLambdaWorkers(stage: string, objects: Objects): Workers {
     async crawl(hints) {
       for (const chunk of chunks(hints, HINTS_PER_CALL)) await invoke('crawler', { hints: chunk });
     },
-    query: (sql, options) => invoke('query', { sql, database: options?.database }),
+    query: (sql, { database, signal } = {}) =>
+      markingStop(objects, signal, (stopKey) => invoke('query', { sql, database, stopKey })),
     evaluate: (evaluate) => invoke('query', { evaluate }),
     recommend: (recommend) => invoke('query', { recommend }),
     excerpt: (excerpt) => invoke('query', { excerpt }),

@@ -10,6 +10,7 @@ import {
   runRecommendation,
 } from '#core/quality/table-work.ts';
 import { runQuery } from '#core/query/run-query.ts';
+import { heedingStop } from '#core/query/stop-marker.ts';
 import { withSecrets } from '#core/sensitive/with-secrets.ts';
 import { readDocument } from '#core/store/documents.ts';
 import { createEngine } from '#engine/engine.ts';
@@ -29,13 +30,20 @@ export interface PreviewCall {
 export interface QueryCall {
   sql: string;
   database?: string;
+  stopKey?: string;
 }
 
 export const transform = (shard: ShardRef, invocation: Invocation) =>
   runStep(shard.run, invocation, (lake) => transformShard(lake, engine, shard, invocation.timeLeftMs, { maxBytes }));
 
-export const query = ({ sql, database }: QueryCall, { lake, telemetry }: Invocation) =>
-  answer(() => runQuery(lake, readerOf(lake), sql, { database, maxBytes }), telemetry);
+export const query = ({ sql, database, stopKey }: QueryCall, { lake, telemetry }: Invocation) =>
+  answer(
+    () =>
+      heedingStop(lake.objects, stopKey, (signal) =>
+        runQuery(lake, readerOf(lake), sql, { database, signal, maxBytes }),
+      ),
+    telemetry,
+  );
 
 export const evaluate = (request: EvaluateRequest, { lake, telemetry }: Invocation) =>
   answer(() => runEvaluation(lake, readerOf(lake), request, maxBytes), telemetry);

@@ -1,1 +1,57 @@
-export const notebookOperations = {};
+import { z } from 'zod';
+import { operation } from '../operation.ts';
+import {
+  deleteNotebook,
+  findNotebook,
+  listNotebooks,
+  NotebookContent,
+  NotebookId,
+  Sql,
+  saveNotebook,
+} from './notebooks.ts';
+import { findKeptResult, firstRows, keepResult, releaseResult } from './results.ts';
+import { listSqlColumns, listSqlTables } from './sql-names.ts';
+
+const Version = z.int().min(0);
+const OfResult = z.object({ result: z.string() });
+
+export const notebookOperations = {
+  listNotebooks: operation(z.object({}), (_, { lake }) => listNotebooks(lake)),
+
+  readNotebook: operation(z.object({ id: NotebookId }), ({ id }, { lake }) => findNotebook(lake, id)),
+
+  saveNotebook: operation(
+    z.object({ id: NotebookId, basedOn: Version, content: NotebookContent }),
+    ({ id, basedOn, content }, { lake }) => saveNotebook(lake, id, basedOn, content),
+  ),
+
+  deleteNotebook: operation(z.object({ id: NotebookId, version: Version }), ({ id, version }, { lake }) =>
+    deleteNotebook(lake, id, version),
+  ),
+
+  /** To cancel it, the browser gives up the request. */
+  runSql: operation(z.object({ sql: Sql }), async ({ sql }, context) => {
+    const { lake, runtime, signal } = context;
+    const started = Date.now();
+    const result = await runtime.workers.query(sql, { signal });
+    const id = keepResult(context, result);
+    return {
+      id,
+      columns: result.columns,
+      rows: await firstRows(lake.objects, result),
+      totalRows: result.rows,
+      bytesScanned: result.bytesScanned,
+      tookMs: Date.now() - started,
+      notes: result.notes,
+    };
+  }),
+
+  /** Asked before a download, as a browser shows no reason for one that fails. */
+  checkSqlResult: operation(OfResult, async ({ result }) => ({ rows: findKeptResult(result).rows })),
+
+  releaseSqlResult: operation(OfResult, async ({ result }) => releaseResult(result)),
+
+  listSqlTables: operation(z.object({}), (_, { lake }) => listSqlTables(lake)),
+
+  listSqlColumns: operation(z.object({ table: z.string() }), ({ table }, { lake }) => listSqlColumns(lake, table)),
+};

@@ -1,1 +1,67 @@
-export const runsOperations = {};
+import { z } from 'zod';
+import { MasticError } from '#core/errors.ts';
+import { now } from '#core/ids.ts';
+import { filesOfRun, logLinesOf, targetName } from '#core/jobs/describe-run.ts';
+import { storedJobs } from '#core/jobs/graph/stored-job.ts';
+import { runProgress } from '#core/jobs/run-progress.ts';
+import { findRun, type Run } from '#core/jobs/runs.ts';
+import { stopRun } from '#core/jobs/stop-run.ts';
+import type { Lake } from '#core/lake.ts';
+import { notFound } from '../../protocol/errors.ts';
+import { operation } from '../operation.ts';
+import { bookmarkOperations } from './bookmarks.ts';
+import { listRuns, RunFilter, RunId, summaryOf } from './list-runs.ts';
+import { canRunAgain, retryRun } from './retry-run.ts';
+import { graphOf } from './run-graph.ts';
+import { timelineOf } from './run-timeline.ts';
+
+const OfRun = z.object({ id: RunId });
+
+async function requireRun(lake: Lake, id: string): Promise<Run> {
+  const run = await findRun(lake, id);
+  if (!run) throw notFound(`Run ${id}`);
+  return run;
+}
+
+export const runsOperations = {
+  ...bookmarkOperations,
+
+  listRuns: operation(RunFilter, (filter, { lake }) => listRuns(lake, filter)),
+
+  describeRun: operation(OfRun, async ({ id }, { lake }) => {
+    const run = await requireRun(lake, id);
+    const job = await lake.store.value(storedJobs.at(run.job));
+    const { error, notes, attempts = 1, usage, nodes, request } = run;
+    return {
+      ...summaryOf(run),
+      error,
+      notes,
+      attempts,
+      usage,
+      nodes,
+      arguments: Object.entries(request?.arguments ?? {}),
+      full: request?.full === true,
+      /** False for a built-in job, and for one that has been deleted. */
+      isJobDefined: job !== undefined,
+      canRunAgain: canRunAgain(run),
+      timeline: timelineOf(run, await runProgress(lake, run), now()),
+      graph: graphOf(run, job),
+      targets: run.targets.map((target) => {
+        const name = targetName(target);
+        return { name, isTable: name === target.table, rowsAdded: target.rowsAdded, rowsRemoved: target.rowsRemoved };
+      }),
+    };
+  }),
+
+  readRunLog: operation(OfRun, async ({ id }, { lake }) => logLinesOf(lake, await requireRun(lake, id))),
+
+  listRunFiles: operation(OfRun, async ({ id }, { lake }) => filesOfRun(lake, await requireRun(lake, id))),
+
+  stopRun: operation(OfRun, async ({ id }, { lake }) => {
+    if (!(await stopRun(lake, id))) throw new MasticError(`Run ${id} has ended, or has committed already.`);
+  }),
+
+  retryRun: operation(OfRun, async ({ id }, context) => ({
+    id: await retryRun(context, await requireRun(context.lake, id)),
+  })),
+};

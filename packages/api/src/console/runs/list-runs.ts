@@ -1,0 +1,63 @@
+import { z } from 'zod';
+import { sum } from '#core/collections.ts';
+import { estimatedCost } from '#core/jobs/cost.ts';
+import { isLoadJob, type Run, runs, tableOfJob } from '#core/jobs/runs.ts';
+import type { Lake } from '#core/lake.ts';
+
+/** A filter that few runs pass would otherwise read the whole history at every refresh. */
+const MOST_SEARCHED = 5000;
+
+export const RunId = z.string().regex(/^[\w-]{1,40}$/, 'it is not the id of a run');
+
+export const RunFilter = z.object({
+  job: z.string().optional(),
+  /** Part of a run's id, or of its job's name. */
+  search: z.string().optional(),
+  state: z.string().optional(),
+  kind: z.string().optional(),
+  after: RunId.optional(),
+  limit: z.int().min(1).max(200),
+});
+type RunFilter = z.infer<typeof RunFilter>;
+
+export function summaryOf(run: Run) {
+  const { id, job, state, activity, startedAt, finishedAt, usage, targets } = run;
+  return {
+    id,
+    job,
+    /** Set for a built-in job: the table that it loads. */
+    table: isLoadJob(job) ? tableOfJob(job) : undefined,
+    state,
+    activity,
+    cause: run.request?.cause,
+    startedAt,
+    finishedAt,
+    tookMs: (finishedAt ? Date.parse(finishedAt) : Date.now()) - Date.parse(startedAt),
+    held: run.files.held,
+    rowsAdded: sum(targets, ({ rowsAdded }) => rowsAdded),
+    rowsRemoved: sum(targets, ({ rowsRemoved }) => rowsRemoved),
+    costUsd: usage && estimatedCost(usage),
+  };
+}
+export type RunSummary = ReturnType<typeof summaryOf>;
+
+const passes = (run: Run, { job, search = '', state, kind }: RunFilter): boolean =>
+  (job === undefined || run.job === job) &&
+  (!state || run.state === state) &&
+  (!kind || kind === (isLoadJob(run.job) ? 'load' : 'job')) &&
+  `${run.id} ${run.job}`.toLowerCase().includes(search.trim().toLowerCase());
+
+/** Newest first. `next` continues the list, and may come with a page that is not full. */
+export async function listRuns({ store }: Lake, filter: RunFilter): Promise<{ runs: RunSummary[]; next?: string }> {
+  const { job, search, state, kind, after, limit } = filter;
+  const most = job || search || state || kind ? MOST_SEARCHED : limit;
+  const found: RunSummary[] = [];
+  let [searched, last] = [0, after];
+  for await (const run of store.scan(runs, { descending: true, after, limit: most + 1 })) {
+    const isWanted = passes(run, filter);
+    if (++searched > most || (isWanted && found.length === limit)) return { runs: found, next: last };
+    if (isWanted) found.push(summaryOf(run));
+    last = run.id;
+  }
+  return { runs: found };
+}

@@ -1,0 +1,28 @@
+import { askForRun } from '#core/commands/await-run.ts';
+import { MasticError } from '#core/errors.ts';
+import { findJob } from '#core/jobs/graph/stored-job.ts';
+import { requestRun } from '#core/jobs/request-run.ts';
+import { isLoadJob, jobStates, type Run, tableOfJob } from '#core/jobs/runs.ts';
+import type { Context } from '../../context.ts';
+import { listPaths } from '../../glue/pipelines/prepare-run.ts';
+
+/** A load that succeeded has nothing left to do, and a commit is taken back only once. */
+export const canRunAgain = ({ job, state, finishedAt, request }: Run): boolean =>
+  finishedAt !== undefined && (state !== 'SUCCEEDED' || !(isLoadJob(job) || request?.undo));
+
+/** Asks for what this run was asked to do, of its job as it is now. Gives the new run's id. */
+export async function retryRun(context: Context, run: Run): Promise<string> {
+  const { lake } = context;
+  if (!canRunAgain(run)) throw new MasticError(`Run ${run.id} has not ended, or has nothing to do again.`);
+  if (isLoadJob(run.job)) return retryLoad(context, run);
+  await findJob(lake, run.job);
+  await listPaths(context, run.job);
+  return askForRun(lake, run.job, { ...run.request, cause: `a repeat of run ${run.id}` });
+}
+
+async function retryLoad({ lake }: Context, { job }: Run): Promise<string> {
+  const started = await requestRun(lake, job, { afterFailure: true });
+  const { lease, lastRun } = (await lake.store.require(jobStates.at(job))).value;
+  if (lastRun && (started || lease)) return lastRun;
+  throw new MasticError(`No file of ${tableOfJob(job)} is waiting to be loaded, so there is nothing to retry.`);
+}

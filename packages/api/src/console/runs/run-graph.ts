@@ -1,0 +1,50 @@
+import { groupBy, sum } from '#core/collections.ts';
+import { inputsOf } from '#core/graph/edges.ts';
+import { targetName } from '#core/jobs/describe-run.ts';
+import { labelOf, type StoredJob } from '#core/jobs/graph/stored-job.ts';
+import { isLoadJob, type NodeBooks, type Run, tableOfJob } from '#core/jobs/runs.ts';
+
+interface DrawnNode {
+  name: string;
+  /** Absent for a node that the job no longer has. */
+  kind?: string;
+  /** What a source reads, or a target writes. */
+  place?: string;
+  inputs: string[];
+}
+
+/** A run keeps its counts but not its graph, so they are drawn on the job as it is defined now. */
+export function graphOf(run: Run, job: StoredJob | undefined) {
+  const drawn = isLoadJob(run.job) ? loadNodes(run) : job ? jobNodes(job) : [];
+  const books = groupBy(run.nodes, ({ node }) => node);
+  const gone = [...books.keys()].filter((name) => !drawn.some((node) => node.name === name));
+  return [...drawn, ...gone.map((name): DrawnNode => ({ name, inputs: [] }))].map((node) => {
+    const stages = books.get(node.name);
+    return { ...node, counts: stages && totalsOf(stages) };
+  });
+}
+
+const totalsOf = (stages: NodeBooks[]) => ({
+  rowsIn: sum(stages, ({ rowsIn }) => rowsIn),
+  rowsOut: sum(stages, ({ rowsOut }) => rowsOut),
+  rejected: sum(stages, ({ rejected }) => rejected),
+});
+
+function loadNodes({ job, nodes, targets: [target] }: Run): DrawnNode[] {
+  const source = { name: 'source', kind: 'source', place: tableOfJob(job), inputs: [] };
+  if (!nodes.some(({ node }) => node === 'target')) return [source];
+  return [source, { name: 'target', kind: 'target', place: target && targetName(target), inputs: ['source'] }];
+}
+
+function jobNodes({ nodes, sources, targets }: StoredJob): DrawnNode[] {
+  const places = new Map([
+    ...sources.map(([name, { table, manifest }]) => [name, table ?? manifest] as const),
+    ...targets.map(([name, target]) => [name, labelOf(target)] as const),
+  ]);
+  return Object.entries(nodes).map(([name, node]) => ({
+    name,
+    kind: node.kind,
+    place: places.get(name),
+    inputs: inputsOf(node),
+  }));
+}
