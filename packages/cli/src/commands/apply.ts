@@ -1,8 +1,9 @@
 import { dirname, isAbsolute, join } from 'node:path';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { sourceTables } from '#core/catalog/tables.ts';
 import type { Definitions } from '#core/definitions/definitions.ts';
-import type { LoadedScript } from '#core/definitions/resolve-jobs.ts';
+import type { Preference } from '#core/definitions/reconcile-edits.ts';
+import type { LoadedScript } from '#core/definitions/scripts.ts';
 import { examples } from '../options.ts';
 import { readText } from '../read-text.ts';
 import { withSession } from '../session.ts';
@@ -20,31 +21,32 @@ export function addApply(program: Command): void {
     .description('make the lake match the definitions in mastic.yaml')
     .argument('[file]', 'the definitions', 'mastic.yaml')
     .option('--dry-run', 'check the file and show what would change')
+    .addOption(new Option('--prefer <side>', 'whose version counts, where the console has changed an entry').choices(['file', 'console']))
     .addHelpText('after', examples('mastic apply', 'mastic apply pipelines/prod.yaml --stage prod --dry-run'))
     .action(apply);
 }
 
-async function apply(path: string, { dryRun }: { dryRun?: boolean }, command: Command): Promise<void> {
+async function apply(path: string, { dryRun, prefer }: { dryRun?: boolean; prefer?: Preference }, command: Command): Promise<void> {
   const { parseDefinitions } = await import('#core/definitions/parse-definitions.ts');
   const file = parseDefinitions(path, await readText(path));
-  const { planDefinitions } = await import('#core/definitions/apply-definitions.ts');
+  const { planFile } = await import('#core/definitions/apply-file.ts');
   const scripts = await loadScripts(path, file.definitions);
   const ruleFiles = await readRuleFiles(path, file.definitions);
   const readSchemaFile = (name: string) => readText(beside(path, name));
   await withSession(command, 'writes', async (session) => {
-    const steps = await planDefinitions({ ...session, scripts, ruleFiles, readSchemaFile }, file);
+    const plan = await planFile({ ...session, scripts, ruleFiles, readSchemaFile }, file, prefer);
+    const { steps, notices } = plan;
     say(
+      ...notices,
       ...steps
         .filter(({ internal }) => !internal)
         .flatMap(({ action, what, notes = [] }) => [`${SIGNS[action]} ${what}`, ...notes.map((line) => `    ${line}`)]),
     );
     if (steps.length === 0) say('Nothing to change.');
     if (dryRun) return;
-    const { rememberFile } = await import('#core/definitions/beside-api.ts');
-    await rememberFile(session.lake, file, { scripts, ruleFiles });
-    if (steps.length === 0) return;
+    if (steps.length === 0) return plan.apply();
     await settle(session, async () => {
-      for (const step of steps) await step.apply();
+      await plan.apply();
       return { tables: (await sourceTables(session.lake)).map(({ name }) => name) };
     });
   });

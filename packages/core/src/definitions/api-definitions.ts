@@ -37,6 +37,3 @@ export async function refusalOfJob(lake: Lake, name: string): Promise<string | u
   const refusal = (await lake.store.value(apiDefinitions.at(titleOf({ kind: 'job', name }))))?.refusal;
   return refusal && `Job ${name} cannot run. ${refusal}`;
 }
-
-/** The file that was applied last, with its scripts and rule files read in. The API's changes are checked beside it. */
-export const appliedFile = shelf<Definitions>('definitions').at('file');

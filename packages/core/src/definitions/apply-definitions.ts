@@ -9,7 +9,8 @@ import { reviewMasking } from '../sensitive/review-jobs.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
 import { triggerSteps } from '../triggers/plan-triggers.ts';
-import { type ApiDefinition, allApiDefinitions } from './api-definitions.ts';
+import { blaming, withEditedScripts, withEdits } from './console-edits.ts';
+import { type Layers, readLayers } from './layers.ts';
 import { describingOnly, refusedJobs, withApiDefinitions } from './beside-api.ts';
 import { appliedBuckets } from './buckets.ts';
 import { checkJobs } from './check-jobs.ts';
@@ -17,39 +18,46 @@ import { crawlerSteps } from './crawler-steps.ts';
 import { jobSteps } from './job-steps.ts';
 import type { DefinitionFile } from './parse-definitions.ts';
 import { resolveBuckets, resolveCrawlers } from './resolve-crawlers.ts';
-import { type LoadedScript, resolveJobs } from './resolve-jobs.ts';
+import { resolveJobs } from './resolve-jobs.ts';
+import type { LoadedScript } from './scripts.ts';
 import { settingSteps } from './setting-steps.ts';
 import type { Step } from './steps.ts';
 
-export interface Planning {
+export interface Planner {
   lake: Lake;
   runtime: Runtime;
   /** It checks jobs against their sources' columns, and reads no data. */
   engine: GraphEngine;
+}
+
+export interface Planning extends Planner {
   /** By job. */
   scripts: Map<string, LoadedScript>;
   /** The content of each file that a ruleset names. */
   ruleFiles: Map<string, string>;
   /** Reads a file that a schema names. */
   readSchemaFile(path: string): Promise<string>;
-  /** For a change through the Glue API: its definitions as they are to be, and the jobs that change. */
-  api?: { made: ApiDefinition[]; jobs: string[] };
+  /** The Glue API's and the console's definitions, if they are to differ from those stored. */
+  beside?: Pick<Layers, 'made' | 'edits'>;
+  /** The jobs whose nodes are checked, if not those of the file. */
+  jobs?: string[];
 }
 
 /** Checks the whole file, and changes nothing. What the file no longer has is removed; tables and rows stay. */
 export async function planDefinitions(
-  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile, api }: Planning,
+  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile, beside, jobs: changed }: Planning,
   written: DefinitionFile,
 ): Promise<Step[]> {
-  const made = api?.made ?? (await allApiDefinitions(lake));
-  const file = withApiDefinitions(written, made);
+  const { made, edits } = beside ?? (await readLayers(lake));
+  const owners = withApiDefinitions(written, made);
+  const file = { definitions: withEdits(owners.definitions, edits), errorAt: blaming(owners, "The console's", edits) };
   const crawlers = resolveCrawlers(file, runtime.locate);
   const rulesets = resolveRulesets(file, ruleFiles, runtime.locate);
   const existing = { known: await allTargetFolders(lake), stored: await allJobs(lake) };
   const checked = await checkJobs(
     lake,
-    describingOnly(lake, engine, api?.jobs ?? Object.keys(written.definitions.jobs)),
-    resolveJobs(file, scripts, runtime.locate, existing).map((job) => withRules(job, rulesets)),
+    describingOnly(lake, engine, changed ?? Object.keys(written.definitions.jobs)),
+    resolveJobs(file, withEditedScripts(scripts, edits), runtime.locate, existing).map((job) => withRules(job, rulesets)),
   );
   const paths = checked.flatMap((job) => job.paths);
   const jobs = checked.map(({ job }) => job);
@@ -62,7 +70,7 @@ export async function planDefinitions(
     // Jobs come before crawlers, so that no crawler takes a job's folder for users' files.
     ...(await jobSteps(lake, await reviewMasking(lake, file, checked))),
     ...(await crawlerSteps(lake, [...crawlers, ...paths.map(({ crawler }) => crawler)])),
-    ...(await triggerSteps(lake, file, [...jobs, ...refusedJobs(made)], crawlers, runtime.eventRules)),
+    ...(await triggerSteps(lake, file, [...jobs, ...refusedJobs(made, file)], crawlers, runtime.eventRules)),
   ];
 }
 

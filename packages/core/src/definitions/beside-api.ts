@@ -1,15 +1,12 @@
 import type { StoredJob } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import type { GraphEngine } from '../ports/graph-engine.ts';
-import { update } from '../store/changes.ts';
-import { sameWhenStored } from '../store/format.ts';
-import { untilCommitted } from '../store/until-committed.ts';
 import type { JobOutline } from '../triggers/reach.ts';
-import { API_KINDS, type ApiDefinition, type ApiKind, appliedFile, titleOf } from './api-definitions.ts';
+import { API_KINDS, type ApiDefinition, type ApiKind } from './api-definitions.ts';
 import { storedColumns } from './check-jobs.ts';
 import type { Definitions } from './definitions.ts';
-import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
-import type { LoadedScript } from './resolve-jobs.ts';
+import type { DefinitionFile } from './parse-definitions.ts';
+import { blaming } from './console-edits.ts';
 
 /** Where the file defines each thing of a kind, by name. A trigger may be inside a workflow. */
 export function placesOf(definitions: Definitions, kind: ApiKind): Map<string, string[]> {
@@ -34,21 +31,14 @@ export function withApiDefinitions(file: DefinitionFile, made: ApiDefinition[]):
   });
   return {
     definitions: { ...file.definitions, ...Object.fromEntries(sections) },
-    errorAt(path, problem) {
-      const [section, name, part, inner] = path;
-      const owner = made.find((thing) => `${thing.kind}s` === section && thing.name === name);
-      if (!owner) return file.errorAt(path, problem);
-      const within =
-        inner && (part === 'nodes' || part === 'triggers') ? `, ${part.slice(0, -1)} ${String(inner)}` : '';
-      return new DefinitionError(`Glue API ${titleOf(owner)}${within}: ${problem}`);
-    },
+    errorAt: blaming(file, 'Glue API', made),
   };
 }
 
 /** A trigger may name a job that is refused. Its firing then says why. */
-export const refusedJobs = (made: ApiDefinition[]): JobOutline[] =>
+export const refusedJobs = (made: ApiDefinition[], { definitions }: DefinitionFile): JobOutline[] =>
   made.flatMap(({ kind, name, refusal }) =>
-    kind === 'job' && refusal ? { name, reads: [], writes: [], targets: [], arguments: {} } : [],
+    kind === 'job' && refusal && !Object.hasOwn(definitions.jobs, name) ? { name, reads: [], writes: [], targets: [], arguments: {} } : [],
   );
 
 /** Checks the nodes of these jobs alone, so that a job whose data has drifted blocks no change by the other owner. */
@@ -62,30 +52,4 @@ export function describingOnly(lake: Lake, engine: GraphEngine, names: string[])
       return { problems: [], targets, columns: new Map(), sql: [] };
     },
   };
-}
-
-export function rememberFile(
-  { store }: Lake,
-  { definitions }: DefinitionFile,
-  { scripts, ruleFiles }: { scripts: Map<string, LoadedScript>; ruleFiles: Map<string, string> },
-): Promise<void> {
-  const jobs = Object.entries(definitions.jobs).map(([name, job]) => [
-    name,
-    { nodes: scripts.get(name)?.nodes, ...job },
-  ]);
-  const rulesets = Object.entries(definitions.rulesets).map(([name, { file = '', ...ruleset }]) => [
-    name,
-    { rules: ruleFiles.get(file), ...ruleset },
-  ]);
-  // Schemas are the registry's once they are applied.
-  const applied = {
-    ...definitions,
-    schemas: {},
-    jobs: Object.fromEntries(jobs),
-    rulesets: Object.fromEntries(rulesets),
-  };
-  return untilCommitted(async () => {
-    const read = await store.get(appliedFile);
-    return sameWhenStored(read?.value, applied) || store.transact([update(appliedFile, read, applied)]);
-  });
 }

@@ -43,9 +43,8 @@ export async function jobSteps(lake: Lake, checked: CheckedJob[]): Promise<Step[
 }
 
 async function storeJob(lake: Lake, name: string, checked: CheckedJob | undefined): Promise<void> {
-  const { store, objects } = lake;
+  const { store } = lake;
   const job = checked?.job;
-  if (job?.script?.key && checked?.bundle) await objects.put(job.script.key, checked.bundle);
   await untilCommitted(async () => {
     const read = await store.get(storedJobs.at(name));
     const targets = job?.targets.map(([, target]) => target) ?? [];

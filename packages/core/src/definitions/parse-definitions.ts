@@ -27,6 +27,15 @@ const TEXT_LISTS = ['nullValues', 'columns', 'dropColumns', 'excludes', 'paths']
 const TEXT_MAPS = ['arguments', 'properties'];
 
 export function parseDefinitions(fileName: string, text: string): DefinitionFile {
+  const { content, errorAt } = readYaml(fileName, text);
+  const parsed = Definitions.safeParse(content);
+  if (parsed.success) return { definitions: parsed.data, errorAt };
+  const problems = parsed.error.issues.map((issue) => describeIssue(Definitions, content, issue));
+  throw new DefinitionError(problems.map(({ path, problem }) => errorAt(path, problem).message).join('\n'));
+}
+
+/** The YAML's content, whatever its shape. */
+export function readYaml(fileName: string, text: string): { content: unknown } & Pick<DefinitionFile, 'errorAt'> {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, merge: true, stringKeys: true, prettyErrors: false });
   const errorAtOffset = (offset: number, problem: string) =>
@@ -44,16 +53,11 @@ export function parseDefinitions(fileName: string, text: string): DefinitionFile
   }
 
   keepTextAsWritten(document);
-  let content: unknown;
   try {
-    content = document.toJS() ?? {};
+    return { content: document.toJS() ?? {}, errorAt };
   } catch (error) {
     throw errorAt([], `${messageOf(error)}.`);
   }
-  const parsed = Definitions.safeParse(content);
-  if (parsed.success) return { definitions: parsed.data, errorAt };
-  const problems = parsed.error.issues.map((issue) => describeIssue(Definitions, content, issue));
-  throw new DefinitionError(problems.map(({ path, problem }) => errorAt(path, problem).message).join('\n'));
 }
 
 /** Runs a check, and gives its error the line of the definition at fault. */

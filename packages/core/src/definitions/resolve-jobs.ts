@@ -7,9 +7,8 @@ import { MasticError } from '../errors.ts';
 import { checkGraph } from '../graph/check-graph.ts';
 import type { TargetNode } from '../graph/endpoints.ts';
 import type { JobNodes } from '../graph/job-nodes.ts';
-import { hexDigest } from '../ids.ts';
 import type { StoredJob, TargetRef } from '../jobs/graph/stored-job.ts';
-import { isOwnOutput, LANDING, PATHS, scriptKey } from '../layout.ts';
+import { isOwnOutput, LANDING, PATHS } from '../layout.ts';
 import type { GraphProblem } from '../ports/graph-engine.ts';
 import type { Runtime } from '../ports/runtime.ts';
 import type { TargetFolder } from '../targets/target-folders.ts';
@@ -18,21 +17,13 @@ import type { JobDefinition } from './job-definition.ts';
 import { DefinitionError, type DefinitionFile } from './parse-definitions.ts';
 import { resolveBuckets } from './resolve-crawlers.ts';
 import { type FirstSettings, type ResolvedSource, resolveSource } from './resolve-sources.ts';
+import { keptScript, type LoadedScript } from './scripts.ts';
 
 /** Four records for each, and two for a target that it succeeds, fit in the one transaction of a commit. */
 const MOST_TARGETS = 16;
 
-export interface LoadedScript {
-  nodes: JobNodes;
-  source: string;
-  bundle: Uint8Array | undefined;
-  /** `file:line` */
-  lineOf(node: string): string | undefined;
-}
-
 export interface ResolvedJob {
   job: StoredJob;
-  bundle?: Uint8Array;
   paths: NonNullable<ResolvedSource['path']>[];
   /** An error that points at the lines of these problems. */
   errorFor(problems: GraphProblem[]): DefinitionError;
@@ -77,7 +68,6 @@ export function resolveJobs(
     const paths = sources.flatMap(([, { path }]) => path ?? []);
     return {
       job: storedJob(draft, sources, draft.targets),
-      bundle: draft.script?.bundle,
       paths,
       errorFor: draft.errorFor,
     };
@@ -98,7 +88,7 @@ function storedJob(
     timeoutMinutes: definition.timeout,
     bookmarks: definition.bookmarks,
     maxRejectedRows: definition.maxRejectedRows,
-    script: script && { source: script.source, key: script.bundle && scriptKey(hexDigest(script.bundle)) },
+    script: script && { source: script.source, key: keptScript(script).key },
     sources: sources.map(([node, { ref }]) => [node, ref]),
     targets,
     reads: sources.flatMap(([, { ref }]) => ref.table ?? ref.manifest ?? []),
@@ -112,7 +102,7 @@ function draftJob(file: DefinitionFile, name: string, definition: JobDefinition,
     throw file.errorAt(['jobs', name], `Job ${name} needs either nodes or a script.`);
   const errorFor = (problems: GraphProblem[]) => {
     const lines = problems.map(({ path, message }) => {
-      const line = script?.lineOf(String(path[0]));
+      const line = script?.lineOf?.(String(path[0]));
       return line ? `${line}: ${message}` : file.errorAt(['jobs', name, 'nodes', ...path], message).message;
     });
     return new DefinitionError(lines.join('\n'));

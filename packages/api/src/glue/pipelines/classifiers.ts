@@ -1,10 +1,11 @@
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Classifier, CsvClassifier, GrokClassifier, JsonClassifier, XMLClassifier } from '@aws-sdk/client-glue';
 import type { ClassifierDefinition } from '#core/definitions/definitions.ts';
 import { grokProblem } from '#core/settings/grok.ts';
 import { invalid, required } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
-import { type Found, parsed, Resource } from './resource.ts';
+import { type Found, Resource } from './resource.ts';
 
 const TYPES = ['GrokClassifier', 'XMLClassifier', 'JsonClassifier', 'CsvClassifier'] as const;
 
@@ -75,7 +76,7 @@ function asGlue(definition: ClassifierDefinition): Input {
 
 const classifiers = new Resource<Input>({
   kind: 'classifier',
-  translate: (input) => ({ definition: parsed('classifier', definitionOf(input)) }),
+  translate: (input) => ({ definition: parseEntry('classifier', definitionOf(input)) }),
   fromFile: (Name, definitions) => ({ Name, ...asGlue(definitions.classifiers[Name] as ClassifierDefinition) }),
 });
 

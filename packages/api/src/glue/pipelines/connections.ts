@@ -1,3 +1,4 @@
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Connection, ConnectionInput } from '@aws-sdk/client-glue';
 import { findConnection } from '#core/connections/connection.ts';
 import type { ConnectionDefinition } from '#core/connections/connection-definition.ts';
@@ -9,7 +10,7 @@ import { namesOf } from '../../protocol/names.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { definitionName } from '../studio/definition-name.ts';
-import { type Found, orRefusal, parsed, Resource, Texts } from './resource.ts';
+import { type Found, orRefusal, Resource, Texts } from './resource.ts';
 
 const SECRET_PROPERTY = /password|passwd|pwd|token|secret(?!_?(id|arn)$)|private_?key|api_?key/i;
 const PASSWORD_INSIDE = /\/\/[^/@]*:[^@]*@|:[^\s:/@]+\/[^\s/@]+@|\b\w*(password|pwd)\w*\s*=/i;
@@ -69,7 +70,7 @@ function definitionOf(input: Input): ConnectionDefinition {
     secret: givenSecret(input) ?? fallbackSecret(input),
     tls: properties.JDBC_ENFORCE_SSL === 'true' ? tls : undefined,
   };
-  const definition = parsed('connection', Object.fromEntries(Object.entries(given).filter(([, value]) => value)));
+  const definition = parseEntry('connection', Object.fromEntries(Object.entries(given).filter(([, value]) => value)));
   resolveConnection(input.Name ?? '', definition);
   return definition;
 }

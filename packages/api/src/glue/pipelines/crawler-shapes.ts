@@ -1,3 +1,4 @@
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Crawler, CrawlerTargets } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { unique } from '#core/collections.ts';
@@ -10,7 +11,6 @@ import { Name } from '../../protocol/names.ts';
 import { inert, readOptions } from '../studio/conversion.ts';
 import { definitionName } from '../studio/definition-name.ts';
 import { excludeOf } from '../studio/globs.ts';
-import { parsed } from './resource.ts';
 
 const ON_GONE = { DELETE_FROM_DATABASE: 'delete', DEPRECATE_IN_DATABASE: 'deprecate', LOG: 'log' } as const;
 
@@ -95,7 +95,7 @@ export function crawlerDefinitionOf(crawler: Crawler, locations: Locations, file
   const { Grouping, CrawlerOutput } = configurationOf(crawler.Configuration);
   const { UpdateBehavior, DeleteBehavior } = checked(Policy, crawler.SchemaChangePolicy ?? {}, 'SchemaChangePolicy');
   const oneTableAPath = Grouping.TableGroupingPolicy && !places.connection;
-  return parsed('crawler', {
+  return parseEntry('crawler', {
     ...places,
     database: required(crawler.DatabaseName, 'DatabaseName'),
     tablePrefix: crawler.TablePrefix,

@@ -1,3 +1,4 @@
+import { currentDefinitions } from '#core/definitions/layers.ts';
 import type { Crawler, UpdateCrawlerRequest } from '@aws-sdk/client-glue';
 import { concurrently } from '#core/concurrently.ts';
 import type { CrawlerDefinition } from '#core/definitions/definitions.ts';
@@ -6,7 +7,6 @@ import { openLocations } from '../../locations.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
-import { appliedDefinitions } from './change-definitions.ts';
 import { asGlueCrawler, crawlerDefinitionOf } from './crawler-shapes.ts';
 import { crawlStatus, startCrawl } from './crawling.ts';
 import { type Found, namesIn, Resource } from './resource.ts';
@@ -14,7 +14,7 @@ import { type Found, namesIn, Resource } from './resource.ts';
 export const crawlers = new Resource<Crawler>({
   kind: 'crawler',
   translate: async (crawler, context) => ({
-    definition: crawlerDefinitionOf(crawler, await openLocations(context), await appliedDefinitions(context.lake)),
+    definition: crawlerDefinitionOf(crawler, await openLocations(context), await currentDefinitions(context.lake)),
   }),
   fromFile: async (Name, definitions, context) => ({
     Name,

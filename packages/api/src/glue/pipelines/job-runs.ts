@@ -1,3 +1,4 @@
+import { currentDefinitions } from '#core/definitions/layers.ts';
 import type { JobRun, StartJobRunRequest } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { unique } from '#core/collections.ts';
@@ -13,7 +14,7 @@ import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { BOOKMARK_OPTION, bookmarkOptionOf } from '../studio/convert-job.ts';
 import { argumentsOf, asGlueArguments } from './arguments.ts';
-import { appliedDefinitions, inTurn } from './change-definitions.ts';
+import { inTurn } from './change-definitions.ts';
 import { type JobInput, jobs } from './jobs.ts';
 import { prepareRun, preparingRuns, recordRun } from './prepare-run.ts';
 import { type Found, Texts } from './resource.ts';
@@ -77,7 +78,7 @@ async function requestOf(
   }
   return {
     cause: CAUSE,
-    arguments: argumentsOf(name, made ? undefined : (await appliedDefinitions(context.lake)).jobs[name], given),
+    arguments: argumentsOf(name, made ? undefined : (await currentDefinitions(context.lake)).jobs[name], given),
     full: asked === 'job-bookmark-disable' && own !== asked,
     timeoutMinutes: request.Timeout && checked(z.int().min(1), request.Timeout, 'Timeout'),
   };

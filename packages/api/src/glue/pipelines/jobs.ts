@@ -1,3 +1,4 @@
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Job, JobUpdate } from '@aws-sdk/client-glue';
 import { pauseBookmarks } from '#core/commands/bookmarks.ts';
 import type { JobDefinition } from '#core/definitions/job-definition.ts';
@@ -9,7 +10,7 @@ import { readCatalog } from '../studio/catalog.ts';
 import { BOOKMARK_OPTION, bookmarkOptionOf, convertJob } from '../studio/convert-job.ts';
 import { asGlueArguments } from './arguments.ts';
 import { listPaths } from './prepare-run.ts';
-import { type Found, namesIn, orRefusal, parsed, Resource, Texts } from './resource.ts';
+import { type Found, namesIn, orRefusal, Resource, Texts } from './resource.ts';
 
 export type JobInput = JobUpdate & { Name?: string };
 
@@ -22,7 +23,7 @@ export const jobs = new Resource<JobInput>({
     const catalog = await readCatalog(lake);
     return orRefusal(() => {
       const { definition, notes } = convertJob(job, catalog);
-      return { definition: parsed('job', definition), notes };
+      return { definition: parseEntry('job', definition), notes };
     });
   },
 

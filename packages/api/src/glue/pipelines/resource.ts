@@ -3,17 +3,18 @@ import { concurrently } from '#core/concurrently.ts';
 import {
   type ApiDefinition,
   type ApiKind,
-  allApiDefinitions,
-  apiDefinitions,
-  type DefinitionOf,
   titleOf,
 } from '#core/definitions/api-definitions.ts';
 import { placesOf } from '#core/definitions/beside-api.ts';
-import { Definitions } from '#core/definitions/definitions.ts';
+import { unique } from '#core/collections.ts';
+import { titlesIn } from '#core/definitions/change-layers.ts';
+import { withEdits } from '#core/definitions/console-edits.ts';
+import type { Definitions } from '#core/definitions/definitions.ts';
+import { type Layers, readLayers } from '#core/definitions/layers.ts';
+import { isNamed } from '#core/definitions/read-definitions.ts';
 import { MasticError } from '#core/errors.ts';
 import { now } from '#core/ids.ts';
 import type { Lake } from '#core/lake.ts';
-import { describeIssue } from '#core/settings/describe-issue.ts';
 import { sameWhenStored } from '#core/store/format.ts';
 import type { Context } from '../../context.ts';
 import { alreadyExists, invalid, notFound } from '../../protocol/errors.ts';
@@ -21,7 +22,7 @@ import { nameOf, namesOf } from '../../protocol/names.ts';
 import { type Page, type PageRequest, pageOf } from '../../protocol/paging.ts';
 import { checkTags, hasTags, setTags, type Tags } from '../../protocol/tags.ts';
 import { definitionName } from '../studio/definition-name.ts';
-import { appliedDefinitions, changeDefinition, inTurn } from './change-definitions.ts';
+import { changeDefinition, inTurn, isEdited, savedInConsole } from './change-definitions.ts';
 
 interface Named {
   Name?: string;
@@ -32,8 +33,10 @@ export interface Found<Input> {
   /** Core's name for it. */
   name: string;
   input: Input;
-  /** Absent for what `mastic.yaml` defines. */
+  /** Absent for what `mastic.yaml` or the console defines. */
   made?: ApiDefinition<Input>;
+  /** It was saved in the console. */
+  isSaved?: boolean;
 }
 
 export type Translated = Pick<ApiDefinition, 'definition' | 'refusal' | 'notes'>;
@@ -46,18 +49,8 @@ interface Kind<Input> {
   translate(input: Input, context: Context): Translated | Promise<Translated>;
   /** Whether a fault that planning found is one that Glue would not have. */
   isStoredDespite?(fault: string): boolean;
-  /** What the file defines under this name, in Glue's shape. */
+  /** What the file or the console defines under this name, in Glue's shape. */
   fromFile(name: string, definitions: Definitions, context: Context): Input | Promise<Input>;
-}
-
-/** Checks a definition as the file's are checked, and fills in its defaults. */
-export function parsed<Kind extends ApiKind>(kind: Kind, definition: object): DefinitionOf<Kind> {
-  const content = { [`${kind}s`]: { [kind]: definition } };
-  const { data, error } = Definitions.safeParse(content);
-  if (data) return data[`${kind}s`][kind] as DefinitionOf<Kind>;
-  throw invalid(
-    error.issues.map((issue) => describeIssue(Definitions, content, issue).problem.replace(/^\w+\./, '')).join(' '),
-  );
 }
 
 /** For what Glue would store, and Mastic cannot use. */
@@ -70,29 +63,21 @@ export function orRefusal(translate: () => Translated): Translated {
   }
 }
 
-/** One kind of thing that both `mastic.yaml` and the API define. The API reads all of them, and changes only its own. */
+/** One kind of thing that `mastic.yaml`, the console and the API define. The API reads all of them, and changes only its own. */
 export class Resource<Input extends Named> {
   constructor(private readonly spec: Kind<Input>) {}
 
   async all(context: Context): Promise<Found<Input>[]> {
-    const [made, definitions] = await Promise.all([allApiDefinitions(context.lake), appliedDefinitions(context.lake)]);
-    const own = made.filter(({ kind }) => kind === this.spec.kind) as ApiDefinition<Input>[];
-    const declared = await concurrently([...placesOf(definitions, this.spec.kind).keys()], async (name) => ({
-      name,
-      input: await this.spec.fromFile(name, definitions, context),
-    }));
-    return [...declared, ...own.map((thing) => ({ name: thing.name, input: thing.input, made: thing }))];
+    const layers = await readLayers(context.lake);
+    const { kind } = this.spec;
+    const own = layers.made.filter((thing) => thing.kind === kind).map(({ name }) => name);
+    const names = unique([...placesOf(withEdits(layers.file, layers.edits), kind).keys(), ...own]);
+    return (await concurrently(names, (name) => this.within(context, layers, name))).filter((found) => found !== undefined);
   }
 
   /** By core's name, which is Glue's unless that has marks. */
   async named(context: Context, name: string): Promise<Found<Input> | undefined> {
-    const made = (await context.lake.store.value(apiDefinitions.at(this.title(name)))) as
-      | ApiDefinition<Input>
-      | undefined;
-    if (made) return { name, input: made.input, made };
-    const definitions = await appliedDefinitions(context.lake);
-    if (!placesOf(definitions, this.spec.kind).has(name)) return undefined;
-    return { name, input: await this.spec.fromFile(name, definitions, context) };
+    return this.within(context, await readLayers(context.lake), name);
   }
 
   find(context: Context, Name: unknown, field = 'Name'): Promise<Found<Input> | undefined> {
@@ -175,9 +160,20 @@ export class Resource<Input extends Named> {
   /** For the tag operations. */
   readonly findTaggable = async (lake: Lake, Name: string): Promise<string | undefined> => {
     const name = definitionName(Name);
-    const isMade = await lake.store.get(apiDefinitions.at(this.title(name)));
-    return isMade || placesOf(await appliedDefinitions(lake), this.spec.kind).has(name) ? name : undefined;
+    return titlesIn(await readLayers(lake)).includes(this.title(name)) ? name : undefined;
   };
+
+  private async within(context: Context, layers: Layers, name: string): Promise<Found<Input> | undefined> {
+    const { kind } = this.spec;
+    const made = layers.made.find(isNamed({ kind, name })) as ApiDefinition<Input> | undefined;
+    if (made && !isEdited(made, layers)) return { name, input: made.input, made };
+    const definitions = withEdits(layers.file, layers.edits);
+    const [section, owner] = placesOf(definitions, kind).get(name) ?? [];
+    if (!section) return undefined;
+    const input = await this.spec.fromFile(name, definitions, context);
+    const isSaved = layers.edits.some((edit) => `${edit.kind}s` === section && edit.name === owner);
+    return { name, input: { ...input, Name: made?.input.Name ?? input.Name }, isSaved };
+  }
 
   private async put(context: Context, thing: ApiDefinition<Input>): Promise<void> {
     const { definition, refusal, notes } = await this.spec.translate(thing.input, context);
@@ -187,8 +183,9 @@ export class Resource<Input extends Named> {
     });
   }
 
-  private own({ name, made }: Found<Input>): ApiDefinition<Input> {
+  private own({ name, made, isSaved }: Found<Input>): ApiDefinition<Input> {
     if (made) return made;
+    if (isSaved) throw savedInConsole(this.label(name));
     throw invalid(`${this.label(name)} is defined in mastic.yaml. Change it there, and run \`mastic apply\`.`);
   }
 

@@ -1,3 +1,4 @@
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { DataQualityTargetTable, GetDataQualityRulesetResponse } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { parseTableName, qualify, splitName } from '#core/catalog/table-names.ts';
@@ -7,7 +8,7 @@ import { checked } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { keyOf } from '../catalog/lookup.ts';
-import { type Found, parsed, Resource } from './resource.ts';
+import { type Found, Resource } from './resource.ts';
 
 type Ruleset = GetDataQualityRulesetResponse;
 
@@ -29,7 +30,7 @@ export const rulesets = new Resource<Ruleset>({
   arnType: 'dataQualityRuleset',
 
   translate: ({ Description, Ruleset, TargetTable }) => ({
-    definition: parsed('ruleset', {
+    definition: parseEntry('ruleset', {
       description: Description,
       rules: checked(z.string(), Ruleset, 'Ruleset'),
       table: TargetTable && tableNamed(TargetTable),

@@ -1,3 +1,4 @@
+import { currentDefinitions } from '#core/definitions/layers.ts';
 import type { Trigger, Workflow } from '@aws-sdk/client-glue';
 import { advanceTriggers } from '#core/triggers/advance-triggers.ts';
 import { fireTrigger } from '#core/triggers/fire-trigger.ts';
@@ -8,7 +9,6 @@ import type { Context } from '../../context.ts';
 import { checked, invalid, required } from '../../protocol/errors.ts';
 import type { PageRequest } from '../../protocol/paging.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
-import { appliedDefinitions } from './change-definitions.ts';
 import { crawlers } from './crawlers.ts';
 import { jobs } from './jobs.ts';
 import { type Found, namesIn, Resource, Texts } from './resource.ts';
@@ -32,15 +32,17 @@ export const triggers = new Resource<Trigger>({
   kind: 'trigger',
 
   async translate(trigger, context) {
-    const definition = triggerDefinitionOf(trigger, await appliedDefinitions(context.lake));
+    const definition = triggerDefinitionOf(trigger, await currentDefinitions(context.lake));
     // A workflow's trigger is not planned until it is connected.
     if (definition.schedule) nextFire(definition.schedule, new Date());
     for (const { JobName, CrawlerName } of [...(trigger.Actions ?? []), ...(trigger.Predicate?.Conditions ?? [])]) {
       await (JobName ? jobs.require(context, JobName) : crawlers.require(context, CrawlerName));
     }
     if (trigger.WorkflowName === undefined) return { definition };
-    if ((await workflows.require(context, trigger.WorkflowName, 'WorkflowName')).made) return {};
-    throw invalid(`Workflow ${trigger.WorkflowName} is defined in mastic.yaml. Add the trigger there.`);
+    const { made, isSaved } = await workflows.require(context, trigger.WorkflowName, 'WorkflowName');
+    if (made) return {};
+    const where = isSaved ? 'the console' : 'mastic.yaml';
+    throw invalid(`Workflow ${trigger.WorkflowName} is defined in ${where}. Add the trigger there.`);
   },
 
   async fromFile(Name, _, { lake }) {

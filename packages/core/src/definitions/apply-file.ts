@@ -1,0 +1,52 @@
+import { MasticError } from '../errors.ts';
+import { type Planning, planDefinitions } from './apply-definitions.ts';
+import { catchUp, titlesIn } from './change-layers.ts';
+import type { Definitions } from './definitions.ts';
+import { readLayers, writeLayers } from './layers.ts';
+import type { DefinitionFile } from './parse-definitions.ts';
+import { type Preference, reconcileEdits } from './reconcile-edits.ts';
+import { keptScript, storeBundle } from './scripts.ts';
+import type { Step } from './steps.ts';
+
+export interface FilePlan {
+  steps: Step[];
+  /** What becomes of changes that were saved in the console. */
+  notices: string[];
+  /** Records the file as the one in force, and takes the steps. */
+  apply(): Promise<void>;
+}
+
+/** What `mastic apply` would do. It changes nothing. */
+export async function planFile(planning: Planning, file: DefinitionFile, prefer?: Preference): Promise<FilePlan> {
+  const { lake, scripts, ruleFiles } = planning;
+  const before = await readLayers(lake);
+  const applied = {
+    file: asRemembered(file.definitions, ruleFiles),
+    scripts: new Map([...scripts].map(([job, script]) => [job, keptScript(script)])),
+  };
+  const { edits, notices } = reconcileEdits(before.edits, applied, file, prefer);
+  const after = { ...applied, made: before.made, edits };
+  const steps = await planDefinitions({ ...planning, beside: after }, file);
+  return {
+    steps,
+    notices,
+    async apply() {
+      for (const script of scripts.values()) await storeBundle(lake, script);
+      const change = await writeLayers(lake, before, after);
+      if (change === false) {
+        throw new MasticError('Someone changed a definition while the file was being checked. Nothing was applied. Run it again.');
+      }
+      for (const step of steps) await step.apply();
+      await catchUp(planning, change, titlesIn(after));
+    },
+  };
+}
+
+/** Schemas are the registry's once they are applied. */
+function asRemembered(definitions: Definitions, ruleFiles: Map<string, string>): Definitions {
+  const rulesets = Object.entries(definitions.rulesets).map(([name, { file = '', ...ruleset }]) => [
+    name,
+    { rules: ruleFiles.get(file), ...ruleset },
+  ]);
+  return { ...definitions, schemas: {}, rulesets: Object.fromEntries(rulesets) };
+}

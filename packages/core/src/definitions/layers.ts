@@ -1,0 +1,91 @@
+import { randomId } from '../ids.ts';
+import { storedJobs } from '../jobs/graph/stored-job.ts';
+import type { Lake } from '../lake.ts';
+import { type Change, type Stored, shelf, update } from '../store/changes.ts';
+import { type ApiDefinition, type ApiKind, allApiDefinitions, apiDefinitions, titleOf } from './api-definitions.ts';
+import { type ConsoleEdit, type Entry, withEdits } from './console-edits.ts';
+import { Definitions } from './definitions.ts';
+import type { KeptScript } from './scripts.ts';
+
+/** What the three owners of definitions say. The lake's jobs, triggers and the rest are planned from them all. */
+export interface Layers {
+  /** The `mastic.yaml` that was applied last, with its rule files read in. */
+  file: Definitions;
+  /** The file's, by job. */
+  scripts: Map<string, KeptScript>;
+  made: ApiDefinition[];
+  edits: ConsoleEdit[];
+}
+
+/** Every change to a layer rewrites this record on condition, so each is checked beside all earlier ones. */
+interface Ledger {
+  change: string;
+  edits: ConsoleEdit[];
+  scripts: [job: string, script: KeptScript][];
+}
+
+export type ReadLayers = Layers & { read: Stored<Ledger> | undefined };
+
+const ledger = shelf<Ledger>('definitions').at('ledger');
+
+const appliedFile = shelf<Definitions>('definitions').at('file');
+
+export const latestChange = async ({ store }: Lake): Promise<string | undefined> => (await store.value(ledger))?.change;
+
+export async function readLayers(lake: Lake): Promise<ReadLayers> {
+  // The ledger comes first, so that a change between these reads makes a write from them lose.
+  const read = await lake.store.get(ledger);
+  const [applied, made] = await Promise.all([lake.store.value(appliedFile), allApiDefinitions(lake)]);
+  const file = applied ?? Definitions.parse({});
+  const scripts = new Map(read?.value.scripts ?? (await storedScripts(lake, file)));
+  const jobs = Object.entries(file.jobs).map(([name, job]) => [
+    name,
+    job.script === undefined ? job : { ...job, nodes: undefined },
+  ]);
+  return { read, file: { ...file, jobs: Object.fromEntries(jobs) }, scripts, made, edits: read?.value.edits ?? [] };
+}
+
+/** In a lake with no ledger, the stored file has the nodes that its scripts built, and the jobs have the rest. */
+async function storedScripts({ store }: Lake, { jobs }: Definitions): Promise<Ledger['scripts']> {
+  const scripts: Ledger['scripts'] = [];
+  for (const [name, { script, nodes = {} }] of Object.entries(jobs)) {
+    if (script === undefined) continue;
+    scripts.push([name, { source: '', ...(await store.value(storedJobs.at(name)))?.script, nodes }]);
+  }
+  return scripts;
+}
+
+/** The file, with what was saved in the console. */
+export async function currentDefinitions(lake: Lake): Promise<Definitions> {
+  const { file, edits } = await readLayers(lake);
+  return withEdits(file, edits);
+}
+
+export function entryInFile(
+  { file, scripts }: Pick<Layers, 'file' | 'scripts'>,
+  { kind, name }: { kind: ApiKind; name: string },
+): Entry | undefined {
+  const section = file[`${kind}s`];
+  const definition = Object.hasOwn(section, name) ? section[name] : undefined;
+  return definition && { definition, script: kind === 'job' ? scripts.get(name) : undefined };
+}
+
+/** Unlike `sameWhenStored`, this sees a new order of columns. */
+const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
+
+/** Gives the id of the latest change, which is a new one unless nothing differs, or false if another came first. */
+export async function writeLayers(lake: Lake, before: ReadLayers, after: Layers): Promise<string | undefined | false> {
+  const { store } = lake;
+  const changes: Change[] = [];
+  if (differ(before.file, after.file)) changes.push(update(appliedFile, await store.get(appliedFile), after.file));
+  const byTitle = ({ made }: Layers) => new Map(made.map((thing) => [titleOf(thing), thing]));
+  const [old, next] = [byTitle(before), byTitle(after)];
+  for (const title of new Set([...old.keys(), ...next.keys()])) {
+    const slot = apiDefinitions.at(title);
+    if (differ(old.get(title), next.get(title))) changes.push(update(slot, await store.get(slot), next.get(title)));
+  }
+  const kept = ({ edits, scripts }: Layers) => ({ edits, scripts: [...scripts] });
+  if (changes.length === 0 && !differ(kept(before), kept(after))) return before.read?.value.change;
+  const change = randomId();
+  return (await store.transact([update(ledger, before.read, { change, ...kept(after) }), ...changes])) && change;
+}

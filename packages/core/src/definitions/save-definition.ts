@@ -1,0 +1,113 @@
+import { MasticError } from '../errors.ts';
+import { titleOf } from './api-definitions.ts';
+import type { Planner } from './apply-definitions.ts';
+import { changeLayers, type LayerChange } from './change-layers.ts';
+import { type Entry, revisionOf } from './console-edits.ts';
+import { DefinitionName } from './fields.ts';
+import { entryInFile, type Layers } from './layers.ts';
+import { DefinitionError } from './parse-definitions.ts';
+import { parseEntry } from './parse-entry.ts';
+import {
+  isNamed,
+  type Named,
+  type Opened,
+  openDefinition,
+  ownersEntry,
+  yamlOf,
+} from './read-definitions.ts';
+import { keptScript, type LoadedScript, storeBundle } from './scripts.ts';
+
+export interface Revised extends Named {
+  /** The revision that the user saw. There is none for something new. */
+  revision?: string;
+}
+
+/** `current` is absent for what is deleted. */
+export type SaveOutcome =
+  | { outcome: 'done'; current?: Opened; notes: string[] }
+  | { outcome: 'conflict'; current?: Opened; yours: string };
+
+class Stale extends Error {
+  constructor(readonly current: Opened | undefined) {
+    super();
+  }
+}
+
+/** With no `script`, a job that has one keeps it. */
+export async function saveDefinition(
+  planner: Planner,
+  { script, ...request }: Revised & { definition: unknown; script?: LoadedScript },
+): Promise<SaveOutcome> {
+  const { kind, name, revision } = request;
+  const definition = parseEntry(kind, request.definition);
+  if ('file' in definition) throw new MasticError('Only mastic.yaml can name a file. Give the rules themselves.');
+  const fault = revision === undefined && DefinitionName.safeParse(name).error?.issues[0]?.message;
+  if (fault) throw new MasticError(`"${name}" will not do: ${fault}.`);
+  if (script) await storeBundle(planner.lake, script);
+
+  return change(planner, request, yamlOf(definition), (layers, current) => {
+    const hasScript = 'script' in definition && definition.script !== undefined;
+    const entry: Entry = { definition, script: hasScript ? (script ? keptScript(script) : current?.script) : undefined };
+    // A save that is repeated, as after a lost answer, is no conflict.
+    if (current?.revision !== revision && current?.revision !== revisionOf(entry)) throw new Stale(current);
+    const [own, inFile] = [ownersEntry(layers, request), entryInFile(layers, request)];
+    const edits = withoutEdit(layers, request);
+    if (!own || revisionOf(own) !== revisionOf(entry))
+      edits.push({ kind, name, ...entry, base: inFile && revisionOf(inFile) });
+    return { layers: { ...layers, edits }, jobs: kind === 'job' ? [name] : [] };
+  });
+}
+
+/** Goes back to what the file or the Glue API says. */
+export function discardEdit(planner: Planner, request: Revised): Promise<SaveOutcome> {
+  return change(planner, request, '', (layers, current) => {
+    if (!current || current.revision !== request.revision) throw new Stale(current);
+    if (current.owner === 'console')
+      throw new MasticError(`The ${titleOf(request)} was made in the console, and has no other version.`);
+    return { layers: { ...layers, edits: withoutEdit(layers, request) }, jobs: [] };
+  });
+}
+
+export function deleteDefinition(planner: Planner, request: Revised): Promise<SaveOutcome> {
+  const title = titleOf(request);
+  return change(planner, request, '', (layers, current) => {
+    if (current && current.revision !== request.revision) throw new Stale(current);
+    if (current?.owner === 'file')
+      throw new MasticError(`The ${title} is defined in mastic.yaml. Remove it there, and run \`mastic apply\`.`);
+    const gone = current ? [request, ...triggersWithin(ownersEntry(layers, request))] : [];
+    const made = layers.made.filter((thing) => !gone.some(isNamed(thing)));
+    return { layers: { ...layers, made, edits: withoutEdit(layers, request) }, jobs: [], leftover: title };
+  }).catch((error) => {
+    throw error instanceof DefinitionError ? new MasticError(`The ${title} cannot be deleted yet. Without it: ${error.message}`) : error;
+  });
+}
+
+/** The Glue API keeps a workflow's triggers apart from it. */
+const triggersWithin = (entry: Entry | undefined): Named[] =>
+  entry && 'triggers' in entry.definition
+    ? Object.keys(entry.definition.triggers as object).map((name) => ({ kind: 'trigger', name }))
+    : [];
+
+const withoutEdit = ({ edits }: Layers, named: Named) => edits.filter((edit) => !isNamed(named)(edit));
+
+async function change(
+  planner: Planner,
+  named: Named,
+  yours: string,
+  decide: (layers: Layers, current: Opened | undefined) => LayerChange,
+): Promise<SaveOutcome> {
+  const { lake } = planner;
+  try {
+    let current: Opened | undefined;
+    const steps = await changeLayers(planner, (layers) => {
+      const decided = decide(layers, openDefinition(layers, named));
+      current = openDefinition(decided.layers, named);
+      return decided;
+    });
+    await lake.store.flushEvents();
+    return { outcome: 'done', current, notes: steps.find(({ what }) => what === titleOf(named))?.notes ?? [] };
+  } catch (error) {
+    if (error instanceof Stale) return { outcome: 'conflict', current: error.current, yours };
+    throw error;
+  }
+}
