@@ -9,13 +9,14 @@ import { reviewMasking } from '../sensitive/review-jobs.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { allTargetFolders } from '../targets/target-folders.ts';
 import { triggerSteps } from '../triggers/plan-triggers.ts';
-import { blaming, withEditedScripts, withEdits } from './console-edits.ts';
-import { type Layers, readLayers } from './layers.ts';
+import { retentionSteps } from '../upkeep/retention.ts';
 import { describingOnly, refusedJobs, withApiDefinitions } from './beside-api.ts';
 import { appliedBuckets } from './buckets.ts';
 import { checkJobs } from './check-jobs.ts';
+import { blaming, withEditedScripts, withEdits } from './console-edits.ts';
 import { crawlerSteps } from './crawler-steps.ts';
 import { jobSteps } from './job-steps.ts';
+import { type Layers, readLayers } from './layers.ts';
 import type { DefinitionFile } from './parse-definitions.ts';
 import { resolveBuckets, resolveCrawlers } from './resolve-crawlers.ts';
 import { resolveJobs } from './resolve-jobs.ts';
@@ -28,6 +29,8 @@ export interface Planner {
   runtime: Runtime;
   /** It checks jobs against their sources' columns, and reads no data. */
   engine: GraphEngine;
+  /** Hears where each fault lies, before it is thrown. */
+  onFault?(path: PropertyKey[], problem: string): void;
 }
 
 export interface Planning extends Planner {
@@ -45,24 +48,33 @@ export interface Planning extends Planner {
 
 /** Checks the whole file, and changes nothing. What the file no longer has is removed; tables and rows stay. */
 export async function planDefinitions(
-  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile, beside, jobs: changed }: Planning,
+  { lake, runtime, engine, scripts, ruleFiles, readSchemaFile, beside, jobs: changed, onFault }: Planning,
   written: DefinitionFile,
 ): Promise<Step[]> {
   const { made, edits } = beside ?? (await readLayers(lake));
   const owners = withApiDefinitions(written, made);
-  const file = { definitions: withEdits(owners.definitions, edits), errorAt: blaming(owners, "The console's", edits) };
+  const file: DefinitionFile = {
+    definitions: withEdits(owners.definitions, edits),
+    errorAt(path, problem) {
+      onFault?.(path, problem);
+      return blaming(owners, "The console's", edits)(path, problem);
+    },
+  };
   const crawlers = resolveCrawlers(file, runtime.locate);
   const rulesets = resolveRulesets(file, ruleFiles, runtime.locate);
   const existing = { known: await allTargetFolders(lake), stored: await allJobs(lake) };
   const checked = await checkJobs(
     lake,
     describingOnly(lake, engine, changed ?? Object.keys(written.definitions.jobs)),
-    resolveJobs(file, withEditedScripts(scripts, edits), runtime.locate, existing).map((job) => withRules(job, rulesets)),
+    resolveJobs(file, withEditedScripts(scripts, edits), runtime.locate, existing).map((job) =>
+      withRules(job, rulesets),
+    ),
   );
   const paths = checked.flatMap((job) => job.paths);
   const jobs = checked.map(({ job }) => job);
   return [
     ...(await bucketSteps(lake, file)),
+    ...(await retentionSteps(lake, file.definitions.retention)),
     ...(await connectionSteps(lake, file)),
     ...(await rulesetSteps(lake, rulesets)),
     ...(await schemaSteps(lake, file, readSchemaFile)),

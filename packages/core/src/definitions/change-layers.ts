@@ -60,7 +60,7 @@ export function titlesIn({ file, made, edits }: Layers): string[] {
   return [...declared, ...made.map(titleOf)];
 }
 
-function planLayers(planner: Planner, layers: Layers, jobs: string[]): Promise<Step[]> {
+export function planLayers(planner: Planner, layers: Layers, jobs: string[]): Promise<Step[]> {
   return planDefinitions(
     { ...planner, scripts: layers.scripts, ruleFiles: new Map(), readSchemaFile: async () => '', beside: layers, jobs },
     {

@@ -5,6 +5,7 @@ import { SchemaDefinition } from '../registry/definitions.ts';
 import { ReadSettings } from '../settings/read-settings.ts';
 import { TableSettings } from '../settings/table-settings.ts';
 import { triggerDefinitions, workflowDefinitions } from '../triggers/definitions.ts';
+import { RetentionDefinition } from '../upkeep/retention-definition.ts';
 import { DefinitionName, mayBeEmpty, section, texts } from './fields.ts';
 import { JobDefinition } from './job-definition.ts';
 
@@ -58,6 +59,7 @@ export type CrawlerDefinition = z.infer<typeof CrawlerDefinition>;
 /** The content of `mastic.yaml`. */
 export const Definitions = z.strictObject({
   buckets: section(z.string(), z.string()),
+  retention: mayBeEmpty(RetentionDefinition).optional(),
   tables: section(z.string(), mayBeEmpty(TableSettings)),
   schemas: section(z.string(), SchemaDefinition),
   connections: section(DefinitionName, ConnectionDefinition),

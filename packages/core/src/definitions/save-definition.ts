@@ -7,14 +7,7 @@ import { DefinitionName } from './fields.ts';
 import { entryInFile, type Layers } from './layers.ts';
 import { DefinitionError } from './parse-definitions.ts';
 import { parseEntry } from './parse-entry.ts';
-import {
-  isNamed,
-  type Named,
-  type Opened,
-  openDefinition,
-  ownersEntry,
-  yamlOf,
-} from './read-definitions.ts';
+import { isNamed, type Named, type Opened, openDefinition, ownersEntry, yamlOf } from './read-definitions.ts';
 import { keptScript, type LoadedScript, storeBundle } from './scripts.ts';
 
 export interface Revised extends Named {
@@ -24,8 +17,7 @@ export interface Revised extends Named {
 
 /** `current` is absent for what is deleted. */
 export type SaveOutcome =
-  | { outcome: 'done'; current?: Opened; notes: string[] }
-  | { outcome: 'conflict'; current?: Opened; yours: string };
+  { outcome: 'done'; current?: Opened; notes: string[] } | { outcome: 'conflict'; current?: Opened; yours: string };
 
 class Stale extends Error {
   constructor(readonly current: Opened | undefined) {
@@ -45,9 +37,13 @@ export async function saveDefinition(
   if (fault) throw new MasticError(`"${name}" will not do: ${fault}.`);
   if (script) await storeBundle(planner.lake, script);
 
-  return change(planner, request, yamlOf(definition), (layers, current) => {
+  const yours = [yamlOf(definition), script?.source].filter(Boolean).join('\n');
+  return change(planner, request, yours, (layers, current) => {
     const hasScript = 'script' in definition && definition.script !== undefined;
-    const entry: Entry = { definition, script: hasScript ? (script ? keptScript(script) : current?.script) : undefined };
+    const entry: Entry = {
+      definition,
+      script: hasScript ? (script ? keptScript(script) : current?.script) : undefined,
+    };
     // A save that is repeated, as after a lost answer, is no conflict.
     if (current?.revision !== revision && current?.revision !== revisionOf(entry)) throw new Stale(current);
     const [own, inFile] = [ownersEntry(layers, request), entryInFile(layers, request)];
@@ -78,7 +74,9 @@ export function deleteDefinition(planner: Planner, request: Revised): Promise<Sa
     const made = layers.made.filter((thing) => !gone.some(isNamed(thing)));
     return { layers: { ...layers, made, edits: withoutEdit(layers, request) }, jobs: [], leftover: title };
   }).catch((error) => {
-    throw error instanceof DefinitionError ? new MasticError(`The ${title} cannot be deleted yet. Without it: ${error.message}`) : error;
+    throw error instanceof DefinitionError
+      ? new MasticError(`The ${title} cannot be deleted yet. Without it: ${error.message}`)
+      : error;
   });
 }
 
@@ -96,7 +94,6 @@ async function change(
   yours: string,
   decide: (layers: Layers, current: Opened | undefined) => LayerChange,
 ): Promise<SaveOutcome> {
-  const { lake } = planner;
   try {
     let current: Opened | undefined;
     const steps = await changeLayers(planner, (layers) => {
@@ -104,7 +101,6 @@ async function change(
       current = openDefinition(decided.layers, named);
       return decided;
     });
-    await lake.store.flushEvents();
     return { outcome: 'done', current, notes: steps.find(({ what }) => what === titleOf(named))?.notes ?? [] };
   } catch (error) {
     if (error instanceof Stale) return { outcome: 'conflict', current: error.current, yours };

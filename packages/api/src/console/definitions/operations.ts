@@ -1,1 +1,36 @@
-export const definitionsOperations = {};
+import { z } from 'zod';
+import { API_KINDS, type ApiKind } from '#core/definitions/api-definitions.ts';
+import { findDefinition, listDefinitions, type Opened } from '#core/definitions/read-definitions.ts';
+import { deleteDefinition, discardEdit, saveDefinition } from '#core/definitions/save-definition.ts';
+import type { Lake } from '#core/lake.ts';
+import { notFound } from '../../protocol/errors.ts';
+import { operation } from '../operation.ts';
+
+const OfKind = z.object({ kind: z.enum(API_KINDS) });
+const Named = OfKind.extend({ name: z.string() });
+const Revised = Named.extend({ revision: z.string() });
+
+export async function requireDefinition<Kind extends ApiKind>(
+  lake: Lake,
+  kind: Kind,
+  name: string,
+): Promise<Opened<Kind>> {
+  const opened = await findDefinition(lake, kind, name);
+  if (!opened) throw notFound(`The ${kind} ${name} was`);
+  return opened;
+}
+
+export const definitionsOperations = {
+  listDefinitions: operation(OfKind, ({ kind }, { lake }) => listDefinitions(lake, kind)),
+
+  getDefinition: operation(Named, ({ kind, name }, { lake }) => requireDefinition(lake, kind, name)),
+
+  saveDefinition: operation(
+    Named.extend({ revision: z.string().optional(), definition: z.unknown() }),
+    (request, context) => saveDefinition(context, request),
+  ),
+
+  deleteDefinition: operation(Revised, (request, context) => deleteDefinition(context, request)),
+
+  discardEdit: operation(Revised, (request, context) => discardEdit(context, request)),
+};

@@ -1,0 +1,64 @@
+import Alert from '@cloudscape-design/components/alert';
+import type { Opened } from '#core/definitions/read-definitions.ts';
+import type { SaveOutcome } from '#core/definitions/save-definition.ts';
+import { call } from '../api/call.ts';
+import { refresh } from '../api/hooks.ts';
+import { Confirm } from '../ui/confirm.tsx';
+import { useNotify } from '../ui/notify.tsx';
+
+const OWNERS = { file: 'mastic.yaml', api: 'Glue API', console: 'Console' };
+
+export const Owner = ({ opened: { owner, edited } }: { opened: Pick<Opened, 'owner' | 'edited'> }) =>
+  `${OWNERS[owner]}${edited ? ', changed here' : ''}`;
+
+/** For a change that shows no two versions: the page is read anew, and the user decides again. */
+export async function unlessChanged(change: Promise<SaveOutcome>): Promise<Opened | undefined> {
+  const { outcome, current } = await change.finally(refresh);
+  if (outcome === 'conflict') throw new Error('Someone has changed it meanwhile. Look at it again first.');
+  return current;
+}
+
+const EDITED = {
+  file: 'This version was saved in the console, and stands in place of the one in mastic.yaml. `mastic apply` keeps it, and stops if the file changes this entry too. Copy the YAML into the file to end the difference.',
+  api: 'This version was saved in the console, and stands in place of the one made through the Glue API, which cannot change it until you discard this one.',
+};
+
+/** Says that the console's version stands in for another, or why the Glue API's cannot be used. */
+export function OwnerNote({ opened, onDiscarded }: { opened: Opened; onDiscarded?(current: Opened): void }) {
+  const { kind, name, revision, owner, edited, refusal } = opened;
+  if (refusal)
+    return (
+      <Alert type="warning">
+        This {kind} was made through the Glue API, and Mastic cannot use it. {refusal}
+      </Alert>
+    );
+  if (!edited || owner === 'console') return null;
+  const discard = async () => {
+    const current = await unlessChanged(call('discardEdit', { kind, name, revision }));
+    if (current) onDiscarded?.(current);
+  };
+  const button = (
+    <Confirm title="Discard the console's changes?" action="Discard changes" onConfirm={discard}>
+      The {kind} {name} goes back to what{' '}
+      {owner === 'file' ? 'mastic.yaml said when it was applied' : 'the Glue API was given'}.
+    </Confirm>
+  );
+  return <Alert action={button}>{EDITED[owner]}</Alert>;
+}
+
+/** What mastic.yaml defines is removed there. */
+export function DeleteButton({ opened, onDeleted }: { opened: Opened; onDeleted?(): void }) {
+  const { kind, name, revision, owner } = opened;
+  const notify = useNotify();
+  if (owner === 'file') return null;
+  const remove = async () => {
+    await unlessChanged(call('deleteDefinition', { kind, name, revision }));
+    notify.success(`Deleted ${kind} ${name}.`);
+    onDeleted?.();
+  };
+  return (
+    <Confirm title={`Delete ${kind} ${name}?`} action="Delete" onConfirm={remove}>
+      Its definition is deleted for good. Tables and rows stay.
+    </Confirm>
+  );
+}
