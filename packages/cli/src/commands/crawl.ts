@@ -1,11 +1,9 @@
 import type { Command } from 'commander';
-import { didYouMean } from '#core/catalog/nearest-name.ts';
 import { sourceTables } from '#core/catalog/tables.ts';
-import { collect, unique } from '#core/collections.ts';
+import { unique } from '#core/collections.ts';
+import { crawledPlaces, describeTiming, findCrawler, latestCrawls } from '#core/commands/show-crawlers.ts';
 import { count } from '#core/count.ts';
-import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
-import { crawlsOf } from '#core/crawler/run-crawler.ts';
-import { MasticError } from '#core/errors.ts';
+import { allCrawlers } from '#core/crawler/crawler.ts';
 import type { Lake } from '#core/lake.ts';
 import { crawlNow } from '../crawl-now.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
@@ -14,18 +12,6 @@ import { shortTime } from '../reports/short-time.ts';
 import { withSession } from '../session.ts';
 import { settle } from '../settle.ts';
 import { say, show, showJson } from '../terminal.ts';
-
-async function findCrawler(lake: Lake, name: string): Promise<Crawler> {
-  const crawlers = await allCrawlers(lake);
-  const crawler = crawlers.find((known) => known.name === name);
-  if (crawler) return crawler;
-  const hint =
-    didYouMean(
-      name,
-      crawlers.map((known) => known.name),
-    ) || ' Define it in mastic.yaml, and run `mastic apply`.';
-  throw new MasticError(`There is no crawler ${name}.${hint}`);
-}
 
 export function addCrawl(program: Command): void {
   program
@@ -64,15 +50,12 @@ export function addCrawlers(program: Command): void {
     );
 }
 
-const latestCrawls = (lake: Lake, name: string, limit: number) =>
-  collect(lake.store.scan(crawlsOf(name), { descending: true, limit }));
-
 async function listCrawlers(lake: Lake, json?: boolean): Promise<void> {
   const crawlers = await Promise.all(
-    (await allCrawlers(lake)).map(async ({ name, paths, remote, database, schedule, onEvents }) => {
+    (await allCrawlers(lake)).map(async (crawler) => {
+      const { name, database, schedule, onEvents } = crawler;
       const [lastCrawl] = await latestCrawls(lake, name, 1);
-      const places = remote?.includes.map((path) => `${remote.connection}:${path}`) ?? paths.map(({ key }) => key);
-      return { name, paths: places, database, schedule, onEvents, lastCrawl };
+      return { name, paths: crawledPlaces(crawler), database, schedule, onEvents, lastCrawl };
     }),
   );
   if (json) return showJson(crawlers);
@@ -80,7 +63,7 @@ async function listCrawlers(lake: Lake, json?: boolean): Promise<void> {
     name,
     paths.join(', '),
     database,
-    [onEvents && 'on events', schedule].filter(Boolean).join(', ') || 'on demand',
+    describeTiming({ onEvents, schedule }),
     lastCrawl && `${shortTime(lastCrawl.startedAt)} ${lastCrawl.state}`,
   ]);
   show(textTable(['crawler', 'paths', 'database', 'runs', 'last listing'], rows));

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { concurrently } from '#core/concurrently.ts';
 import { UsageError } from '#core/errors.ts';
 import type { Lake } from '#core/lake.ts';
+import { describeAction, describeWhen } from '#core/triggers/describe-trigger.ts';
 import { fireTrigger } from '#core/triggers/fire-trigger.ts';
 import { latestFirings, ownerOf } from '#core/triggers/firings/firing.ts';
 import { nextTimes } from '#core/triggers/next-times.ts';
@@ -11,13 +12,7 @@ import { receiveEvent } from '#core/triggers/receive-event.ts';
 import { allTriggers, findTrigger, type StoredTrigger } from '#core/triggers/trigger.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
 import { textTable } from '../output/text-table.ts';
-import {
-  describeAction,
-  describeGathered,
-  describeLatest,
-  describeWhen,
-  firingsTable,
-} from '../reports/firing-report.ts';
+import { describeGathered, describeLatest, firingsTable } from '../reports/firing-report.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { type Session, withSession } from '../session.ts';
 import { settle } from '../settle.ts';

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { concurrently } from '#core/concurrently.ts';
 import type { Lake } from '#core/lake.ts';
+import { describeAction, describeWhen } from '#core/triggers/describe-trigger.ts';
 import type { Firing } from '#core/triggers/firings/firing.ts';
 import { nextTimes } from '#core/triggers/next-times.ts';
 import { findTrigger } from '#core/triggers/trigger.ts';
@@ -16,7 +17,7 @@ import {
 import { allWorkflows, type Workflow } from '#core/workflows/workflow.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
 import { textTable } from '../output/text-table.ts';
-import { describeAction, describeLatest, describeWhen, firingsTable } from '../reports/firing-report.ts';
+import { describeLatest, firingsTable } from '../reports/firing-report.ts';
 import { shortTime } from '../reports/short-time.ts';
 import { type Session, withSession } from '../session.ts';
 import { say, show, showJson } from '../terminal.ts';

@@ -3,37 +3,11 @@ import { duration } from '#core/quantities.ts';
 import type { Firing, FiringStep } from '#core/triggers/firings/firing.ts';
 import type { Triggered } from '#core/triggers/follow-triggers.ts';
 import { nextTimes } from '#core/triggers/next-times.ts';
-import type { Action, Batch, StoredTrigger, When } from '#core/triggers/trigger.ts';
+import type { StoredTrigger } from '#core/triggers/trigger.ts';
 import { textTable } from '../output/text-table.ts';
 import type { Session } from '../session.ts';
 import { note, say } from '../terminal.ts';
 import { shortTime } from './short-time.ts';
-
-export function describeWhen(when: When): string {
-  switch (when.kind) {
-    case 'demand':
-      return 'on demand';
-    case 'schedule':
-      return when.schedule;
-    case 'after': {
-      const conditions = when.conditions.map(({ name, states }) => `${name} ${states.join('/')}`);
-      return `after ${conditions.join(when.match === 'all' ? ' and ' : ' or ')}`;
-    }
-    case 'table':
-      return `on ${when.table}${describeBatch(when.batch, 'file')}`;
-    case 'event':
-      return `on ${JSON.stringify(when.pattern)}${describeBatch(when.batch, 'event')}`;
-  }
-}
-
-function describeBatch({ size, windowMs }: Batch, noun: string): string {
-  return size === 1 ? '' : ` (${size ? `${count(size, noun)} or ` : ''}${duration(windowMs)})`;
-}
-
-export function describeAction({ name, arguments: values }: Action): string {
-  const pairs = Object.entries(values).map(([argument, value]) => `${argument}=${value}`);
-  return pairs.length > 0 ? `${name} (${pairs.join(', ')})` : name;
-}
 
 export function describeGathered(trigger: StoredTrigger): string[] {
   const [deadline] = nextTimes(trigger, 1);

@@ -10,6 +10,8 @@ function withQuery(path: string, fields: Record<string, string | undefined>): st
 /** Every page's address. Forms for new things are under /new, so that no name can be taken for one. */
 export const paths = {
   home: '/',
+  /** The form of the crawler, trigger or the like whose page this is. */
+  edit: (page: string) => `${page}/edit`,
   catalog: '/catalog',
   database: (database: string) => withQuery('/catalog', { database }),
   /** By its full name, as in `curated.orders`. */
@@ -25,6 +27,9 @@ export const paths = {
   connection: named('connections'),
   newConnection: '/new/connection',
   registry: '/registry',
+  schema: ({ registry, name }: { registry: string; name: string }) =>
+    generatePath('/registry/:registry/:name', { registry, name }),
+  newSchema: '/new/schema',
   jobs: '/jobs',
   job: named('jobs'),
   newJob: (table?: string) => withQuery('/new/job', { table }),
@@ -35,6 +40,7 @@ export const paths = {
   newTrigger: (job?: string) => withQuery('/new/trigger', { job }),
   workflows: '/workflows',
   workflow: named('workflows'),
+  workflowRun: (name: string, run: string) => withQuery(named('workflows')(name), { run }),
   newWorkflow: '/new/workflow',
   quality: '/quality',
   ruleset: named('quality'),

@@ -1,5 +1,6 @@
 import { MasticError } from '../errors.ts';
-import { titleOf } from './api-definitions.ts';
+import { grokProblem } from '../settings/grok.ts';
+import { type ApiKind, type DefinitionOf, titleOf } from './api-definitions.ts';
 import type { Planner } from './apply-definitions.ts';
 import { changeLayers, type LayerChange } from './change-layers.ts';
 import { type Entry, revisionOf } from './console-edits.ts';
@@ -32,9 +33,8 @@ export async function saveDefinition(
 ): Promise<SaveOutcome> {
   const { kind, name, revision } = request;
   const definition = parseEntry(kind, request.definition);
-  if ('file' in definition) throw new MasticError('Only mastic.yaml can name a file. Give the rules themselves.');
-  const fault = revision === undefined && DefinitionName.safeParse(name).error?.issues[0]?.message;
-  if (fault) throw new MasticError(`"${name}" will not do: ${fault}.`);
+  if (revision === undefined) checkNewName(request);
+  checkAlone(definition);
   if (script) await storeBundle(planner.lake, script);
 
   const yours = [yamlOf(definition), script?.source].filter(Boolean).join('\n');
@@ -52,6 +52,18 @@ export async function saveDefinition(
       edits.push({ kind, name, ...entry, base: inFile && revisionOf(inFile) });
     return { layers: { ...layers, edits }, jobs: kind === 'job' ? [name] : [] };
   });
+}
+
+function checkNewName({ kind, name }: Named): void {
+  const fault = DefinitionName.safeParse(name).error?.issues[0]?.message;
+  if (fault) throw new MasticError(name ? `"${name}" cannot name a ${kind}: ${fault}.` : `Give the ${kind} a name.`);
+}
+
+/** What a plan does not check, or only once something uses it. */
+function checkAlone(definition: DefinitionOf<ApiKind>): void {
+  if ('file' in definition) throw new MasticError('Only mastic.yaml can name a file. Give the rules themselves.');
+  const problem = 'grok' in definition && grokProblem(definition.grok, definition.grokPatterns);
+  if (problem) throw new MasticError(`grok: ${problem}.`);
 }
 
 /** Goes back to what the file or the Glue API says. */

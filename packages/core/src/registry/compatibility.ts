@@ -31,8 +31,18 @@ export async function checkCompatibility(schema: Rules, versions: SchemaVersion[
   }
 }
 
+/** Why a reader of one version cannot read data written with another. It is empty if it can. */
+export async function readingProblems(schema: Rules, reader: SchemaVersion, writer: SchemaVersion): Promise<string[]> {
+  const { format, parsed } = await parseDefinition(schema.format, reader.definition);
+  const names = { reader: `version ${reader.number}`, writer: `version ${writer.number}` };
+  return describeBreaks(format.breaks(parsed, format.parse(writer.definition), names));
+}
+
+const describeBreaks = (breaks: Break[]): string[] =>
+  unique(breaks.map(({ field, problem }) => `${field ? `field ${field}` : 'the schema'} ${problem}`));
+
 function listed(finding: string, breaks: Break[]): string[] {
-  const lines = unique(breaks.map(({ field, problem }) => `  ${field ? `field ${field}` : 'the schema'} ${problem}`));
+  const lines = describeBreaks(breaks).map((line) => `  ${line}`);
   if (lines.length === 0) return [];
   const more = lines.length > MOST_SHOWN ? [`  and ${lines.length - MOST_SHOWN} more`] : [];
   return [`and ${finding}:`, ...lines.slice(0, MOST_SHOWN), ...more];

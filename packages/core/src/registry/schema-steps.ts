@@ -62,6 +62,9 @@ async function stepsOf(
   if (!isNewVersion && !changesSettings && behind.length === 0) return [];
   const notes = [
     ...(before && isNewVersion ? [`It gains version ${version}.`] : []),
+    ...(before && wanted.compatibility && wanted.compatibility !== before.compatibility
+      ? [`Its compatibility goes from ${before.compatibility} to ${wanted.compatibility}.`]
+      : []),
     ...behind.map(({ table }) => `${table} takes the columns of version ${latest}.`),
   ];
   return [

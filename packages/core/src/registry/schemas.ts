@@ -57,10 +57,12 @@ export async function createSchema(
 
 export type SchemaUpdate = Partial<Pick<Schema, 'compatibility' | 'description' | 'checkpoint'>>;
 
-/** A new mode binds later versions. Those that are registered are not judged again. */
-export const updateSchema = (lake: Lake, id: SchemaId, edits: SchemaUpdate): Promise<void> =>
+/** A new mode binds later versions. Those that are registered are not judged again. `seen` is the `updatedAt` that was edited. */
+export const updateSchema = (lake: Lake, id: SchemaId, edits: SchemaUpdate, seen?: string): Promise<void> =>
   untilCommitted(async () => {
     const read = await storedSchema(lake, id);
+    if (seen && seen !== read.value.updatedAt)
+      throw new RegistryError('invalid', `Someone has changed ${fullName(id)} meanwhile. Look at it again first.`);
     if (edits.checkpoint !== undefined) await getSchemaVersion(lake, id, edits.checkpoint);
     const {
       compatibility = read.value.compatibility,

@@ -9,7 +9,9 @@ import { findTrigger } from './trigger.ts';
 export async function fireTrigger(lake: Lake, name: string, properties: Record<string, string> = {}): Promise<Firing> {
   const trigger = await findTrigger(lake, name);
   if (!trigger.enabled) {
-    throw new MasticError(`Trigger ${name} is disabled. Remove its \`enabled: false\`, and run \`mastic apply\`.`);
+    throw new MasticError(
+      `Trigger ${name} is disabled. Remove its \`enabled: false\`, and run \`mastic apply\`, or enable it in the console.`,
+    );
   }
   const firing = await newFiring(lake, trigger, { by: 'demand', cause: 'on demand', after: 0, properties }, new Date());
   await untilCommitted(() => lake.store.transact(writeFiring(undefined, firing)));

@@ -1,1 +1,55 @@
-export const crawlersOperations = {};
+import { z } from 'zod';
+import { tables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { crawledPlaces, describeTiming, findCrawler, latestCrawls } from '#core/commands/show-crawlers.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
+import { findDefinition, listDefinitions } from '#core/definitions/read-definitions.ts';
+import type { Lake } from '#core/lake.ts';
+import { crawlOutcome } from '#core/triggers/crawl-outcome.ts';
+import { crawlStatus, startCrawl } from '../../background/crawling.ts';
+import { conflict } from '../../protocol/errors.ts';
+import { History, Named } from '../definitions/inputs.ts';
+import { operation } from '../operation.ts';
+
+async function outline(lake: Lake, crawler: Crawler) {
+  const { name, database } = crawler;
+  const { isRunning, last } = await crawlStatus(lake, name);
+  return { name, database, places: crawledPlaces(crawler), timing: describeTiming(crawler), isRunning, last };
+}
+
+export const crawlersOperations = {
+  /** The built-in one has no definition. Those behind tables made by hand and jobs' paths are left out. */
+  listCrawlers: operation(z.object({}), async (_, { lake }) => {
+    const [crawlers, definitions] = await Promise.all([allCrawlers(lake), listDefinitions(lake, 'crawler')]);
+    return concurrently(
+      crawlers.filter(({ table }) => !table),
+      async (crawler) => ({
+        ...(await outline(lake, crawler)),
+        opened: definitions.find(({ name }) => name === crawler.name),
+      }),
+    );
+  }),
+
+  describeCrawler: operation(History, async ({ name, limit }, { lake }) => {
+    const crawler = await findCrawler(lake, name);
+    const crawls = await concurrently(await latestCrawls(lake, name, limit), async (crawl) => ({
+      ...crawl,
+      ...((await crawlOutcome(lake, crawl, new Date())) ?? { state: 'RUNNING' }),
+    }));
+    const made = (await collect(lake.store.scan(tables))).filter(
+      (table) => 'crawler' in table && table.crawler === name,
+    );
+    return {
+      ...(await outline(lake, crawler)),
+      opened: await findDefinition(lake, 'crawler', name),
+      tables: made.map(({ name, location, createdAt }) => ({ name, location, createdAt })),
+      crawls,
+    };
+  }),
+
+  startCrawler: operation(Named, async ({ name }, context) => {
+    await findCrawler(context.lake, name);
+    if (!startCrawl(context, name)) throw conflict(`Crawler ${name} is running already.`);
+  }),
+};

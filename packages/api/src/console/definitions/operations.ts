@@ -7,8 +7,8 @@ import { notFound } from '../../protocol/errors.ts';
 import { operation } from '../operation.ts';
 
 const OfKind = z.object({ kind: z.enum(API_KINDS) });
-const Named = OfKind.extend({ name: z.string() });
-const Revised = Named.extend({ revision: z.string() });
+const Entry = OfKind.extend({ name: z.string() });
+const Revised = Entry.extend({ revision: z.string() });
 
 export async function requireDefinition<Kind extends ApiKind>(
   lake: Lake,
@@ -23,10 +23,10 @@ export async function requireDefinition<Kind extends ApiKind>(
 export const definitionsOperations = {
   listDefinitions: operation(OfKind, ({ kind }, { lake }) => listDefinitions(lake, kind)),
 
-  getDefinition: operation(Named, ({ kind, name }, { lake }) => requireDefinition(lake, kind, name)),
+  getDefinition: operation(Entry, ({ kind, name }, { lake }) => requireDefinition(lake, kind, name)),
 
   saveDefinition: operation(
-    Named.extend({ revision: z.string().optional(), definition: z.unknown() }),
+    Entry.extend({ revision: z.string().optional(), definition: z.unknown() }),
     (request, context) => saveDefinition(context, request),
   ),
 

@@ -1,14 +1,14 @@
-import { currentDefinitions } from '#core/definitions/layers.ts';
 import type { Crawler, UpdateCrawlerRequest } from '@aws-sdk/client-glue';
 import { concurrently } from '#core/concurrently.ts';
 import type { CrawlerDefinition } from '#core/definitions/definitions.ts';
+import { currentDefinitions } from '#core/definitions/layers.ts';
+import { crawlStatus, startCrawl } from '../../background/crawling.ts';
 import type { Context } from '../../context.ts';
 import { openLocations } from '../../locations.ts';
 import { ApiError } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { asGlueCrawler, crawlerDefinitionOf } from './crawler-shapes.ts';
-import { crawlStatus, startCrawl } from './crawling.ts';
 import { type Found, namesIn, Resource } from './resource.ts';
 
 export const crawlers = new Resource<Crawler>({

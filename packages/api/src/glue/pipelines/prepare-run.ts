@@ -10,8 +10,8 @@ import { blankRun, jobStates, type Run, type RunRequest, runs } from '#core/jobs
 import type { Lake } from '#core/lake.ts';
 import { create, update } from '#core/store/changes.ts';
 import { untilCommitted } from '#core/store/until-committed.ts';
+import { UnderWay } from '../../background/under-way.ts';
 import type { Context } from '../../context.ts';
-import { UnderWay } from './under-way.ts';
 
 /** StartJobRun answers before the job's paths are listed. Until they are, its run is recorded but in no queue. */
 const preparing = new UnderWay();

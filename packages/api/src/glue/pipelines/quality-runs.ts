@@ -10,6 +10,7 @@ import { messageOf } from '#core/errors.ts';
 import { timeOrderedId } from '#core/ids.ts';
 import { checkTable } from '#core/quality/check-table.ts';
 import { findRuleset } from '#core/quality/rulesets.ts';
+import { UnderWay } from '../../background/under-way.ts';
 import type { Context } from '../../context.ts';
 import { alreadyExists, invalid, notFound, required } from '../../protocol/errors.ts';
 import { type Kept, keptOf } from '../../protocol/kept.ts';
@@ -21,7 +22,6 @@ import { requireTable } from '../catalog/lookup.ts';
 import { inert, readOptions } from '../studio/conversion.ts';
 import { isPlainPredicate } from '../studio/sources.ts';
 import { isBetween, rulesets, tableNamed } from './rulesets.ts';
-import { UnderWay } from './under-way.ts';
 
 type QualityRun = GetDataQualityRulesetEvaluationRunResponse &
   Pick<GetDataQualityRuleRecommendationRunResponse, 'RecommendedRuleset' | 'CreatedRulesetName'>;

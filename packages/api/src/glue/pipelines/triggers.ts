@@ -1,10 +1,10 @@
-import { currentDefinitions } from '#core/definitions/layers.ts';
 import type { Trigger, Workflow } from '@aws-sdk/client-glue';
-import { advanceTriggers } from '#core/triggers/advance-triggers.ts';
+import { currentDefinitions } from '#core/definitions/layers.ts';
 import { fireTrigger } from '#core/triggers/fire-trigger.ts';
 import { nextFire } from '#core/triggers/schedule.ts';
 import { allTriggers } from '#core/triggers/trigger.ts';
 import { allWorkflows } from '#core/workflows/workflow.ts';
+import { advance } from '../../background/advance.ts';
 import type { Context } from '../../context.ts';
 import { checked, invalid, required } from '../../protocol/errors.ts';
 import type { PageRequest } from '../../protocol/paging.ts';
@@ -51,10 +51,6 @@ export const triggers = new Resource<Trigger>({
     return stored ? asGlueTrigger(stored) : { Name, State: 'CREATING' };
   },
 });
-
-/** Starts the steps of what has just been fired. */
-export const advance = ({ lake, runtime, inBackground }: Context): void =>
-  inBackground(advanceTriggers(lake, { crawl: runtime.workers.crawl }).then(() => lake.store.flushEvents()));
 
 /** As in Glue, if no trigger starts that job, all are listed. */
 async function pageOfTriggers(context: Context, request: PageRequest & { DependentJobName?: string }) {

@@ -11,6 +11,7 @@ import {
   workflowRunsUnderWay,
 } from '#core/workflows/control-workflow.ts';
 import { workflows as storedWorkflows } from '#core/workflows/workflow.ts';
+import { advance } from '../../background/advance.ts';
 import type { Context } from '../../context.ts';
 import { ApiError, checked, invalid, notFound } from '../../protocol/errors.ts';
 import { nameOf, namesOf } from '../../protocol/names.ts';
@@ -18,7 +19,7 @@ import { lastKeyOf, takePage } from '../../protocol/paging.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { dateOf } from '../../protocol/timestamps.ts';
 import { type Found, namesIn, Texts } from './resource.ts';
-import { advance, workflows } from './triggers.ts';
+import { workflows } from './triggers.ts';
 import { graphOf, nodeIdOf } from './workflow-graph.ts';
 
 /** A workflow's history does not depend on its trigger. */

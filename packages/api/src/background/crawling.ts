@@ -5,7 +5,7 @@ import { type Crawl, crawlsOf } from '#core/crawler/run-crawler.ts';
 import type { Lake } from '#core/lake.ts';
 import { advanceTriggers } from '#core/triggers/advance-triggers.ts';
 import { type CrawlOutcome, crawlOutcome, runFollowedCrawl } from '#core/triggers/crawl-outcome.ts';
-import type { Context } from '../../context.ts';
+import type { Context } from '../context.ts';
 import { UnderWay } from './under-way.ts';
 
 /** The crawlers whose paths this process is listing. Core records a crawl once that is done. */

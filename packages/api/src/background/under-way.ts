@@ -1,5 +1,5 @@
 import type { Lake } from '#core/lake.ts';
-import type { Context } from '../../context.ts';
+import type { Context } from '../context.ts';
 
 /** Background work of one kind that this process is doing, by name. */
 export class UnderWay {

@@ -1,0 +1,38 @@
+import { tables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { allCrawlers } from '#core/crawler/crawler.ts';
+import { allJobs } from '#core/jobs/graph/stored-job.ts';
+import type { Lake } from '#core/lake.ts';
+import { LANDING } from '#core/layout.ts';
+import { describeWhen } from '#core/triggers/describe-trigger.ts';
+import { latestFirings, ownerOf } from '#core/triggers/firings/firing.ts';
+import { nextTimes } from '#core/triggers/next-times.ts';
+import type { Surroundings } from '#core/triggers/reach.ts';
+import type { StoredTrigger } from '#core/triggers/trigger.ts';
+
+export const TIMES_SHOWN = 5;
+
+/** With its latest firings, newest first. Those of a workflow's first trigger are the workflow's runs. */
+export async function outlineTrigger(lake: Lake, trigger: StoredTrigger, limit: number) {
+  const { when, start, enabled, watch } = trigger;
+  const firings = await latestFirings(lake, ownerOf(trigger), limit);
+  return {
+    fires: describeWhen(when),
+    start,
+    enabled,
+    next: nextTimes(trigger, TIMES_SHOWN),
+    gathered: watch.gathered?.count,
+    firings: firings.map(({ followers, ...firing }) => firing),
+  };
+}
+
+/** What a trigger can refer to now. */
+export async function readSurroundings(lake: Lake): Promise<Surroundings> {
+  const [jobs, crawlers, catalog] = await Promise.all([
+    allJobs(lake),
+    allCrawlers(lake),
+    collect(lake.store.scan(tables)),
+  ]);
+  const defined = crawlers.filter(({ name, table }) => !table && name !== LANDING);
+  return { jobs, crawlers: defined, tables: catalog.map(({ name }) => name) };
+}
