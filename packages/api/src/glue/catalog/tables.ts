@@ -8,6 +8,7 @@ import type { StorageDescriptor, TableDefinition } from '#core/external/definiti
 import { editOwnTable } from '#core/external/edit-own-table.ts';
 import { createExternalTable, deleteExternalTable, updateExternalTable } from '#core/external/external-tables.ts';
 import { untilCommitted } from '#core/store/until-committed.ts';
+import { crawlStatus } from '../../background/crawling.ts';
 import type { Backend } from '../../context.ts';
 import { type Locations, openLocations } from '../../locations.ts';
 import { alreadyExists, checked, conflict, failuresOf, invalid, refuseFields } from '../../protocol/errors.ts';
@@ -15,7 +16,6 @@ import { namesOf } from '../../protocol/names.ts';
 import { lastKeyOf, takePage } from '../../protocol/paging.ts';
 import type { GlueOperations } from '../../protocol/service.ts';
 import { setTags } from '../../protocol/tags.ts';
-import { crawlStatus } from '../pipelines/crawling.ts';
 import { TableInput } from './inputs.ts';
 import { keyOf, requireDatabase, requireTable, tablePathOf, tablesIn } from './lookup.ts';
 import { keptTables, presentTable } from './present-table.ts';
