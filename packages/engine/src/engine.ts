@@ -13,6 +13,7 @@ export function createEngine(): Engine {
     convert: async (request) =>
       (await (isMasked(request) ? maskedLoad() : import('./load/convert.ts'))).convert(request),
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
+    merge: async (request) => (await import('./merge-files.ts')).mergeFiles(request),
     checkRows: async (request) => (await import('./quality/check-rows.ts')).checkRows(request),
     columnStatistics: async (request) => (await import('./quality/column-statistics.ts')).columnStatistics(request),
     storeRows: async (request) => (await import('./rows/store-rows.ts')).storeRows(request),

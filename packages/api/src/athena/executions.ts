@@ -4,6 +4,7 @@ import type { ColumnInfo, QueryExecution } from '@aws-sdk/client-athena';
 import { MasticError, messageOf } from '#core/errors.ts';
 import type { Lake } from '#core/lake.ts';
 import type { ObjectRef } from '#core/ports/objects.ts';
+import { type QueryEntry, queryExecutions } from '#core/query/query-history.ts';
 import { shelf, update } from '#core/store/changes.ts';
 import { untilCommitted } from '#core/store/until-committed.ts';
 import type { Context } from '../context.ts';
@@ -19,17 +20,12 @@ export type Outcome =
   | { state: 'FAILED'; reason: string; isUsers: boolean }
   | { state: 'CANCELLED'; reason: string };
 
-/** Times are in milliseconds. */
-export interface Execution {
-  id: string;
+export interface Execution extends QueryEntry {
   request: Pick<QueryExecution, 'QueryExecutionContext' | 'ResultConfiguration' | 'WorkGroup'> & { Query: string };
-  submittedAt: number;
-  /** When it ended or, until then, when its process last showed that it lives. */
-  seenAt: number;
   outcome?: Outcome;
 }
 
-export const executions = shelf<Execution>('api#query-executions');
+export const executions = shelf<Execution>(queryExecutions.pk);
 
 /** Shaped as a UUID, and sorts by the time it was made. */
 export function newExecutionId(): string {

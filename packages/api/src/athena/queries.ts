@@ -5,7 +5,8 @@ import { ObjectChangedError } from '#core/errors.ts';
 import { digest } from '#core/ids.ts';
 import type { Lake } from '#core/lake.ts';
 import { isOwnOutput, LANDING } from '#core/layout.ts';
-import { create, shelf } from '#core/store/changes.ts';
+import { queryTokens } from '#core/query/query-history.ts';
+import { create } from '#core/store/changes.ts';
 import type { Context } from '../context.ts';
 import { openLocations } from '../locations.ts';
 import { checked, invalid } from '../protocol/errors.ts';
@@ -24,9 +25,6 @@ const QueryContext = z.looseObject({
     .regex(/^(awsdatacatalog)?$/i, 'the only catalog is AwsDataCatalog')
     .optional(),
 });
-
-/** By `ClientRequestToken`, so that a call that is sent twice starts one query. */
-const started = shelf<{ id: string; input: string }>('api#query-tokens');
 
 async function start(input: StartQueryExecutionInput, context: Context): Promise<string> {
   const { lake } = context;
@@ -54,8 +52,11 @@ async function start(input: StartQueryExecutionInput, context: Context): Promise
     WorkGroup: group.Name,
     ResultConfiguration: { ...configuration, OutputLocation },
   };
-  const execution = { id, request, submittedAt: Date.now(), seenAt: Date.now() };
-  const [token, asked] = [started.at(digest(String(input.ClientRequestToken ?? id))), digest(JSON.stringify(input))];
+  const [token, asked] = [
+    queryTokens.at(digest(String(input.ClientRequestToken ?? id))),
+    digest(JSON.stringify(input)),
+  ];
+  const execution = { id, token: token.sk, request, submittedAt: Date.now(), seenAt: Date.now() };
   if (await lake.store.transact([create(executions.at(id), execution), create(token, { id, input: asked })])) {
     context.inBackground(execute(context, execution, key));
     return id;

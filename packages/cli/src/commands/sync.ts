@@ -4,8 +4,8 @@ import { sourceTables } from '#core/catalog/tables.ts';
 import { awaitJobs } from '#core/commands/await-run.ts';
 import { count } from '#core/count.ts';
 import { allCrawlers } from '#core/crawler/crawler.ts';
-import { deleteLeftovers } from '#core/jobs/delete-leftovers.ts';
 import { outcomesOf } from '#core/jobs/describe-run.ts';
+import { cleanUp } from '#core/upkeep/clean-up.ts';
 import { crawlNow } from '../crawl-now.ts';
 import { examples } from '../options.ts';
 import { type Session, withSession } from '../session.ts';
@@ -43,7 +43,7 @@ async function sync(session: Session): Promise<void> {
     const outcomes = await Promise.all(ended.map((run) => outcomesOf(session.lake, run)));
     if (!outcomes.flat().some(({ verdict }) => verdict.state === 'missed')) break;
   }
-  await deleteLeftovers(lake);
+  await cleanUp(lake);
 }
 
 async function sayNothingNew(session: Session): Promise<void> {

@@ -29,7 +29,7 @@ export async function reportRun(session: Session, run: Run): Promise<string[]> {
   const lines = targetLines(run);
   const summary = lines.length > 0 ? 'succeeded' : run.nodes.length > 0 ? 'no rows to write' : 'nothing new';
   say(`Job ${run.job}: ${summary} (run ${run.id}, ${runDuration(run)})`, ...lines.map((line) => `  ${line}`));
-  note(...run.notes.map((line) => `  ${line}`));
+  note(...[...run.notes, ...compactionNotes(run)].map((line) => `  ${line}`));
   return [];
 }
 
@@ -41,6 +41,11 @@ function targetLines({ targets }: Run): string[] {
       : [];
   });
 }
+
+const compactionNotes = ({ targets }: Run): string[] =>
+  targets.flatMap(({ compacted, ...target }) =>
+    compacted?.problem ? `Small files of ${targetName(target)} could not be merged: ${compacted.problem}` : [],
+  );
 
 async function reportLoad(session: Session, run: Run, table: string): Promise<string[]> {
   const outcomes = await outcomesOf(session.lake, run);
@@ -58,6 +63,7 @@ async function reportLoad(session: Session, run: Run, table: string): Promise<st
       run,
     ),
     ...run.notes,
+    ...compactionNotes(run),
   ];
   const replaced = outcomes.filter(({ dropped, purge }) => dropped.length > 0 && !purge).map(({ key }) => key);
   if (replaced.length > 0 && run.targets.some(({ rowsRemoved }) => rowsRemoved > 0) && !outcomes.some(wasReread)) {

@@ -2,7 +2,7 @@ import { curatedName, isLandingTable } from '../catalog/table-names.ts';
 import { manifestOf, tables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
 import { allJobs, type StoredJob } from '../jobs/graph/stored-job.ts';
-import { findRun, jobStates } from '../jobs/runs.ts';
+import { jobStates, runsSinceSuccess } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { askForRun, awaitRun, type Waiting } from './await-run.ts';
 
@@ -18,16 +18,9 @@ export async function runDownstream(lake: Lake, sources: string[], cause: string
     left = left.filter((job) => job !== next);
     const state = next && (await lake.store.value(jobStates.at(next.name)));
     if (!next || !state?.progress || !reads(next).some((name) => changed.has(name))) continue;
-    const request = { cause, arguments: await lastArguments(lake, state.lastRun) };
+    // With the arguments of its last success, the targets lose those rows and change in no other way.
+    const request = { cause, arguments: (await runsSinceSuccess(lake, state.lastRun)).at(-1)?.request?.arguments };
     await awaitRun(lake, await askForRun(lake, next.name, request), waiting);
     for (const name of next.writes) changed.add(name);
   }
-}
-
-/** The targets should lose those rows and change in no other way. */
-async function lastArguments(lake: Lake, runId: string | undefined): Promise<Record<string, string> | undefined> {
-  const run = await findRun(lake, runId);
-  return !run || (run.state === 'SUCCEEDED' && !run.request?.undo)
-    ? run?.request?.arguments
-    : lastArguments(lake, run.previousRun);
 }

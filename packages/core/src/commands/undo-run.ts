@@ -5,16 +5,19 @@ import { planUndo } from '../jobs/load/plan-undo.ts';
 import { findRun } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { untilCommitted } from '../store/until-committed.ts';
+import { refuseIfExpired } from '../upkeep/expired-run.ts';
 import { askForRun } from './await-run.ts';
 
 /** Asks for a run's commit to be taken back. It is checked here for a quick answer, and again when its turn comes. */
 export async function undoRun(lake: Lake, table: string, runId: string): Promise<void> {
+  await refuseIfExpired(lake, runId);
   await planUndo(lake, await readSource(lake, table), runId);
   await untilCommitted(() => appendToLog(lake, table, { kind: 'restore', runId }));
 }
 
 /** The same for one target of a user's job. Gives the id of the run that does it. */
 export async function undoJobRun(lake: Lake, job: string, manifest: string, runId: string): Promise<string> {
+  await refuseIfExpired(lake, runId, manifest);
   const run = await findRun(lake, runId);
   const target = run?.targets.find(({ table }) => table === manifest);
   if (!target)

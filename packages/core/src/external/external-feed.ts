@@ -2,9 +2,11 @@ import { type ExternalTable, manifestOf } from '../catalog/tables.ts';
 import { groupBy } from '../collections.ts';
 import { digest } from '../ids.ts';
 import type { Lake } from '../lake.ts';
+import { isOwnOutput } from '../layout.ts';
 import { create, overwrite, shelf, update } from '../store/changes.ts';
 import { untilCommitted } from '../store/until-committed.ts';
 import { commitsOf, EMPTY_HEAD, type TargetHead, targetHeads } from '../targets/manifest.ts';
+import { allTargetFolders } from '../targets/target-folders.ts';
 import { type ExternalContents, readExternalContents } from './read-external.ts';
 
 /** Stands where a file's state would, once the file is gone and its rows are to stay downstream. */
@@ -46,8 +48,8 @@ async function tryToAdvance(lake: Lake, table: ExternalTable): Promise<ExternalF
   const before = new Map(read?.value.files);
   const states = statesOf(contents);
   const missing = [...before.keys()].filter((origin) => !states.has(origin));
-  const [gone, retracted] =
-    table.definition.Parameters?.['mastic.onDelete'] === 'remove' ? [[], missing] : [missing, []];
+  const takesRows = await whoseRowsLeave(lake, table, missing);
+  const [gone, retracted] = [missing.filter((key) => !takesRows(key)), missing.filter(takesRows)];
   for (const origin of gone) states.set(origin, GONE);
 
   const { schema, partitionKeys, partitionTypes } = contents.version;
@@ -71,6 +73,13 @@ async function tryToAdvance(lake: Lake, table: ExternalTable): Promise<ExternalF
     create(commitsOf(log).at(position), { position, runId: '', added: [], removed: [], origins }),
   ]);
   return committed ? { head, contents, gone } : undefined;
+}
+
+/** When a file leaves one of Mastic's own targets, any rows that stay are in a new file, and would count twice. */
+async function whoseRowsLeave(lake: Lake, table: ExternalTable, missing: string[]): Promise<(key: string) => boolean> {
+  if (missing.length === 0 || table.definition.Parameters?.['mastic.onDelete'] === 'remove') return () => true;
+  const folders = await allTargetFolders(lake);
+  return (key) => isOwnOutput(key) || folders.some(({ location }) => key.startsWith(location));
 }
 
 /** Each changes with whatever would change the file's rows. Two partitions may share a file. */

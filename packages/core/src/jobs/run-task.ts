@@ -34,6 +34,7 @@ function asTooBig({ maxBytes }: Worker, task: Task, error: unknown): TooBig {
 
 async function answerTask(bench: Bench, task: Task): Promise<TaskAnswer> {
   if (task.kind === 'rewrite') return rewrite(bench, task);
+  if (task.kind === 'merge') return (await import('../targets/merge-task.ts')).runMerge(bench, task);
   if (task.kind === 'guard') return (await import('../quality/guard-task.ts')).runGuard(bench, task);
   if (task.kind === 'database')
     return (await import('../connections/run-database-task.ts')).runDatabaseTask(bench, task);

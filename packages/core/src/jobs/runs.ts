@@ -103,6 +103,16 @@ export const blankJobState = (job: string): JobState => ({ job, bookmark: 0 });
 export const findRun = async ({ store }: Lake, id: string | undefined): Promise<Run | undefined> =>
   id ? store.value(runs.at(id)) : undefined;
 
+/** From this run back to the latest that succeeded and was no restore, or as far as the history goes. */
+export async function runsSinceSuccess(lake: Lake, id: string | undefined): Promise<Run[]> {
+  const found: Run[] = [];
+  for (let run = await findRun(lake, id); run; run = await findRun(lake, run.previousRun)) {
+    found.push(run);
+    if (run.state === 'SUCCEEDED' && !run.request?.undo) break;
+  }
+  return found;
+}
+
 /** The run that holds the lease, then those that wait for it. */
 export const unfinishedRuns = ({ lease, queue = [] }: JobState): string[] =>
   [...(lease ? [lease] : []), ...queue].map(({ runId }) => runId);

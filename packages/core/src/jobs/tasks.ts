@@ -8,6 +8,7 @@ import type { Graph, GraphAnswer, GraphRun, TableColumns } from '../ports/graph-
 import type { GuardAnswer, GuardTask } from '../quality/guard-task.ts';
 import type { TableContents, TableFile } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
+import type { MergeTask } from '../targets/merge-task.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
 import type { NodeBooks } from './runs.ts';
 import type { TooBig } from './too-big.ts';
@@ -52,7 +53,7 @@ export interface StageTask {
   inputs: [node: string, { files: TableFile[]; origins?: string[]; arrivalOrder?: string[] }][];
 }
 
-export type Task = InspectTask | ConvertTask | RewriteTask | StageTask | DatabaseTask | GuardTask;
+export type Task = InspectTask | ConvertTask | RewriteTask | MergeTask | StageTask | DatabaseTask | GuardTask;
 
 export interface GraphContext extends Graph {
   maxRejectedRows: number;
@@ -86,7 +87,7 @@ export type TaskAnswer =
   | { kind: 'changed'; keys: string[] }
   | { kind: 'inspected'; files: [key: string, inspection: Inspection][] }
   | { kind: 'converted'; files: [key: string, conversion: Conversion][]; rows?: StagedFile; rejects?: StagedFile }
-  | { kind: 'rewritten'; id: string; file?: StagedFile };
+  | { kind: 'rewritten'; id: string; file?: StagedFile; problem?: string };
 
 export type TaskResult = TaskAnswer & { bytesRead: number; bytesWritten: number };
 
@@ -95,6 +96,7 @@ const MOST_BYTES = 256 * 1024 * 1024;
 
 function sizesOf(task: Task): number[] {
   if (task.kind === 'rewrite') return [task.bytes];
+  if (task.kind === 'merge') return task.files.map(({ bytes }) => bytes);
   if (task.kind === 'database') return [];
   if (task.kind === 'guard') return task.contents.files.map(({ bytes }) => bytes);
   if (task.kind === 'stage') return task.inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes));

@@ -95,6 +95,11 @@ export interface ExcerptLine {
   text: string;
 }
 
+export interface MergeRequest extends Pick<RewriteRequest, 'compression' | 'workDir'> {
+  /** Parquet files of one version of a table. Some may lack columns that others have. */
+  paths: string[];
+}
+
 /** Null stands for a partition key that a file's folders do not give. */
 export type PartitionValues = Record<string, string | null>;
 
@@ -136,5 +141,7 @@ export interface Engine extends GraphEngine, RowEngine, QualityEngine {
   rewrite(request: RewriteRequest): Promise<{ path: string; rows: number }>;
   /** Gives no lines of a file that is not text, or cannot be unpacked. */
   excerpt(request: ExcerptRequest): Promise<ExcerptLine[]>;
+  /** Writes the files' rows to one, in their order. */
+  merge(request: MergeRequest): Promise<{ path: string; rows: number }>;
   query(request: QueryRequest): Promise<QueryResult>;
 }

@@ -29,24 +29,24 @@ export interface ResultSummary extends Checked, Pick<Evaluation, 'id' | 'time' |
 
 export type QualityResult = ResultSummary & Pick<Evaluation, 'rules' | 'analyzers'>;
 
-const summaries = shelf<ResultSummary>('quality-summaries');
+export const summaries = shelf<ResultSummary>('quality-summaries');
 export const qualityResults = shelf<QualityResult>('quality-results');
 
 /** Only like is compared with like: a load's row count is not its table's. */
-const seriesOf = ({ ruleset, table, partitions, job, node }: Checked) =>
+export const seriesOf = ({ ruleset, table, partitions, job, node }: Checked) =>
   shelf<Pick<Evaluation, 'series'> & Pick<Checked, 'runId'>>(
     `quality-series#${JSON.stringify(node ? [job, node] : [ruleset, table, job, partitions !== undefined])}`,
   );
+
+/** How many of a series' latest entries are looked at. Those of runs that failed are among them. */
+export const SERIES_READ = 2 * MOST_RUNS;
 
 /** Rows that were never published set no standard, or a bad load would pass when it is tried again. */
 export async function readHistory(lake: Lake, checked: Checked, rules: string): Promise<History> {
   const history: History = {};
   if (!/\blast\b|DetectAnomalies/.test(rules)) return history;
   let count = 0;
-  for await (const { series, runId } of lake.store.scan(seriesOf(checked), {
-    descending: true,
-    limit: 2 * MOST_RUNS,
-  })) {
+  for await (const { series, runId } of lake.store.scan(seriesOf(checked), { descending: true, limit: SERIES_READ })) {
     if (runId && (await lake.store.value(runs.at(runId)))?.state !== 'SUCCEEDED') continue;
     for (const [key, value] of Object.entries(series)) history[key] = [...(history[key] ?? []), value];
     if (++count === MOST_RUNS) break;

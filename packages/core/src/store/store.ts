@@ -127,7 +127,7 @@ export class Store {
     const revision = randomId();
     let body = encode({ value });
     if (Buffer.byteLength(body) > INLINE_BYTES) {
-      await writeDocument(this.ports.objects, spillKey(revision), value);
+      await writeDocument(this.ports.objects, spillKey(revision), value, { pk, sk });
       spills.push(revision);
       body = encode({ spilled: true });
     }

@@ -1,7 +1,7 @@
 import { versionsOf } from '../catalog/tables.ts';
 import type { Lake } from '../lake.ts';
 import { shelf } from '../store/changes.ts';
-import { readDocument } from '../store/documents.ts';
+import { findDocument } from '../store/documents.ts';
 import type { Output } from './outputs.ts';
 
 /** Reading this one record fixes a whole state of the table, since all that it points to is never changed. */
@@ -11,9 +11,13 @@ export interface TargetHead {
   rows: number;
   bytes: number;
   files: number;
-  checkpoint?: { position: number; key: string };
+  checkpoint?: { position: number; key: string; origins?: number };
   /** How much a reader must replay on top of the checkpoint. */
   sinceCheckpoint: number;
+  /** What it has gained since a run last looked for files to merge. */
+  uncompacted?: { commits: number; files: number };
+  /** The position of the latest commit that merged files. */
+  lastMerge?: number;
 }
 
 /** One entry of a target's log: a step of its manifest, and what that step means for each origin. */
@@ -22,6 +26,8 @@ export interface TargetCommit {
   runId: string;
   added: Output[];
   removed: Output[];
+  /** The ids of those removed files whose rows all stay, in a file that compaction made of them. */
+  merged?: string[];
   /** Superseded files to replace with a thinner staged one, or to delete. */
   scrubs?: { id: string; replacement?: string }[];
   origins: {
@@ -42,6 +48,18 @@ export const EMPTY_HEAD: TargetHead = {
   sinceCheckpoint: 0,
 };
 
+export const uncompactedIn = (head = EMPTY_HEAD): NonNullable<TargetHead['uncompacted']> =>
+  head.uncompacted ?? { commits: head.position, files: head.files };
+
+/** In entries of files. Naming an origin takes about a tenth of one. */
+export const manifestSize = ({ files, checkpoint }: TargetHead): number => files + (checkpoint?.origins ?? 0) / 10;
+
+/** The files that a commit removed because rows of theirs left or changed. `restore` reads these. */
+export function replacedBy({ removed, merged }: TargetCommit): Output[] {
+  const kept = new Set(merged);
+  return removed.filter(({ id }) => !kept.has(id));
+}
+
 export const targetHeads = shelf<TargetHead>('target-heads');
 export const commitsOf = (table: string) => shelf<TargetCommit>(`commits#${table}`);
 
@@ -54,10 +72,12 @@ export async function storedTarget({ store }: Lake, manifest: string) {
 /** The files of a table as of a head. */
 export async function readManifest(lake: Lake, table: string, head: TargetHead | undefined): Promise<Output[]> {
   if (!head) return [];
-  const base = head.checkpoint ? await readDocument<Output[]>(lake.objects, head.checkpoint.key) : [];
-  const live = new Map(base.map((output) => [output.id, output]));
-  const after = head.checkpoint?.position ?? 0;
-  if (after === head.position) return base;
+  const { checkpoint } = head;
+  // Cleanup may have deleted the checkpoint of a head that is no longer the latest. The log tells the same.
+  const base = checkpoint && (await findDocument<Output[]>(lake.objects, checkpoint.key));
+  const after = base ? checkpoint.position : 0;
+  if (after === head.position) return base ?? [];
+  const live = new Map(base?.map((output) => [output.id, output]));
   for await (const { added, removed } of lake.store.scan(commitsOf(table), { after, limit: head.position - after })) {
     for (const { id } of removed) live.delete(id);
     for (const output of added) live.set(output.id, output);

@@ -22,6 +22,9 @@ export interface Output extends StagedFile {
   schemaVersion: number;
 }
 
+export const originsOf = (files: StagedFile[]): Set<string> =>
+  new Set(files.flatMap(({ origins }) => origins.map(([origin]) => origin)));
+
 /**
  * An output only moves forward, from staged to published to superseded, and reaches each place before it leaves
  * the last. So a search in that order finds it; the published key is tried first too, as it is nearly always there.

@@ -7,7 +7,10 @@ import { needsMigration } from '../schema/compare-schemas.ts';
 import type { TableSchema } from '../schema/schema.ts';
 import type { Stored } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
-import { commitsOf, readManifest, type TargetHead } from './manifest.ts';
+import { refuseIfExpired } from '../upkeep/expired-run.ts';
+import { type Compaction, isCompactionDue, planCompaction } from './compaction.ts';
+import { commitsOf, readManifest, replacedBy, type TargetHead } from './manifest.ts';
+import type { MergeTask } from './merge-task.ts';
 import { type Output, placesOf, type StagedFile } from './outputs.ts';
 
 /** What a run means to do to a target's stored rows. */
@@ -37,6 +40,8 @@ export interface Rewrite {
 export interface Rewritten {
   id: string;
   file?: StagedFile;
+  /** Why a merge gave no file. */
+  problem?: string;
 }
 
 export interface RewritePlan extends TargetEdit {
@@ -46,18 +51,21 @@ export interface RewritePlan extends TargetEdit {
   revived: Rewrite[];
   /** Superseded files that must lose rows. */
   scrubbed: Rewrite[];
+  /** Given when it was time to look for small files. */
+  compaction?: Compaction;
   earlierSchemas: NonNullable<RoundContext['earlierSchemas']>;
 }
 
 export const dropsAnyOf = (origins: Set<string>): TargetEdit['drops'] =>
   origins.size > 0 ? (origin) => origins.has(origin) : undefined;
 
-/** What must happen to a target's stored files. A run that only adds rows of the same types reads no manifest. */
+/** What must happen to a target's stored files. A run that only adds rows of the same types seldom reads the manifest. */
 export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<RewritePlan> {
   const { manifest, head, version, drops = () => false, restore, purged } = edit;
-  const affected = edit.drops || head?.value.schemaVersion !== version.version;
+  const compacts = isCompactionDue(edit);
+  const affected = compacts || edit.drops || head?.value.schemaVersion !== version.version;
   const live = affected ? await readManifest(lake, manifest, head?.value) : [];
-  const undone = restore ? (await lake.store.require(commitsOf(manifest).at(restore.position))).value.removed : [];
+  const undone = restore ? await filesToRestoreFrom(lake, manifest, restore.position) : [];
   const outdated = await outdatedSchemas(lake, edit, [...live, ...undone]);
 
   type Test = (origin: string) => boolean;
@@ -90,15 +98,25 @@ export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<Rewrit
       .filter((output) => holdsAny(output, purges))
       // Only a file with the source column can have rows of another origin to keep.
       .map((output) => rewrite('scrub', output, (origin) => !purges(origin), { mayBePurged: true, layout: undefined })),
+    compaction: compacts ? planCompaction(edit, live, leaving, lake.budget.taskBytes) : undefined,
     earlierSchemas: [...outdated],
   };
 }
 
-export function rewritesToDo(plans: RewritePlan[], rewritten: Rewritten[]): RewriteTask[] {
+async function filesToRestoreFrom(lake: Lake, manifest: string, position: number): Promise<Output[]> {
+  const commit = (await lake.store.require(commitsOf(manifest).at(position))).value;
+  await refuseIfExpired(lake, commit.runId, manifest);
+  return replacedBy(commit);
+}
+
+export function rewritesToDo(plans: RewritePlan[], rewritten: Rewritten[]): (RewriteTask | MergeTask)[] {
   const done = new Set(rewritten.map(({ id }) => id));
   return plans
-    .flatMap(({ retired, revived, scrubbed }) => [...retired, ...revived, ...scrubbed])
-    .flatMap(({ task }) => (task && !done.has(task.id) ? [task] : []));
+    .flatMap(({ retired, revived, scrubbed, compaction }) => [
+      ...[...retired, ...revived, ...scrubbed].flatMap(({ task }) => task ?? []),
+      ...(compaction?.merges.flatMap(({ tasks }) => tasks) ?? []),
+    ])
+    .filter(({ id }) => !done.has(id));
 }
 
 const arrangementOf = ({ layout, partitionKeys, partitionTypes }: TableVersion) =>

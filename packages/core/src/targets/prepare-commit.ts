@@ -5,18 +5,14 @@ import { sum, unique } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
 import type { MasticEvent } from '../events/event.ts';
 import { newEvent } from '../events/new-event.ts';
-import { randomId } from '../ids.ts';
 import type { Lake } from '../lake.ts';
-import { checkpointKey } from '../layout.ts';
 import { type Change, create, update } from '../store/changes.ts';
-import { writeDocument } from '../store/documents.ts';
 import { sameWhenStored } from '../store/format.ts';
-import { commitsOf, EMPTY_HEAD, readManifest, type TargetCommit, type TargetHead, targetHeads } from './manifest.ts';
-import { type Output, placeOutput, type StagedFile } from './outputs.ts';
+import { type Merged, mergedBy } from './compaction.ts';
+import { commitsOf, type TargetCommit, targetHeads } from './manifest.ts';
+import { nextHead } from './next-head.ts';
+import { originsOf, placeOutput, type StagedFile } from './outputs.ts';
 import type { Rewrite, RewritePlan, Rewritten } from './plan-rewrites.ts';
-
-/** Below this, replaying the log costs no more than reading a checkpoint. */
-const FEWEST_STEPS_A_CHECKPOINT = 64;
 
 export interface TargetBooks {
   /** The name of its manifest, which is its table's if it has one. */
@@ -25,6 +21,8 @@ export interface TargetBooks {
   position: number;
   rowsAdded: number;
   rowsRemoved: number;
+  /** Earlier files that the run merged, how many they became, and why any others that it tried stayed as they are. */
+  compacted?: { files: number; into: number; problem?: string };
 }
 
 export interface PreparedCommit {
@@ -54,7 +52,9 @@ export async function prepareCommits(
 /** A target's part of a run's transaction: at most four records, however many files it has. None if it stays as it is. */
 export async function prepareCommit(lake: Lake, plan: RewritePlan, work: TargetWork): Promise<PreparedCommit[]> {
   const { manifest, location, head, version, drops = () => false } = plan;
-  const commit = commitOf(plan, work);
+  const results = new Map(work.rewritten.map((result) => [result.id, result]));
+  const merged = mergedBy(plan.compaction?.merges ?? [], results, { location, runId: work.runId });
+  const commit = withMerged(commitOf(plan, work, results), merged);
   const { position, added, removed } = commit;
   const newVersion = head?.value.schemaVersion !== version.version;
   const registration = await register(lake, plan);
@@ -73,10 +73,19 @@ export async function prepareCommit(lake: Lake, plan: RewritePlan, work: TargetW
     ...registration,
   ];
   const counts = { table: manifest, position, rowsAdded, rowsRemoved };
-  return [
-    { changes, books: { ...counts, location }, event: newEvent('Table Updated', { runId: work.runId, ...counts }) },
-  ];
+  const books = { ...counts, location, compacted: booksOf(merged) };
+  return [{ changes, books, event: newEvent('Table Updated', { runId: work.runId, ...counts }) }];
 }
+
+/** Compaction changes no origin, so what reads the log finds no work in it. The earlier rows come first. */
+function withMerged(commit: TargetCommit, { inputs, outputs }: Merged): TargetCommit {
+  if (inputs.length === 0) return commit;
+  const merged = inputs.map(({ id }) => id);
+  return { ...commit, added: [...outputs, ...commit.added], removed: [...inputs, ...commit.removed], merged };
+}
+
+const booksOf = ({ inputs, outputs, problem }: Merged): TargetBooks['compacted'] =>
+  inputs.length > 0 || problem ? { files: inputs.length, into: outputs.length, problem } : undefined;
 
 async function register({ store }: Lake, { table }: RewritePlan): Promise<Change[]> {
   if (!table) return [];
@@ -85,10 +94,9 @@ async function register({ store }: Lake, { table }: RewritePlan): Promise<Change
   return sameWhenStored(record, read?.value) ? [] : [update(tables.at(table.name), read, record)];
 }
 
-function commitOf(plan: RewritePlan, { runId, written, rewritten }: TargetWork): TargetCommit {
+function commitOf(plan: RewritePlan, { runId, written }: TargetWork, results: Map<string, Rewritten>): TargetCommit {
   const { location, head, version, retired, revived, scrubbed, purged, drops = () => false } = plan;
-  const results = new Map(rewritten.map(({ id, file }) => [id, file]));
-  const resultOf = ({ task }: Rewrite) => task && results.get(task.id);
+  const resultOf = ({ task }: Rewrite) => task && results.get(task.id)?.file;
   const copies = [...retired, ...revived].flatMap((rewrite) => {
     const file = resultOf(rewrite);
     return file ? [{ ...file, partition: rewrite.output.partition }] : [];
@@ -97,8 +105,7 @@ function commitOf(plan: RewritePlan, { runId, written, rewritten }: TargetWork):
     placeOutput(file, location, { runId, partition, schemaVersion: version.version }),
   );
   const removed = retired.map(({ output }) => output);
-  const originsIn = (outputs: Output[]) => new Set(outputs.flatMap(({ origins }) => origins.map(([origin]) => origin)));
-  const [before, after] = [originsIn(removed), originsIn(added)];
+  const [before, after] = [originsOf(removed), originsOf(added)];
   return {
     position: (head?.value.position ?? 0) + 1,
     runId,
@@ -111,36 +118,10 @@ function commitOf(plan: RewritePlan, { runId, written, rewritten }: TargetWork):
       retracted: [...before].filter((origin) => !after.has(origin)),
       purged:
         purged === 'all'
-          ? unique([...originsIn(scrubbed.map(({ output }) => output))].map(keyOfOrigin))
+          ? unique([...originsOf(scrubbed.map(({ output }) => output))].map(keyOfOrigin))
           : head
             ? purged
             : [],
     },
   };
-}
-
-/** A checkpoint is due once the log has outgrown the last one, so its cost per file stays constant. */
-async function nextHead(
-  lake: Lake,
-  { manifest, head: read, version }: RewritePlan,
-  commit: TargetCommit,
-): Promise<TargetHead> {
-  const { position, added, removed } = commit;
-  const before = read?.value ?? EMPTY_HEAD;
-  const growth = (amountOf: (output: Output) => number) => sum(added, amountOf) - sum(removed, amountOf);
-  const head = {
-    position,
-    schemaVersion: version.version,
-    rows: before.rows + growth(({ rows }) => rows),
-    bytes: before.bytes + growth(({ bytes }) => bytes),
-    files: before.files + growth(() => 1),
-    checkpoint: before.checkpoint,
-    sinceCheckpoint: before.sinceCheckpoint + Math.max(1, added.length + removed.length),
-  };
-  if (head.sinceCheckpoint < Math.max(FEWEST_STEPS_A_CHECKPOINT, head.files / 2)) return head;
-  const leaving = new Set(removed.map(({ id }) => id));
-  const staying = (await readManifest(lake, manifest, before)).filter(({ id }) => !leaving.has(id));
-  const key = checkpointKey(manifest, `${position}-${randomId()}`);
-  await writeDocument(lake.objects, key, [...staying, ...added]);
-  return { ...head, checkpoint: { position, key }, sinceCheckpoint: 0 };
 }

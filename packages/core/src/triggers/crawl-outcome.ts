@@ -34,7 +34,7 @@ type Goal = [table: string, position: number];
 const backlogs = shelf<Found[]>('crawl-backlogs');
 
 /** By crawl: the log positions that its loads must reach, then how that ended. */
-const crawlLoads = shelf<{ goals: Goal[]; outcome?: CrawlOutcome }>('crawl-loads');
+export const crawlLoads = shelf<{ goals: Goal[]; outcome?: CrawlOutcome }>('crawl-loads');
 
 /** For a `crawl` that may only queue its hints: notes them first, so that `crawlOutcome` can wait for them. */
 export function runFollowedCrawl(

@@ -33,7 +33,10 @@ export async function historyOf(lake: Lake, { kind, name }: Runnable): Promise<s
 
 async function* endedRuns({ store }: Lake, job: string, seen: string[] = []): AsyncIterable<Ending> {
   for (let id = (await store.value(jobStates.at(job)))?.lastRun; id && !seen.includes(id); ) {
-    const { state, previousRun }: Run = (await store.require(runs.at(id))).value;
+    const run: Run | undefined = await store.value(runs.at(id));
+    // The rest of the history has expired.
+    if (!run) return;
+    const { state, previousRun } = run;
     if (state !== 'QUEUED' && state !== 'RUNNING') yield { id, state };
     id = previousRun;
   }

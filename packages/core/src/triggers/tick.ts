@@ -1,19 +1,20 @@
 import { sourceTables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
 import { allCrawlers } from '../crawler/crawler.ts';
-import { deleteLeftovers } from '../jobs/delete-leftovers.ts';
 import { recoverJob } from '../jobs/recover-job.ts';
 import { requestRun } from '../jobs/request-run.ts';
 import { jobStates, loadJobOf } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import type { Workers } from '../ports/workers.ts';
+import { cleanUp } from '../upkeep/clean-up.ts';
 import { advanceTriggers } from './advance-triggers.ts';
 import { runFollowedCrawl } from './crawl-outcome.ts';
 import { claimTimer } from './timers.ts';
 
 const REPAIR_SCHEDULE = 'rate(15 minutes)';
+const CLEANUP_SCHEDULE = 'rate(1 hour)';
 
-/** Called at least once a minute: fires schedules, and picks up whatever a crash or a lost event left behind. */
+/** Called at least once a minute: fires schedules, picks up what a crash or a lost event left behind, and cleans up. */
 export async function tick(
   lake: Lake,
   crawlFiles: Workers['crawl'],
@@ -33,8 +34,8 @@ export async function tick(
   }
   if (repairing) {
     for (const { name } of await sourceTables(lake)) await requestRun(lake, loadJobOf(name), { afterFailure: true });
-    await deleteLeftovers(lake, time);
   }
   await advanceTriggers(lake, { time, crawl: crawlFiles, schedules: true });
   await lake.store.flushEvents();
+  if ((await claimTimer(lake, 'cleanup', CLEANUP_SCHEDULE, time)) || repair) await cleanUp(lake, time);
 }

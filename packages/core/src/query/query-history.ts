@@ -1,0 +1,16 @@
+import { shelf } from '../store/changes.ts';
+
+/** What cleanup knows of a query that came through Athena's protocol. Times are in milliseconds. */
+export interface QueryEntry {
+  id: string;
+  /** Its key among the tokens. */
+  token?: string;
+  submittedAt: number;
+  /** When it ended or, until then, when its process last showed that it lives. */
+  seenAt: number;
+}
+
+export const queryExecutions = shelf<QueryEntry>('api#query-executions');
+
+/** By `ClientRequestToken`, so that a call that is sent twice starts one query. */
+export const queryTokens = shelf<{ id: string; input: string }>('api#query-tokens');

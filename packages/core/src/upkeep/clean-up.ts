@@ -1,0 +1,19 @@
+import type { Lake } from '../lake.ts';
+import { deleteLeftovers } from './leftovers.ts';
+import { readRetention } from './retention.ts';
+import { deleteSuperseded } from './superseded.ts';
+import { startSweep } from './sweep.ts';
+import { deleteUnreferenced } from './unreferenced.ts';
+
+/**
+ * Deletes what nothing needs any more, as `docs/storage.md` schedules it, for a few seconds at most. It may be cut
+ * short at any point, and run beside itself or anything else.
+ */
+export async function cleanUp(lake: Lake, time = new Date()): Promise<void> {
+  const { replacedRowsDays, historyDays } = await readRetention(lake);
+  const sweep = await startSweep(lake, time);
+  await deleteLeftovers(lake, time);
+  await deleteSuperseded(sweep, replacedRowsDays);
+  await deleteUnreferenced(sweep);
+  if (historyDays) await (await import('./history.ts')).expireHistory(sweep, historyDays);
+}

@@ -1,0 +1,55 @@
+import { basename } from 'node:path/posix';
+import { collect } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
+import { allJobs } from '../jobs/graph/stored-job.ts';
+import { isLoadJob, jobStates } from '../jobs/runs.ts';
+import { CHECKPOINTS_FOLDER, SCRIPTS_FOLDER, SPILLS_FOLDER } from '../layout.ts';
+import { ownerOfDocument } from '../store/documents.ts';
+import { targetHeads } from '../targets/manifest.ts';
+import { daysBefore, READER_DAYS, type Sweep } from './sweep.ts';
+
+/** Each must be read to learn whose it is, and only a crash leaves one behind, so every hour takes a few in turn. */
+const SPILLS_AN_HOUR = 20;
+
+/** Deletes the documents that no record names. One that was written lately may be about to be named, and stays. */
+export async function deleteUnreferenced(sweep: Sweep): Promise<void> {
+  for (const find of [oldCheckpoints, unusedScripts, orphanedSpills]) {
+    const keys = sweep.hasTime() ? await find(sweep) : [];
+    if (keys.length > 0) await sweep.lake.objects.delete(keys);
+  }
+}
+
+async function oldKeysIn({ lake, time }: Sweep, folder: string): Promise<string[]> {
+  const objects = await collect(lake.objects.list(folder));
+  return objects
+    .filter(({ modifiedAt }) => Date.parse(modifiedAt) < daysBefore(time, READER_DAYS))
+    .map(({ key }) => key);
+}
+
+async function oldCheckpoints(sweep: Sweep): Promise<string[]> {
+  const keys = await oldKeysIn(sweep, CHECKPOINTS_FOLDER);
+  const heads = keys.length > 0 ? await collect(sweep.lake.store.scan(targetHeads)) : [];
+  const current = new Set(heads.map(({ checkpoint }) => checkpoint?.key));
+  return keys.filter((key) => !current.has(key));
+}
+
+/** The order matters: a run keeps the script that its job had when it began, and `apply` writes a script anew. */
+async function unusedScripts(sweep: Sweep): Promise<string[]> {
+  const { lake } = sweep;
+  const used = new Set((await allJobs(lake)).map(({ script }) => script?.key));
+  const states = await collect(lake.store.scan(jobStates));
+  if (states.some(({ job, lease }) => lease && !isLoadJob(job))) return [];
+  return (await oldKeysIn(sweep, SCRIPTS_FOLDER)).filter((key) => !used.has(key));
+}
+
+async function orphanedSpills(sweep: Sweep): Promise<string[]> {
+  const { objects, store } = sweep.lake;
+  const keys = (await oldKeysIn(sweep, SPILLS_FOLDER)).sort();
+  const turn = Math.floor(sweep.time / 3_600_000) % Math.max(1, Math.ceil(keys.length / SPILLS_AN_HOUR));
+  const found = await concurrently(keys.slice(turn * SPILLS_AN_HOUR, (turn + 1) * SPILLS_AN_HOUR), async (key) => {
+    const owner = await ownerOfDocument(objects, key);
+    // With no owner on it, nothing can show that it is unused.
+    return owner && (await store.get(owner))?.revision !== basename(key, '.json.gz') ? [key] : [];
+  });
+  return found.flat();
+}

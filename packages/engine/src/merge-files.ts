@@ -1,0 +1,24 @@
+import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { sum } from '#core/collections.ts';
+import type { MergeRequest } from '#core/ports/engine.ts';
+import { withDuckDb } from './duckdb.ts';
+import { writeParquet } from './load/parquet-output.ts';
+import { literalList } from './sql.ts';
+
+/** Text commonly compresses to about a quarter. */
+const EXPANSION = 4;
+
+export function mergeFiles({ paths, compression, workDir }: MergeRequest): Promise<{ path: string; rows: number }> {
+  return withDuckDb(workDir, async (connection) => {
+    // Brackets keep DuckDB from taking a folder's name for a pattern.
+    const patterns = literalList(paths.map((path) => path.replace(/[*?[]/g, '[$&]')));
+    const select = `FROM read_parquet(${patterns}, union_by_name = true, hive_partitioning = false)`;
+    const { columnCount: columns } = await connection.run(`${select} LIMIT 0`);
+    const counted = await connection.runAndReadAll(`SELECT count(*)::DOUBLE ${select}`);
+    const stored = sum(await Promise.all(paths.map((path) => stat(path))), ({ size }) => size);
+    const row = { columns, bytes: (EXPANSION * stored) / Math.max(Number(counted.value(0, 0)), 1) };
+    const path = join(workDir, `merged-${crypto.randomUUID()}.parquet`);
+    return { path, rows: await writeParquet(connection, select, path, row, compression) };
+  });
+}

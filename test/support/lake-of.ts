@@ -1,0 +1,11 @@
+import { onTestFinished } from 'vitest';
+import { openLake } from '#core/lake.ts';
+import { createEngine } from '#engine/engine.ts';
+import { openFolder } from '#local/open-folder.ts';
+
+/** A user's folder as core sees it, open until the test ends. */
+export function lakeOf({ folder }) {
+  const runtime = openFolder(folder, { engine: createEngine() });
+  onTestFinished(() => runtime.close());
+  return openLake(runtime);
+}
