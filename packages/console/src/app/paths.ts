@@ -12,6 +12,7 @@ export const paths = {
   home: '/',
   /** The form of the crawler, trigger or the like whose page this is. */
   edit: (page: string) => `${page}/edit`,
+  heldFiles: (held: string) => withQuery('/', { held }),
   catalog: '/catalog',
   database: (database: string) => withQuery('/catalog', { database }),
   /** By its full name, as in `curated.orders`. */

@@ -1,11 +1,20 @@
 import { z } from 'zod';
 import { noSettings } from '#core/catalog/change-settings.ts';
+import { describeTable } from '#core/catalog/describe-table.ts';
 import { findSourceTable } from '#core/catalog/find-table.ts';
+import { readSource } from '#core/catalog/source.ts';
 import { tableSettings } from '#core/catalog/tables.ts';
 import { alterTable } from '#core/commands/alter-table.ts';
 import { digest } from '#core/ids.ts';
+import type { Lake } from '#core/lake.ts';
 import { parseAssignments } from '#core/settings/parse-assignments.ts';
-import { effectiveSettings, isMapping, type SettingLayers, TableSettings } from '#core/settings/table-settings.ts';
+import {
+  effectiveSettings,
+  FileSettings,
+  isMapping,
+  type SettingLayers,
+  TableSettings,
+} from '#core/settings/table-settings.ts';
 import { conflict } from '../../protocol/errors.ts';
 import { operation } from '../operation.ts';
 import { changeAndLoad } from './change-and-load.ts';
@@ -13,6 +22,11 @@ import { TableInput } from './table-operation.ts';
 
 /** Columns' names, types and comments are edited through settings, so this changes with any edit to them. */
 const revisionOf = (layers: SettingLayers): string => digest(JSON.stringify(layers));
+
+async function layersBehind(lake: Lake, table: string): Promise<SettingLayers> {
+  const source = await findSourceTable(lake, table);
+  return (await lake.store.value(tableSettings.at(source))) ?? noSettings(source);
+}
 
 /** Each entry of a mapping is a setting by itself, named as `--unset` takes it. */
 const entriesOf = (settings: TableSettings): [name: string, value: unknown][] =>
@@ -23,8 +37,7 @@ const entriesOf = (settings: TableSettings): [name: string, value: unknown][] =>
   );
 
 export const readTableSettings = operation(TableInput, async ({ table }, { lake }) => {
-  const source = await findSourceTable(lake, table);
-  const layers = (await lake.store.value(tableSettings.at(source))) ?? noSettings(source);
+  const layers = await layersBehind(lake, table);
   const [edited, declared] = [new Map(entriesOf(layers.edited)), new Map(entriesOf(layers.declared))];
   return {
     revision: revisionOf(layers),
@@ -37,7 +50,22 @@ export const readTableSettings = operation(TableInput, async ({ table }, { lake 
   };
 });
 
-export const listSettingNames = operation(z.object({}), async () => Object.keys(TableSettings.shape).sort());
+export const readSchema = operation(TableInput, async ({ table }, { lake }) => {
+  // The settings first, so that a change between the two reads makes the save fail, rather than go unseen.
+  const layers = await layersBehind(lake, table);
+  const { description = '', columns } = await describeTable(lake, (await readSource(lake, layers.table)).table);
+  return {
+    revision: revisionOf(layers),
+    description,
+    columns: columns.map(({ name, type, comment = '' }) => ({ name, type, comment })),
+  };
+});
+
+export const listSettingNames = operation(z.object({}), async () =>
+  Object.keys(TableSettings.shape)
+    .sort()
+    .map((name) => ({ name, perFile: name in FileSettings.shape })),
+);
 
 const pairs = z.array(z.tuple([z.string(), z.string()])).default([]);
 const names = z.array(z.string()).default([]);

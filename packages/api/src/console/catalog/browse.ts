@@ -1,13 +1,17 @@
 import { z } from 'zod';
 import type { TableDescription } from '#core/catalog/describe-table.ts';
+import { heldFilesOf } from '#core/catalog/files.ts';
 import { splitName } from '#core/catalog/table-names.ts';
+import type { Table } from '#core/catalog/tables.ts';
 import { reasonToKeep } from '#core/commands/delete-table.ts';
 import { describeAnyTable, listDatabases, searchTable, visibleTables } from '#core/commands/list-tables.ts';
+import { namedCrawlers } from '#core/crawler/crawler.ts';
 import { listExternalFiles } from '#core/external/describe-external.ts';
+import { CURATED } from '#core/layout.ts';
+import { pageAmong } from '#core/page-among.ts';
 import { ident } from '../../glue/studio/sql-text.ts';
 import { operation } from '../operation.ts';
-import { PageInput, pageAmong } from './page-among.ts';
-import { TableInput, tableOperation } from './table-operation.ts';
+import { PageInput, TableInput, tableOperation } from './table-operation.ts';
 
 /** Up to this size a profile is quick and costs next to nothing, so the page does not wait to be asked for one. */
 const SMALL_TABLE_BYTES = 32e6;
@@ -56,13 +60,23 @@ export const columnsOf = ({ columns, partitionKeys, partitionTypes }: TableDescr
   })),
 ];
 
+/** The crawled table that has its settings and its held files, if it is one or is loaded from one. */
+function sourceOf(table: Table): string | undefined {
+  if (table.kind === 'source') return table.name;
+  return table.kind === 'target' && splitName(table.name).database === CURATED ? table.source : undefined;
+}
+
 export const describeTable = tableOperation(TableInput, async (table, _, { lake }) => {
   const described = await describeAnyTable(lake, table);
+  const source = sourceOf(table);
+  const crawler = described.crawler ? await lake.store.value(namedCrawlers.at(described.crawler)) : undefined;
   return {
     ...summaryOf(described),
     kind: table.kind,
-    /** The crawled table that has its settings, if it is one or is loaded from one. */
-    source: table.kind === 'source' ? table.name : table.kind === 'target' ? table.source : undefined,
+    source,
+    held: source ? (await lake.store.slots(heldFilesOf(source))).length : 0,
+    // A table made by hand has a crawler too, which is no one's to look at.
+    namedCrawler: crawler?.table ? undefined : crawler?.name,
     columns: columnsOf(described),
     masked: described.settings.mask !== undefined,
     isSmall: (described.bytes ?? Infinity) <= SMALL_TABLE_BYTES,

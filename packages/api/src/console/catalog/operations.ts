@@ -1,6 +1,6 @@
 import { splitName } from '#core/catalog/table-names.ts';
 import { deleteTable } from '../../glue/catalog/tables.ts';
-import { editTable, listSettingNames, readTableSettings } from './alter.ts';
+import { editTable, listSettingNames, readSchema, readTableSettings } from './alter.ts';
 import { browseCatalog, describeTable, listPartitions, listTableFiles } from './browse.ts';
 import { addDatabase, addTable } from './create.ts';
 import { traceLineage } from './lineage.ts';
@@ -19,6 +19,7 @@ export const catalogOperations = {
   listTableVersions,
   compareTableVersions,
   traceLineage,
+  readSchema,
   readTableSettings,
   listSettingNames,
   editTable,

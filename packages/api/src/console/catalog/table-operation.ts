@@ -5,6 +5,8 @@ import { type CallContext, operation } from '../operation.ts';
 
 export const TableInput = z.object({ table: z.string().min(1).max(600) });
 
+export const PageInput = z.object({ search: z.string().default(''), page: z.int().min(1).default(1) });
+
 /** An operation on the table whose full name is in the input. */
 export const tableOperation = <Schema extends z.ZodType<{ table: string }>, Output>(
   schema: Schema,

@@ -5,9 +5,10 @@ import { readSource } from '#core/catalog/source.ts';
 import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import type { Lake } from '#core/lake.ts';
+import { pageAmong } from '#core/page-among.ts';
 import { concealHold } from '#core/sensitive/conceal.ts';
 import { conflict } from '../../protocol/errors.ts';
-import { PageInput, pageAmong } from '../catalog/page-among.ts';
+import { PageInput } from '../catalog/table-operation.ts';
 import { operation } from '../operation.ts';
 import { applyFix, Fix, offersFor } from './fixes.ts';
 
@@ -15,7 +16,7 @@ import { applyFix, Fix, offersFor } from './fixes.ts';
 const HoldInput = z.object({ table: z.string().min(1), key: z.string(), runId: z.string() });
 
 export const listHeldFiles = operation(PageInput, async (input, { lake }) => {
-  const page = pageAmong(await heldFiles(lake), input, ({ key, hold }) => `${key} ${hold.kind}`, 5);
+  const page = pageAmong(await heldFiles(lake), input, ({ table, key, hold }) => `${table} ${key} ${hold.kind}`, 5);
   return { ...page, items: await concurrently(page.items, (file) => present(lake, file)) };
 });
 

@@ -1,6 +1,7 @@
-import { z } from 'zod';
-
-export const PageInput = z.object({ search: z.string().default(''), page: z.int().min(1).default(1) });
+export interface PageRequest {
+  search: string;
+  page: number;
+}
 
 export interface ItemsPage<Item> {
   items: Item[];
@@ -14,7 +15,7 @@ export interface ItemsPage<Item> {
 /** One page of the items that have the search in their text. */
 export function pageAmong<Item>(
   all: Item[],
-  asked: z.output<typeof PageInput>,
+  asked: PageRequest,
   textOf: (item: Item) => string,
   size = 25,
 ): ItemsPage<Item> {

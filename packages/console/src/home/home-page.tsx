@@ -1,0 +1,15 @@
+import './home.css';
+import { RecentRuns } from '../runs/runs-table.tsx';
+import { Page } from '../ui/page.tsx';
+import { HeldFiles } from './held-files.tsx';
+import { UploadPanel } from './upload-panel.tsx';
+
+export function HomePage() {
+  return (
+    <Page title="Home">
+      <UploadPanel />
+      <HeldFiles />
+      <RecentRuns />
+    </Page>
+  );
+}
