@@ -57,6 +57,12 @@ export function runtimeContract(open) {
       expect(await collect(runtime.objects.list(`curated/${table}/`))).toHaveLength(1);
     });
 
+    it('stops a query that would never end', async () => {
+      const signal = AbortSignal.timeout(300);
+      const endless = open().workers.query('select sum(hash(range)) from range(1e15::bigint)', { signal });
+      await expect(endless).rejects.toThrow(/interrupt/i);
+    });
+
     it("passes on a query's fault as a MasticError, with its message", async () => {
       const failure = open().workers.query('select * from no_such_table');
       await expect(failure).rejects.toBeInstanceOf(MasticError);

@@ -45,8 +45,10 @@ export const paths = {
   newWorkflow: '/new/workflow',
   quality: '/quality',
   ruleset: named('quality'),
+  qualityResult: named('quality-results'),
   newRuleset: (table?: string) => withQuery('/new/ruleset', { table }),
   notebooks: '/sql',
+  notebook: named('sql'),
   query: (sql: string) => withQuery('/sql', { sql }),
 };
 

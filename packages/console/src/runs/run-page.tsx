@@ -4,6 +4,7 @@ import SpaceBetween from '@cloudscape-design/components/space-between';
 import { useNavigate, useParams } from 'react-router';
 import { useAction, useCall } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
+import { QualityHistory } from '../quality/quality-history.tsx';
 import { Confirm } from '../ui/confirm.tsx';
 import { Failure, Loaded } from '../ui/loaded.tsx';
 import { useNotify } from '../ui/notify.tsx';
@@ -59,6 +60,7 @@ function tabsOf(run: RunDetails) {
     { id: 'overview', label: 'Overview', content: overview },
     { id: 'rows', label: 'Rows', content: <RunRows run={run} /> },
     ...(run.table ? [{ id: 'files', label: 'Files', content: <RunFiles key={run.state} id={run.id} /> }] : []),
+    { id: 'quality', label: 'Quality', content: <QualityHistory key={run.state} runId={run.id} /> },
     { id: 'log', label: 'Log', content: <RunLog key={run.state} run={run} /> },
     ...(run.isJobDefined ? [{ id: 'bookmarks', label: 'Bookmarks', content: bookmarks }] : []),
   ];

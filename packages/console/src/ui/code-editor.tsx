@@ -21,6 +21,7 @@ interface CodeEditorProps {
   /** The language and the like. Keep the same array from one render to the next. */
   extensions?: Extension[];
   placeholder?: string;
+  autoFocus?: boolean;
   minHeight?: number;
   maxHeight?: number;
 }

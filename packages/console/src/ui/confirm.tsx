@@ -11,13 +11,14 @@ interface DialogProps {
   title: string;
   /** The verb on the button. */
   action: string;
+  size?: 'large';
   /** If it fails, the dialog stays and shows why. */
   onConfirm(): Promise<unknown>;
   children: ReactNode;
 }
 
 /** A question or a small form. It shows for as long as it is rendered. */
-export function Dialog({ title, action, onConfirm, onClose, children }: DialogProps & { onClose(): void }) {
+export function Dialog({ title, action, size, onConfirm, onClose, children }: DialogProps & { onClose(): void }) {
   const { mutate, isPending, error } = useMutation({ mutationFn: onConfirm, onSuccess: onClose });
   const buttons = (
     <Box float="right">
@@ -32,7 +33,7 @@ export function Dialog({ title, action, onConfirm, onClose, children }: DialogPr
     </Box>
   );
   return (
-    <Modal visible header={title} footer={buttons} onDismiss={onClose} closeAriaLabel="Close">
+    <Modal visible size={size} header={title} footer={buttons} onDismiss={onClose} closeAriaLabel="Close">
       <SpaceBetween size="m">
         <div>{children}</div>
         {error && <Failure error={error} />}

@@ -4,15 +4,13 @@ import Pagination from '@cloudscape-design/components/pagination';
 import SpaceBetween from '@cloudscape-design/components/space-between';
 import TextFilter from '@cloudscape-design/components/text-filter';
 import { useState } from 'react';
+import { isNumberType } from '#core/query/result-csv.ts';
 import { formatCount } from './format.tsx';
 import { Empty } from './loaded.tsx';
 import { Row } from './page.tsx';
 
 const ROWS_SHOWN = 100;
 const COLUMNS_SHOWN = 40;
-
-export const isNumberType = (type = ''): boolean =>
-  /^(u?(tiny|small|big|huge)?int(eger)?|float|double|decimal(\(.*\))?)$/i.test(type);
 
 interface RowsGridProps {
   label: string;
@@ -26,7 +24,7 @@ export function RowsGrid({ label, columns, rows, maxHeight = 480 }: RowsGridProp
   const [search, setSearch] = useState('');
   const wide = columns.length > COLUMNS_SHOWN;
   const matching = columns
-    .map((column, index) => ({ ...column, index, className: isNumberType(column.type) ? 'number' : undefined }))
+    .map((column, index) => ({ ...column, index, className: isNumberType(column.type ?? '') ? 'number' : undefined }))
     .filter(({ name }) => !wide || name.toLowerCase().includes(search.toLowerCase()));
   const [shownColumns, columnPages] = usePages(matching, COLUMNS_SHOWN, 'Columns', label);
   const [shownRows, rowPages] = usePages([...rows.entries()], ROWS_SHOWN, 'Rows', label);

@@ -6,6 +6,7 @@ import { shelf, update } from '#core/store/changes.ts';
 import { sameWhenStored } from '#core/store/format.ts';
 import { conflict, notFound } from '../../protocol/errors.ts';
 
+const OPENING_CHARACTERS = 100;
 const MOST_CELLS = 200;
 const MOST_SQL_CHARACTERS = 262_144;
 
@@ -37,7 +38,13 @@ const notebooks = shelf<Notebook>('notebooks');
 
 export async function listNotebooks({ store }: Lake) {
   const all = sortedBy(await collect(store.scan(notebooks)), ({ updatedAt }) => updatedAt).reverse();
-  return all.map(({ id, updatedAt, content }) => ({ id, updatedAt, name: content.name, cells: content.cells.length }));
+  return all.map(({ id, updatedAt, content: { name, cells } }) => ({
+    id,
+    updatedAt,
+    name,
+    cells: cells.length,
+    opening: cells[0]?.sql.replace(/\s+/g, ' ').slice(0, OPENING_CHARACTERS) ?? '',
+  }));
 }
 
 export async function findNotebook({ store }: Lake, id: string): Promise<Notebook> {

@@ -9,7 +9,7 @@ import {
   Sql,
   saveNotebook,
 } from './notebooks.ts';
-import { findKeptResult, firstRows, keepResult, releaseResult } from './results.ts';
+import { findKept, firstRows, keepResult, releaseResult } from './results.ts';
 import { listSqlColumns, listSqlTables } from './sql-names.ts';
 
 const Version = z.int().min(0);
@@ -47,7 +47,7 @@ export const notebookOperations = {
   }),
 
   /** Asked before a download, as a browser shows no reason for one that fails. */
-  checkSqlResult: operation(OfResult, async ({ result }) => ({ rows: findKeptResult(result).rows })),
+  checkSqlResult: operation(OfResult, async ({ result }) => ({ rows: findKept(result).result.rows })),
 
   releaseSqlResult: operation(OfResult, async ({ result }) => releaseResult(result)),
 

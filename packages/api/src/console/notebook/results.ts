@@ -8,28 +8,37 @@ import type { Context } from '../../context.ts';
 
 const LIFETIME_MS = 3_600_000;
 
+interface Kept {
+  result: StoredQueryResult;
+  released: AbortController;
+  /** The ends of its downloads, which it must outlast. */
+  downloads: Promise<unknown>[];
+}
+
 /** Results that wait in the lake in case they are downloaded. */
-const kept = new Map<string, { result: StoredQueryResult; released: AbortController }>();
+const kept = new Map<string, Kept>();
 
 /** Until it is released, an hour has passed or the server stops. Gives its id. */
 export function keepResult({ lake, closing, inBackground }: Context, result: StoredQueryResult): string {
-  const [id, released] = [randomId(), new AbortController()];
-  const discard = () => {
+  const id = randomId();
+  const entry: Kept = { result, released: new AbortController(), downloads: [] };
+  const discard = async () => {
     kept.delete(id);
-    return lake.objects.delete([result.key]);
+    await Promise.all(entry.downloads);
+    await lake.objects.delete([result.key]);
   };
-  kept.set(id, { result, released });
-  const signal = AbortSignal.any([closing, released.signal]);
+  kept.set(id, entry);
+  const signal = AbortSignal.any([closing, entry.released.signal]);
   inBackground(sleep(LIFETIME_MS, undefined, { signal }).then(discard, discard));
   return id;
 }
 
 export const releaseResult = (id: string): void => kept.get(id)?.released.abort();
 
-export function findKeptResult(id: string): StoredQueryResult {
-  const result = kept.get(id)?.result;
-  if (!result) throw new MasticError('This result is no longer kept. Run the cell again, and then download it.');
-  return result;
+export function findKept(id: string): Kept {
+  const entry = kept.get(id);
+  if (!entry) throw new MasticError('This result is no longer kept. Run the cell again, and then download it.');
+  return entry;
 }
 
 export const batchesOf = (objects: Objects, result: StoredQueryResult) => inBatches(resultLines(objects, result));

@@ -1,1 +1,75 @@
-export const qualityOperations = {};
+import { z } from 'zod';
+import { checkTable, type TableCheck } from '#core/quality/check-table.ts';
+import { RulesetDefinition } from '#core/quality/definitions.ts';
+import { parseRuleset } from '#core/quality/dqdl/parse-ruleset.ts';
+import { SIGNATURES } from '#core/quality/dqdl/syntax.ts';
+import { findResult } from '#core/quality/results.ts';
+import { findRuleset } from '#core/quality/rulesets.ts';
+import type { Context } from '../../context.ts';
+import { invalid } from '../../protocol/errors.ts';
+import { operation } from '../operation.ts';
+import { listQualityResults, presentResult, ResultFilter } from './results.ts';
+import { problemIn, withRulesAdded } from './rules-text.ts';
+
+const Rules = z.object({ rules: z.string() });
+const partitions = z
+  .string()
+  .trim()
+  .optional()
+  .transform((condition) => condition || undefined);
+
+function chosen(table: string | undefined): string {
+  if (!table) throw invalid('Choose the table to check first.');
+  return table;
+}
+
+async function check({ lake, runtime }: Context, asked: TableCheck) {
+  const { result, notes } = await checkTable(lake, runtime.workers, asked);
+  return { result: presentResult(result), notes };
+}
+
+export const qualityOperations = {
+  listRuleTypes: operation(z.object({}), async () =>
+    Object.entries(SIGNATURES).map(([type, { usage }]) => ({ type, usage })),
+  ),
+
+  checkRules: operation(Rules, async ({ rules }) => ({ problem: problemIn(rules) })),
+
+  recommendRules: operation(z.object({ table: z.string(), partitions }), async (request, { runtime }) => {
+    const { rules, notes } = await runtime.workers.recommend(request);
+    return { rules: parseRuleset(rules).rules.map(({ text }) => text), notes };
+  }),
+
+  addRules: operation(
+    Rules.extend({ added: z.array(z.string()).min(1, 'pick at least one rule') }),
+    async ({ rules, added }) => ({
+      rules: withRulesAdded(rules, added),
+    }),
+  ),
+
+  runRuleset: operation(z.object({ name: z.string(), partitions }), async ({ name, partitions }, context) => {
+    const ruleset = await findRuleset(context.lake, name);
+    return check(context, { ...ruleset, table: chosen(ruleset.table), partitions });
+  }),
+
+  /** For rules that are not saved. Their result is kept under no ruleset's name. */
+  tryRules: operation(
+    z.object({ definition: RulesetDefinition, partitions }),
+    async ({ definition, partitions }, context) => {
+      const { table, rules = '', composite, references = {} } = definition;
+      return check(context, {
+        table: chosen(table),
+        rules,
+        composite,
+        references: Object.entries(references),
+        partitions,
+      });
+    },
+  ),
+
+  listQualityResults: operation(ResultFilter, (filter, { lake }) => listQualityResults(lake, filter)),
+
+  readQualityResult: operation(z.object({ id: z.string() }), async ({ id }, { lake }) =>
+    presentResult(await findResult(lake, id)),
+  ),
+};

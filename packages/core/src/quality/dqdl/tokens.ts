@@ -5,6 +5,8 @@ export class DqdlError extends MasticError {
     readonly line: number,
     readonly column: number,
     readonly problem: string,
+    /** In UTF-16 units from the text's start, as an editor counts. */
+    readonly offset: number,
   ) {
     super(`The rules have an error at line ${line}, column ${column}: ${problem}`);
   }
@@ -93,7 +95,7 @@ export class Tokens {
 
   error(problem: string, { offset }: Pick<Token, 'offset'> = this.peek()): DqdlError {
     const lines = this.source.slice(0, offset).split('\n');
-    return new DqdlError(lines.length, [...(lines.at(-1) ?? '')].length + 1, problem);
+    return new DqdlError(lines.length, [...(lines.at(-1) ?? '')].length + 1, problem, offset);
   }
 }
 

@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { Lake } from '#core/lake.ts';
+import { metricsText, subjectOf } from '#core/quality/describe-result.ts';
+import { listResults, type QualityResult, type ResultSummary } from '#core/quality/results.ts';
+
+const MOST_RESULTS = 200;
+
+const name = z.string().optional();
+export const ResultFilter = z.object({ ruleset: name, table: name, job: name, runId: name });
+
+/** The latest, newest first. */
+export async function listQualityResults(lake: Lake, filter: z.infer<typeof ResultFilter>) {
+  const fields = ResultFilter.keyof().options.filter((field) => filter[field] !== undefined);
+  const isWanted = (summary: ResultSummary) => fields.every((field) => summary[field] === filter[field]);
+  const found = await listResults(lake, isWanted, MOST_RESULTS);
+  return found.map((summary) => ({ ...summary, subject: subjectOf(summary) }));
+}
+
+/** Rules that failed come first. */
+export function presentResult({ rules, analyzers, ...summary }: QualityResult) {
+  return {
+    ...summary,
+    subject: subjectOf(summary),
+    rules: rules
+      .toSorted((a, b) => Number(a.passed) - Number(b.passed))
+      .map(({ metrics, labels, ...rule }) => ({ ...rule, measured: metricsText(metrics) })),
+    analyzers: analyzers.map(({ analyzer, metrics, message }) => ({
+      analyzer,
+      measured: message ?? metricsText(metrics),
+    })),
+  };
+}

@@ -1,0 +1,109 @@
+import Box from '@cloudscape-design/components/box';
+import Button from '@cloudscape-design/components/button';
+import Container from '@cloudscape-design/components/container';
+import SpaceBetween from '@cloudscape-design/components/space-between';
+import { memo, useCallback, useMemo, useState } from 'react';
+import type { Cell, Chart } from '#api/console/notebook/notebooks.ts';
+import { count } from '#core/count.ts';
+import { bytes, duration } from '#core/quantities.ts';
+import { CodeEditor } from '../ui/code-editor.tsx';
+import { Dialog } from '../ui/confirm.tsx';
+import { Failure } from '../ui/loaded.tsx';
+import { Row } from '../ui/page.tsx';
+import { CellResult } from './cell-result.tsx';
+import { sqlEditing } from './sql-editing.ts';
+import { useQueryRun } from './use-query-run.ts';
+
+export type CellsChange = (cells: Cell[]) => Cell[];
+
+interface SqlCellProps {
+  cell: Cell;
+  index: number;
+  autoFocus: boolean;
+  changeCells(change: CellsChange): void;
+}
+
+export const SqlCell = memo(({ cell: { id, sql, chart }, index, autoFocus, changeCells }: SqlCellProps) => {
+  const { run, start, cancel } = useQueryRun();
+  const extensions = useMemo(() => sqlEditing(start), [start]);
+  const change = useCallback(
+    (fields: Partial<Cell>) =>
+      changeCells((cells) => cells.map((old) => (old.id === id ? { ...old, ...fields } : old))),
+    [id, changeCells],
+  );
+  const setSql = useCallback((sql: string) => change({ sql }), [change]);
+  const setChart = useCallback((chart?: Chart) => change({ chart }), [change]);
+  const name = `cell ${index + 1}`;
+  return (
+    <section aria-label={`Cell ${index + 1}`}>
+      <Container>
+        <SpaceBetween size="xs">
+          <CodeEditor
+            label={`SQL of ${name}`}
+            value={sql}
+            onChange={setSql}
+            extensions={extensions}
+            autoFocus={autoFocus}
+            placeholder="select * from …"
+          />
+          <div className="cell-bar">
+            <Row>
+              <Button
+                variant="primary"
+                disabled={!sql.trim()}
+                loading={run.state === 'running'}
+                onClick={() => start(sql)}
+              >
+                Run
+              </Button>
+              {run.state === 'running' && <Button onClick={cancel}>Cancel</Button>}
+              <Box color="text-body-secondary">
+                <span role="status">{statusOf(run, sql)}</span>
+              </Box>
+            </Row>
+            <CellTools name={name} index={index} isEmpty={!sql.trim()} changeCells={changeCells} />
+          </div>
+          {run.state === 'failed' && (
+            <div className="sql-failure">
+              <Failure error={run.error} />
+            </div>
+          )}
+          {run.state === 'done' && <CellResult name={name} result={run.result} chart={chart} onChart={setChart} />}
+        </SpaceBetween>
+      </Container>
+    </section>
+  );
+});
+
+function statusOf(run: ReturnType<typeof useQueryRun>['run'], sql: string): string {
+  if (run.state !== 'done')
+    return { idle: 'or press Ctrl+Enter', running: 'Running', cancelled: 'Cancelled', failed: '' }[run.state];
+  const { totalRows, tookMs, bytesScanned } = run.result;
+  const stale = run.sql === sql ? '' : ' · edited since';
+  return `${count(totalRows, 'row')} · ${duration(tookMs)} · ${bytes(bytesScanned)} scanned${stale}`;
+}
+
+type CellToolsProps = Pick<SqlCellProps, 'index' | 'changeCells'> & { name: string; isEmpty: boolean };
+
+function CellTools({ name, index, isEmpty, changeCells }: CellToolsProps) {
+  const [isAsking, setAsking] = useState(false);
+  const remove = async () => changeCells((cells) => cells.toSpliced(index, 1));
+  const moveUp = () =>
+    changeCells((cells) => cells.toSpliced(index - 1, 2, ...cells.slice(index - 1, index + 1).reverse()));
+  return (
+    <Row>
+      {index > 0 && <Button variant="icon" iconName="arrow-up" ariaLabel={`Move ${name} up`} onClick={moveUp} />}
+      <Button
+        variant="icon"
+        iconName="remove"
+        ariaLabel={`Delete ${name}`}
+        onClick={() => (isEmpty ? remove() : setAsking(true))}
+      />
+      {isAsking && (
+        <Dialog title={`Delete ${name}?`} action="Delete" onConfirm={remove} onClose={() => setAsking(false)}>
+          Its query is removed from the notebook.
+        </Dialog>
+      )}
+    </Row>
+  );
+}

@@ -1,0 +1,25 @@
+import { useMemo } from 'react';
+import { useLocation, useParams, useSearchParams } from 'react-router';
+import { useCall } from '../api/hooks.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { NotebookList } from './notebook-list.tsx';
+import { NotebookPage, newCell } from './notebook-page.tsx';
+
+/** The list, a saved notebook, or a new one for the query in the address, which is stored at its first edit. */
+export function SqlPage() {
+  const { name } = useParams();
+  const sql = useSearchParams()[0].get('sql');
+  const { key: visit } = useLocation();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each visit begins another notebook
+  const newId = useMemo(() => crypto.randomUUID(), [visit]);
+  if (name === undefined && sql === null) return <NotebookList />;
+  const id = name ?? newId;
+  return <OpenNotebook key={id} id={id} newSql={name === undefined ? (sql ?? '') : undefined} />;
+}
+
+function OpenNotebook({ id, newSql }: { id: string; newSql?: string }) {
+  const isNew = newSql !== undefined;
+  const blank = () => ({ id, version: 0, updatedAt: '', content: { name: '', cells: [newCell(newSql)] } });
+  const query = useCall('readNotebook', { id }, { enabled: !isNew, initialData: isNew ? blank : undefined, gcTime: 0 });
+  return <Loaded query={query}>{(stored) => <NotebookPage stored={stored} />}</Loaded>;
+}

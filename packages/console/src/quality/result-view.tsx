@@ -1,0 +1,64 @@
+import Alert from '@cloudscape-design/components/alert';
+import Box from '@cloudscape-design/components/box';
+import SpaceBetween from '@cloudscape-design/components/space-between';
+import { count } from '#core/count.ts';
+import type { Output } from '../api/call.ts';
+import { formatTime } from '../ui/format.tsx';
+import { type Column, ListTable } from '../ui/list-table.tsx';
+import { RowsGrid } from '../ui/rows-grid.tsx';
+import { Status } from '../ui/status.tsx';
+
+type Result = Output<'readQualityResult'>;
+type Verdict = Result['rules'][number];
+
+function RuleWithReason({ verdict: { rule, message, sample, failingRows = 0 } }: { verdict: Verdict }) {
+  const shown = sample?.rows.length ?? 0;
+  return (
+    // A grid, so that a wide sample scrolls by itself and does not widen the table.
+    <div style={{ display: 'grid', gridTemplateColumns: 'minmax(0, 1fr)', gap: 4 }}>
+      <code className="prose">{rule}</code>
+      {message && <Box color="text-status-error">{message}</Box>}
+      {sample && shown > 0 && (
+        <RowsGrid
+          label={`Rows that fail ${rule}`}
+          columns={sample.columns.map((name) => ({ name }))}
+          rows={sample.rows}
+        />
+      )}
+      {failingRows > shown && (
+        <Box variant="small">
+          {shown} of {count(failingRows, 'failing row')} shown
+        </Box>
+      )}
+    </div>
+  );
+}
+
+const RULE_COLUMNS: Column<Verdict>[] = [
+  { header: 'Rule', cell: (verdict) => <RuleWithReason verdict={verdict} /> },
+  { header: 'Verdict', cell: ({ passed }) => <Status state={passed ? 'passed' : 'failed'} /> },
+  { header: 'Measured', cell: ({ measured }) => measured },
+];
+
+const ANALYZER_COLUMNS: Column<Result['analyzers'][number]>[] = [
+  { header: 'Analyzer', cell: ({ analyzer }) => <code className="prose">{analyzer}</code> },
+  { header: 'Measured', cell: ({ measured }) => measured },
+];
+
+export function ResultView({ result, notes = [] }: { result: Result; notes?: string[] }) {
+  const { passed, total, subject, rows, time, blocked, rules, analyzers } = result;
+  const facts = [
+    `Checked ${count(rows, 'row')} of ${subject} on ${formatTime(time)}.`,
+    ...(blocked ? ['These rows were not published.'] : []),
+    ...notes,
+  ];
+  return (
+    <SpaceBetween size="m">
+      <Alert type={passed === total ? 'success' : 'error'} header={`${passed} of ${count(total, 'rule')} passed`}>
+        {facts.join(' ')}
+      </Alert>
+      <ListTable title="Verdicts" items={rules} columns={RULE_COLUMNS} textOf={({ rule }) => rule} />
+      {analyzers.length > 0 && <ListTable title="Analyzers" items={analyzers} columns={ANALYZER_COLUMNS} />}
+    </SpaceBetween>
+  );
+}
