@@ -1,6 +1,15 @@
+import type { LoadedScript } from '#core/definitions/scripts.ts';
+import type { JobNodes } from '#core/graph/job-nodes.ts';
 import type { Lake } from '#core/lake.ts';
 import type { Engine } from '#core/ports/engine.ts';
 import type { Runtime } from '#core/ports/runtime.ts';
+
+/** Turns a job's TypeScript into nodes and back. */
+export interface ScriptTools {
+  /** Runs the text, as if it were the file at this path from the working folder. */
+  load(path: string, text: string): Promise<LoadedScript>;
+  print(nodes: JobNodes): string;
+}
 
 /** The lake that the API speaks for. */
 export interface Backend {
@@ -8,6 +17,7 @@ export interface Backend {
   runtime: Runtime;
   /** This process's own, for checking definitions. Data is read by `runtime.workers`. */
   engine: Engine;
+  scripts: ScriptTools;
   /** What the console calls it: the folder's path, or the stage's name. */
   place: { kind: 'folder' | 'stage'; name: string };
 }

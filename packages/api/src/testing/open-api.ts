@@ -1,6 +1,7 @@
 import { Athena } from '@aws-sdk/client-athena';
 import { Glue } from '@aws-sdk/client-glue';
 import { expect, onTestFinished } from 'vitest';
+import { scriptTools } from '#cli/scripts/script-tools.ts';
 import { openLake } from '#core/lake.ts';
 import { createEngine } from '#engine/engine.ts';
 import { openFolder } from '#local/open-folder.ts';
@@ -18,7 +19,7 @@ export async function openApi() {
   const lake = openLake(runtime);
   const faults = [];
   const api = await startApi(
-    { lake, runtime, engine, place: { kind: 'folder', name: user.folder } },
+    { lake, runtime, engine, scripts: scriptTools, place: { kind: 'folder', name: user.folder } },
     { pages: 'dist/console', onError: (error) => faults.push(error) },
   );
   const settings = { endpoint: api.url, maxAttempts: 1 };

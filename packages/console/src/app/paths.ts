@@ -34,6 +34,7 @@ export const paths = {
   jobs: '/jobs',
   job: named('jobs'),
   newJob: (table?: string) => withQuery('/new/job', { table }),
+  newScriptJob: '/new/job?script',
   runs: '/runs',
   run: named('runs'),
   triggers: '/triggers',

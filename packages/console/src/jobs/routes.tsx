@@ -1,3 +1,9 @@
 import type { RouteObject } from 'react-router';
 
-export const jobsRoutes: RouteObject[] = [];
+const handle = { isWide: true };
+
+export const jobsRoutes: RouteObject[] = [
+  { path: 'jobs', lazy: { Component: async () => (await import('./jobs-page.tsx')).JobsPage } },
+  { path: 'jobs/:name', handle, lazy: { Component: async () => (await import('./job-page.tsx')).JobPage } },
+  { path: 'new/job', handle, lazy: { Component: async () => (await import('./job-page.tsx')).NewJobPage } },
+];

@@ -41,6 +41,6 @@ export interface Workers {
   recommend(request: RecommendRequest): Promise<{ rules: string; notes: string[] }>;
   /** Runs `excerptFile`. */
   excerpt(request: FileLines): Promise<ExcerptLine[]>;
-  /** Runs `runPreview`, on a `script` worker if the request has a script. */
-  preview(request: PreviewRequest): Promise<GraphAnswer<Preview>>;
+  /** Runs `runPreview`, on a `script` worker if the request has a script. The signal ends it. */
+  preview(request: PreviewRequest, signal?: AbortSignal): Promise<GraphAnswer<Preview>>;
 }

@@ -8,7 +8,7 @@ export type SensitiveType = (typeof SENSITIVE_TYPES)[number];
 
 export const REDACTED = '*******';
 
-const Action = z.enum(['redact', 'partial', 'hash']);
+export const Action = z.enum(['redact', 'partial', 'hash']);
 export type Action = z.infer<typeof Action>;
 
 const policyFields = {

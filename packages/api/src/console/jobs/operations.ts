@@ -1,1 +1,66 @@
-export const jobsOperations = {};
+import { z } from 'zod';
+import { askForRun } from '#core/commands/await-run.ts';
+import { saveDefinition } from '#core/definitions/save-definition.ts';
+import { argumentsFor, findJob } from '#core/jobs/graph/stored-job.ts';
+import { requestRun } from '#core/jobs/request-run.ts';
+import { listPaths } from '../../glue/pipelines/prepare-run.ts';
+import { printYaml } from '../../glue/studio/add-to-yaml.ts';
+import { operation } from '../operation.ts';
+import { checkDraft } from './check-draft.ts';
+import { Draft } from './draft.ts';
+import { draftAsScript, draftFromYaml } from './draft-text.ts';
+import { importStudioJob } from './import-studio-job.ts';
+import { listJobChoices, listJobs } from './listings.ts';
+import { previewDraft } from './preview-draft.ts';
+import { reviewDraft } from './review-draft.ts';
+import { definitionOf, scriptOf } from './scripts.ts';
+
+const OfDraft = z.object({ draft: Draft });
+const NamedDraft = OfDraft.extend({ name: z.string() });
+const Text = z.object({ text: z.string() });
+
+export const jobsOperations = {
+  listJobs: operation(z.object({}), (_, { lake }) => listJobs(lake)),
+
+  listJobChoices: operation(z.object({}), (_, { lake }) => listJobChoices(lake)),
+
+  checkJob: operation(OfDraft, ({ draft }, context) => checkDraft(context, draft)),
+
+  reviewJob: operation(NamedDraft, ({ name, draft }, context) => reviewDraft(context, name, draft)),
+
+  previewJob: operation(NamedDraft.extend({ output: z.string() }), ({ name, draft, output }, context) =>
+    previewDraft(context, name, draft, output),
+  ),
+
+  printJobYaml: operation(OfDraft, async ({ draft }) => printYaml(definitionOf(draft))),
+
+  readJobYaml: operation(Text, async ({ text }) => draftFromYaml(text)),
+
+  printJobScript: operation(OfDraft, ({ draft }, context) => draftAsScript(context, draft)),
+
+  buildJobScript: operation(NamedDraft, async ({ name, draft }, context) => {
+    return (await scriptOf(context, name, draft))?.nodes ?? draft.nodes;
+  }),
+
+  importStudioJob: operation(Text, ({ text }, { lake }) => importStudioJob(lake, text)),
+
+  /** Its paths are listed at once, so that the editor soon knows their columns. */
+  saveJob: operation(NamedDraft.extend({ revision: z.string().optional() }), async ({ draft, ...job }, context) => {
+    const script = await scriptOf(context, job.name, draft);
+    const saved = await saveDefinition(context, { ...job, kind: 'job', definition: definitionOf(draft), script });
+    if (saved.outcome === 'done') context.inBackground(listPaths(context, job.name));
+    return saved;
+  }),
+
+  startJob: operation(
+    z.object({ job: z.string(), arguments: z.record(z.string(), z.string()), full: z.boolean() }),
+    async ({ job, arguments: given, full }, context) => {
+      const { lake } = context;
+      const request = { cause: 'the console', arguments: argumentsFor(await findJob(lake, job), given), full };
+      await listPaths(context, job);
+      const runId = await askForRun(lake, job, request);
+      await requestRun(lake, job);
+      return { runId };
+    },
+  ),
+};

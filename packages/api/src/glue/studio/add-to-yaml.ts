@@ -15,7 +15,7 @@ export function addToYaml(text: string, section: string, name: string, value: un
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const insert = (at: number, indent: number, heading = '') => {
     const before = text.slice(0, at);
-    const lines = heading + print({ [name]: value }).replace(/^(?=.)/gm, ' '.repeat(indent));
+    const lines = heading + printYaml({ [name]: value }).replace(/^(?=.)/gm, ' '.repeat(indent));
     return `${before}${/(^|\n)$/.test(before) ? '' : newline}${lines.replaceAll('\n', newline)}${text.slice(at)}`;
   };
   const isBlank = (node: unknown) => node === null || (isScalar(node) && !node.source);
@@ -29,7 +29,7 @@ export function addToYaml(text: string, section: string, name: string, value: un
   if (!isMap(root)) refuse('It is not a mapping of sections, such as jobs.');
   if (!isMap(entries)) document.set(section, document.createNode({}));
   (document.get(section) as YAMLMap).flow = false;
-  document.setIn([section, name], asWritten(print(value)).contents);
+  document.setIn([section, name], asWritten(printYaml(value)).contents);
   return document.toString({ lineWidth: 0 });
 }
 
@@ -43,7 +43,7 @@ const startOf = ({ key }: Pair): number => (isScalar(key) ? (key.range?.[0] ?? 0
 const endOfLine = (text: string, at: number): number => text.indexOf('\n', at) + 1 || text.length;
 
 /** With each list of names on one line. */
-function print(value: unknown): string {
+export function printYaml(value: unknown): string {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {
     Seq(_, list) {

@@ -1,0 +1,90 @@
+import { didYouMean } from '#core/catalog/nearest-name.ts';
+import { tables } from '#core/catalog/tables.ts';
+import { collect } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { storedColumns } from '#core/definitions/check-jobs.ts';
+import { outputsOf, upstreamOf } from '#core/graph/edges.ts';
+import { JobNode } from '#core/graph/job-nodes.ts';
+import { planStages } from '#core/graph/stages.ts';
+import type { Lake } from '#core/lake.ts';
+import type { TableColumns } from '#core/ports/graph-engine.ts';
+import { type ColumnType, type Field, typeName } from '#core/schema/types.ts';
+import type { Backend } from '../../context.ts';
+import { type Draft, type Remark, remarkOn } from './draft.ts';
+import { type Clash, clashOf } from './join-clashes.ts';
+import { type SoundGraph, soundGraph } from './sound-graph.ts';
+
+export interface DraftColumn {
+  name: string;
+  type: string;
+  /** A field of a struct, named by its path. */
+  isNested?: true;
+}
+
+export interface DraftCheck {
+  remarks: Remark[];
+  /** The nodes whose rows can be shown. */
+  ready: string[];
+  /** The names by which each node can be read. */
+  outputs: [node: string, outputs: string[]][];
+  columns: [output: string, columns: DraftColumn[]][];
+  clashes: Clash[];
+}
+
+/** All that can be said of an unfinished job without reading data. */
+export async function checkDraft(backend: Backend, draft: Draft): Promise<DraftCheck> {
+  const { graph, remarks } = await soundGraph(backend, draft);
+  const { sources, notes } = await sourceColumns(backend.lake, graph);
+  const { problems, columns } = await backend.engine.describeGraph(graph, sources);
+  const faults = problems.map((problem) => remarkOn(problem));
+  const stuck = new Set([...faults, ...notes].map(({ node }) => node));
+  const nodes = Object.entries(graph.nodes);
+  return {
+    remarks: [...remarks, ...faults, ...notes, ...stageNotes(graph)],
+    ready: Object.keys(graph.nodes).filter((name) => !upstreamOf(graph.nodes, [name]).some((each) => stuck.has(each))),
+    outputs: Object.entries(draft.nodes).map(([name, written]) => {
+      const { data } = JobNode.safeParse(written);
+      return [name, data ? outputsOf(name, data) : written.kind === 'target' ? [] : [name]];
+    }),
+    columns: [...columns].map(([output, fields]) => [output, fields.flatMap(withNested)]),
+    clashes: nodes.flatMap(([name, node]) => (node.kind === 'join' && clashOf(name, node, columns)) || []),
+  };
+}
+
+async function sourceColumns(lake: Lake, graph: SoundGraph) {
+  const sources = new Map<string, TableColumns>();
+  const notes: Remark[] = [];
+  await concurrently(graph.sources, async ([name, ref]) => {
+    const columns = await storedColumns(lake, ref);
+    if (columns) sources.set(name, columns);
+    else notes.push(await unknownSource(lake, name, graph.nodes[name], ref.table));
+  });
+  return { sources, notes };
+}
+
+/** A job may be saved before its input is there. */
+async function unknownSource(lake: Lake, name: string, node: JobNode | undefined, table = ''): Promise<Remark> {
+  if (node?.kind === 'source' && node.path !== undefined) {
+    const message = 'Its columns and rows show once the job is saved and there are files at this path.';
+    return remarkOn({ path: [name, 'path'], message }, 'note');
+  }
+  const known = (await collect(lake.store.scan(tables))).map((each) => each.name);
+  const message = known.includes(table)
+    ? `${table} has no columns yet.`
+    : `There is no table ${table} yet.${didYouMean(table, known)}`;
+  return remarkOn({ path: [name, 'table'], message }, 'note');
+}
+
+const stageNotes = ({ nodes }: SoundGraph): Remark[] =>
+  planStages(nodes).flatMap(({ targets, because }) => {
+    const message = because ? `Each run reads all the input, because ${because}.` : 'Each run reads only what is new.';
+    return targets.map((name) => remarkOn({ path: [name], message }, 'note'));
+  });
+
+function withNested({ name, type }: Field): DraftColumn[] {
+  const inner = fieldsOf(type).flatMap((field) => withNested({ name: `${name}.${field.name}`, type: field.type }));
+  return [{ name, type: typeName(type) }, ...inner.map((column) => ({ ...column, isNested: true as const }))];
+}
+
+const fieldsOf = (type: ColumnType): Field[] =>
+  type.kind === 'struct' ? type.fields : type.kind === 'array' ? fieldsOf(type.item) : [];

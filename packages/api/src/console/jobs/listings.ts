@@ -1,0 +1,54 @@
+import { tables } from '#core/catalog/tables.ts';
+import { collect, sortedBy } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { allConnections } from '#core/connections/connection.ts';
+import { listDefinitions } from '#core/definitions/read-definitions.ts';
+import { allJobs, labelOf } from '#core/jobs/graph/stored-job.ts';
+import { findRun, jobStates } from '#core/jobs/runs.ts';
+import type { Lake } from '#core/lake.ts';
+import { CURATED, LANDING, PATHS } from '#core/layout.ts';
+import { listRulesets } from '#core/quality/rulesets.ts';
+import { PLAIN_TYPES } from '#core/schema/types.ts';
+import { Action, SENSITIVE_TYPES } from '#core/sensitive/policy.ts';
+import { ReadSettings } from '#core/settings/read-settings.ts';
+
+export async function listJobs(lake: Lake) {
+  const stored = new Map((await allJobs(lake)).map((job) => [job.name, job]));
+  return concurrently(await listDefinitions(lake, 'job'), async ({ name, owner, edited, definition, refusal }) => {
+    const { nodes = {}, targets = [] } = stored.get(name) ?? {};
+    const run = await findRun(lake, (await lake.store.value(jobStates.at(name)))?.lastRun);
+    return {
+      name,
+      owner,
+      edited,
+      description: refusal ?? definition?.description,
+      reads: Object.values(nodes).flatMap((node) => (node.kind === 'source' && (node.table ?? node.path)) || []),
+      writes: targets.map(([, target]) => labelOf(target)),
+      lastRun: run && { id: run.id, state: run.state, startedAt: run.startedAt },
+    };
+  });
+}
+
+/** Curated tables are the safest sources, so they come first, and the files behind them last. */
+const rankOf = (table: string): number =>
+  table.startsWith(`${CURATED}.`) ? 0 : table.startsWith(`${LANDING}.`) ? 2 : 1;
+
+/** What the forms' pickers offer. */
+export async function listJobChoices(lake: Lake) {
+  const namesOf = (things: { name: string }[]) => things.map(({ name }) => name);
+  const [all, connections, rulesets] = await Promise.all([
+    collect(lake.store.scan(tables)),
+    allConnections(lake),
+    listRulesets(lake),
+  ]);
+  const readable = namesOf(all).filter((table) => !table.startsWith(`${PATHS}.`));
+  return {
+    tables: sortedBy(readable, (table) => `${rankOf(table)}${table}`),
+    connections: namesOf(connections),
+    rulesets: namesOf(rulesets),
+    types: [...PLAIN_TYPES, 'int', 'decimal(12,2)'],
+    readSettings: Object.keys(ReadSettings.shape).sort(),
+    sensitiveTypes: [...SENSITIVE_TYPES],
+    maskActions: Action.options,
+  };
+}

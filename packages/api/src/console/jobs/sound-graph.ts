@@ -1,0 +1,107 @@
+import { appliedBuckets } from '#core/definitions/buckets.ts';
+import { JobDefinition } from '#core/definitions/job-definition.ts';
+import { type FirstSettings, resolveSource } from '#core/definitions/resolve-sources.ts';
+import { MasticError } from '#core/errors.ts';
+import { checkGraph } from '#core/graph/check-graph.ts';
+import { checkNode } from '#core/graph/check-node.ts';
+import { inputsOf, upstreamOf } from '#core/graph/edges.ts';
+import { JobNode, type JobNodes } from '#core/graph/job-nodes.ts';
+import type { SourceRef } from '#core/jobs/graph/stored-job.ts';
+import type { Graph } from '#core/ports/graph-engine.ts';
+import { nodeWithRules } from '#core/quality/plan-rulesets.ts';
+import { listRulesets, type Ruleset } from '#core/quality/rulesets.ts';
+import { describeIssue } from '#core/settings/describe-issue.ts';
+import { allTargetFolders } from '#core/targets/target-folders.ts';
+import type { Backend } from '../../context.ts';
+import { type Draft, type DraftNode, type Remark, remarkOn } from './draft.ts';
+import { isUnfilled } from './unfilled.ts';
+
+export interface SoundGraph extends Graph {
+  sources: [node: string, source: SourceRef][];
+  maxRejectedRows: number;
+}
+
+/** The part of a draft that the engine can take: the nodes that are in order, as are all that they read. */
+export async function soundGraph(backend: Backend, draft: Draft): Promise<{ graph: SoundGraph; remarks: Remark[] }> {
+  const remarks: Remark[] = [];
+  const rulesets = await listRulesets(backend.lake);
+  const parsed: JobNodes = Object.fromEntries(
+    Object.entries(draft.nodes).flatMap(([name, written]) => {
+      const node = parseNode(name, written, rulesets, remarks);
+      return node ? [[name, node]] : [];
+    }),
+  );
+  const sources = await resolveSources(backend, parsed, remarks);
+  remarks.push(...edgeRemarks(withoutFaulty(parsed, remarks)));
+  const nodes = withoutFaulty(parsed, remarks);
+  const { arguments: values, maxRejectedRows } = parseSettings(draft.settings, remarks);
+  return {
+    graph: {
+      nodes,
+      arguments: values,
+      maxRejectedRows,
+      sources: sources.filter(([name]) => Object.hasOwn(nodes, name)),
+    },
+    remarks,
+  };
+}
+
+function parseNode(name: string, written: DraftNode, rulesets: Ruleset[], remarks: Remark[]): JobNode | undefined {
+  const { data, error } = JobNode.safeParse(written);
+  for (const issue of error?.issues ?? []) {
+    const { path, problem } = describeIssue(JobNode, written, issue);
+    const [message, level] = isUnfilled(written, issue) ? ['Fill this in.', 'unfinished' as const] : [problem];
+    remarks.push(remarkOn({ path: [name, ...path], message }, level));
+  }
+  if (!data) return undefined;
+  // What is wrong with a node as a whole is that it lacks one of several fields.
+  const problems = checkNode(data).map(({ path, message }) =>
+    remarkOn({ path: [name, ...path], message }, path.length === 0 ? 'unfinished' : 'error'),
+  );
+  remarks.push(...problems);
+  return problems.length > 0 ? undefined : remarking([name, 'rules'], remarks, () => nodeWithRules(data, rulesets));
+}
+
+function remarking<Result>(path: string[], remarks: Remark[], work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof MasticError)) throw error;
+    remarks.push(remarkOn({ path, message: error.message }));
+    return undefined;
+  }
+}
+
+async function resolveSources({ lake, runtime }: Backend, nodes: JobNodes, remarks: Remark[]) {
+  const [buckets = {}, folders] = await Promise.all([lake.store.value(appliedBuckets), allTargetFolders(lake)]);
+  const locate = (location: string) => runtime.locate(location, { buckets, events: false });
+  const firstSettings: FirstSettings = new Map();
+  return Object.entries(nodes).flatMap(([name, node]): SoundGraph['sources'] => {
+    if (node.kind !== 'source') return [];
+    const place = [name, node.path === undefined ? 'table' : 'path'];
+    const source = remarking(place, remarks, () => resolveSource(node, locate, folders, firstSettings));
+    return source ? [[name, source.ref]] : [];
+  });
+}
+
+/** That nothing is written yet, or that no target reads a check yet, is no reason to show no rows. */
+const edgeRemarks = (nodes: JobNodes): Remark[] =>
+  checkGraph(nodes)
+    .filter(({ path }) => path.length > 1)
+    .map((problem) => remarkOn(problem));
+
+function withoutFaulty(nodes: JobNodes, remarks: Remark[]): JobNodes {
+  const faulty = new Set(remarks.map(({ node }) => node));
+  const isAtFault = (name: string) => [name, ...inputsOf(nodes[name] as JobNode)].some((each) => faulty.has(each));
+  return Object.fromEntries(Object.entries(nodes).filter(([name]) => !upstreamOf(nodes, [name]).some(isAtFault)));
+}
+
+/** Until the settings are in order, the defaults stand in for them. */
+function parseSettings(settings: Draft['settings'], remarks: Remark[]): JobDefinition {
+  const { data, error } = JobDefinition.safeParse(settings);
+  for (const issue of error?.issues ?? []) {
+    const { path, problem } = describeIssue(JobDefinition, settings, issue);
+    remarks.push({ field: String(path[0]), message: problem, level: 'error' });
+  }
+  return data ?? JobDefinition.parse({});
+}

@@ -1,0 +1,30 @@
+import FormField from '@cloudscape-design/components/form-field';
+import Input from '@cloudscape-design/components/input';
+import { useState } from 'react';
+import { DEFINITION_NAME, NAME_RULE } from '#core/definitions/name-rule.ts';
+import { nodeAt, renameNode } from '../draft/edit-graph.ts';
+import type { Editor } from '../draft/use-editor.ts';
+
+/** Renames the selected node on Enter, or when the field is left. */
+export function NodeName({ editor: { draft, selected, select, changeNodes } }: { editor: Editor }) {
+  const [name, setName] = useState(selected);
+  const isTaken = name !== selected && (nodeAt(draft.nodes, name) || name === '__proto__');
+  const fault = isTaken ? 'That name is taken.' : DEFINITION_NAME.test(name) ? undefined : `Use ${NAME_RULE}.`;
+  const commit = () => {
+    if (fault || name === selected) return;
+    changeNodes((nodes) => renameNode(nodes, selected, name));
+    select(name);
+  };
+  return (
+    <FormField label="Node name" errorText={fault}>
+      <Input
+        value={name}
+        spellcheck={false}
+        autoComplete={false}
+        onChange={({ detail }) => setName(detail.value)}
+        onKeyDown={({ detail }) => detail.key === 'Enter' && commit()}
+        onBlur={commit}
+      />
+    </FormField>
+  );
+}

@@ -1,0 +1,22 @@
+import { useLocation, useParams, useSearchParams } from 'react-router';
+import type { Output } from '../api/call.ts';
+import { useDefinition } from '../definitions/use-definitions.ts';
+import { Loaded } from '../ui/loaded.tsx';
+import { draftOf, newScriptDraft, newVisualDraft } from './draft/first-drafts.ts';
+import { JobEditor } from './job-editor.tsx';
+
+export function JobPage() {
+  const { name = '' } = useParams();
+  return (
+    <Loaded query={useDefinition('job', name)}>
+      {(opened) => <JobEditor key={name} opened={opened} name={name} draft={draftOf(opened)} />}
+    </Loaded>
+  );
+}
+
+export function NewJobPage() {
+  const [fields] = useSearchParams();
+  const imported: Output<'importStudioJob'> | null = useLocation().state;
+  const draft = fields.has('script') ? newScriptDraft() : newVisualDraft(fields.get('table'));
+  return <JobEditor name="" draft={draft} {...imported} />;
+}
