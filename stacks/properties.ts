@@ -40,7 +40,7 @@ export interface MasticProps {
   memoryMb?: number;
   /** How many transforms a run has under way at once, up to 40. Default 4, as a new account may have 10 in all. */
   transformConcurrency?: number;
-  /** The most bytes of input that one task may take. Default: what its function's memory, disk and time allow. */
+  /** Work with more bytes of input than this is divided between tasks. Default: an eighth of `memoryMb`. */
   taskBytes?: number;
   /** Default 12. */
   runTimeoutHours?: number;

@@ -21,11 +21,11 @@ const SECONDS_A_TASK = 120;
 /** What a transform can take, by the memory, disk, network and time of its function. */
 export function budgetOf({ memoryMb, concurrency, taskBytes: given }: Transforms): TaskBudget {
   const secondsAByte = 1 / NETWORK_BYTES_A_SECOND + MB_A_PROCESSOR / memoryMb / BYTES_A_SECOND_A_PROCESSOR;
-  const most = Math.min(INPUT_DISK_BYTES, LAMBDA_SECONDS / secondsAByte, given ?? Infinity);
+  const most = Math.min(INPUT_DISK_BYTES, LAMBDA_SECONDS / secondsAByte);
   const usual = Math.min(
     (memoryMb * MB) / EXPANSION_IN_MEMORY,
     (SCRATCH_MB * MB) / COPIES_ON_DISK,
     SECONDS_A_TASK / secondsAByte,
   );
-  return { taskBytes: Math.floor(Math.min(usual, most)), maxBytes: Math.floor(most), workers: concurrency };
+  return { taskBytes: Math.floor(Math.min(given ?? usual, most)), maxBytes: Math.floor(most), workers: concurrency };
 }

@@ -32,14 +32,16 @@ export interface LocalRunnerOptions {
 const nameOf = ({ runId, attempt }: RunRef): string => `${runId}-${attempt}`;
 
 /** Files are read in place and DuckDB spills to disk, so by default no task is too large here. */
-function localBudget(given = process.env.MASTIC_TASK_BYTES): TaskBudget {
-  const bytes = given ? Number(given) : Infinity;
-  if (given && !(Number.isSafeInteger(bytes) && bytes >= LEAST_TASK_BYTES)) {
-    throw new UsageError(
-      `MASTIC_TASK_BYTES is "${given}". Give a whole number of bytes, at least ${LEAST_TASK_BYTES}.`,
-    );
-  }
-  return { taskBytes: bytes, maxBytes: bytes, workers: TASKS_AT_ONCE };
+function localBudget(): TaskBudget {
+  const maxBytes = bytesIn('MASTIC_WORKER_BYTES');
+  return { taskBytes: Math.min(bytesIn('MASTIC_TASK_BYTES'), maxBytes), maxBytes, workers: TASKS_AT_ONCE };
+}
+
+function bytesIn(variable: string): number {
+  const given = process.env[variable];
+  if (!given) return Infinity;
+  if (/^\d+$/.test(given) && Number(given) >= LEAST_TASK_BYTES) return Number(given);
+  throw new UsageError(`${variable} is "${given}". Give a whole number of bytes, at least ${LEAST_TASK_BYTES}.`);
 }
 
 /** Does in this process what the state machine does on AWS. */

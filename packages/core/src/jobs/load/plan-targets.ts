@@ -74,6 +74,7 @@ async function planTarget(
     table: { kind: 'target', name, location, source: state.source.table.name, createdAt: now() },
     head: stored.head,
     version,
+    grows: written.length > 0,
     drops: dropsAnyOf(new Set(applying.flatMap(({ dropped }) => dropped))),
     restore: await restoration(lake, state, name, applying),
     purged: state.remasks ? 'all' : outcomes.filter(({ purge }) => purge).map(({ key }) => key),
