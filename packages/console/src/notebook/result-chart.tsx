@@ -91,7 +91,8 @@ const ChartChoices = ({ result: { columns }, chart, onChange }: ResultChartProps
     />
     <Multiselect
       inlineLabelText="Values"
-      inlineTokens
+      hideTokens
+      placeholder={chart.y.join(', ')}
       options={unique(numberColumns(columns).filter((name) => name !== chart.x)).map(optionOf)}
       selectedOptions={chart.y.map(optionOf)}
       onChange={({ detail }) => onChange({ ...chart, y: detail.selectedOptions.flatMap(({ value }) => value ?? []) })}

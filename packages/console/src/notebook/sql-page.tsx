@@ -10,7 +10,7 @@ export function SqlPage() {
   const { name } = useParams();
   const sql = useSearchParams()[0].get('sql');
   const { key: visit } = useLocation();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each visit begins another notebook
+  // Each visit begins another notebook
   const newId = useMemo(() => crypto.randomUUID(), [visit]);
   if (name === undefined && sql === null) return <NotebookList />;
   const id = name ?? newId;
