@@ -1,3 +1,4 @@
+import Box from '@cloudscape-design/components/box';
 import Button from '@cloudscape-design/components/button';
 import FormField from '@cloudscape-design/components/form-field';
 import Input from '@cloudscape-design/components/input';
@@ -20,15 +21,17 @@ export function DatabaseList({
 }) {
   const all = { name: '', tables: sum(databases, ({ tables }) => tables), description: undefined };
   return (
-    <nav className="databases" aria-label="Databases">
-      {[all, ...databases].map(({ name, tables, description }) => (
-        <a key={name} href={hrefOf(name ? paths.database(name) : paths.catalog)} aria-current={name === chosen}>
-          <span>{name || 'All databases'}</span>
-          <small>{formatCount(tables)}</small>
-          {description && <small>{description}</small>}
-        </a>
-      ))}
-    </nav>
+    <Box>
+      <nav className="databases" aria-label="Databases">
+        {[all, ...databases].map(({ name, tables, description }) => (
+          <a key={name} href={hrefOf(name ? paths.database(name) : paths.catalog)} aria-current={name === chosen}>
+            <span>{name || 'All databases'}</span>
+            <small>{formatCount(tables)}</small>
+            {description && <small>{description}</small>}
+          </a>
+        ))}
+      </nav>
+    </Box>
   );
 }
 

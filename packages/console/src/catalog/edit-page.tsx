@@ -32,12 +32,14 @@ export function EditPage() {
         [name, paths.table(name)],
       ]}
     >
-      <Loaded query={query}>{(schema) => <SchemaForm table={name} schema={schema} />}</Loaded>
+      <Loaded query={query}>
+        {(schema) => <SchemaForm key={query.dataUpdatedAt} table={name} schema={schema} onReload={query.refetch} />}
+      </Loaded>
     </Page>
   );
 }
 
-function SchemaForm({ table, schema }: { table: string; schema: Schema }) {
+function SchemaForm({ table, schema, onReload }: { table: string; schema: Schema; onReload(): void }) {
   const [description, setDescription] = useState(schema.description);
   const [drafts, setDrafts] = useState(new Map<string, ColumnDraft>());
   const [asking, setAsking] = useState(false);
@@ -69,6 +71,9 @@ function SchemaForm({ table, schema }: { table: string; schema: Schema }) {
         >
           Save
         </Button>
+        {error?.name === 'ConcurrentModificationException' && (
+          <Button onClick={() => onReload()}>Start again from the latest</Button>
+        )}
         <Button variant="link" href={hrefOf(paths.table(table))}>
           Cancel
         </Button>

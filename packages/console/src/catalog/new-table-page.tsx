@@ -56,7 +56,7 @@ export function NewTablePage() {
           </FormField>
           <FormField
             label="Location"
-            description="Optional. A folder of the lake, or s3://…. Every file under it joins the table."
+            description="Optional. A folder of the lake, or an s3:// address. Every file under it joins the table."
           >
             <Input
               {...field('location')}

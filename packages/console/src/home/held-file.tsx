@@ -55,7 +55,9 @@ export function HeldFile({ file }: { file: Held }) {
           </span>
         </div>
         {hold.line !== undefined && <Excerpt file={file} />}
-        <Box color="text-body-secondary">{hold.remedy}</Box>
+        <Box color="text-body-secondary">
+          {hold.remedy.split('`').map((part, n) => (n % 2 === 1 ? <code key={n}>{part}</code> : part))}
+        </Box>
         <Row>
           {offers.map(buttonFor)}
           <Button variant="link" disabled={isPending} onClick={() => setSettingByHand(true)}>

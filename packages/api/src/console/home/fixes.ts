@@ -43,9 +43,12 @@ const FORGETTING =
 export function offersFor({ hold }: HeldFile): Offer[] {
   const settings = settingFixes(hold);
   const isPerFile = settings.some(({ scope }) => scope === 'file');
+  // With several values to choose from, a second button for each would be too many.
+  const offered =
+    isPerFile && hold.setting?.others?.length ? settings.filter(({ scope }) => scope === 'file') : settings;
   const accepting = ACCEPTING[hold.kind] ?? 'It is loaded in spite of the hold.';
   return [
-    ...settings.map((setting) => settingOffer(setting, isPerFile)),
+    ...offered.map((setting) => settingOffer(setting, isPerFile)),
     ...(hold.acceptable ? [{ fix: { kind: 'accept' }, label: 'Accept', warning: accepting } as const] : []),
     { fix: { kind: 'forget' }, label: 'Forget', warning: FORGETTING },
   ];
@@ -61,7 +64,7 @@ function settingOffer(setting: SettingFix, isPerFile: boolean): Offer {
   if (scope === 'file') return { fix, label: `${label} for this file` };
   return {
     fix,
-    label: `${label} for the table`,
+    label: `${label} for every file`,
     warning: 'It applies to every file of the table, loaded or yet to come.',
   };
 }

@@ -12,7 +12,7 @@ export const planUpload = operation(
   z.object({ paths: z.array(z.string()).min(1, 'there are no files to upload'), table: z.string().default('') }),
   async ({ paths, table }, { lake }) => {
     const name = table.trim() ? landingName(table) : undefined;
-    const chosen = groupBy(paths, (path) => path.split('/')[0] ?? '');
+    const chosen = groupBy(paths.toSorted(), (path) => path.split('/')[0] ?? '');
     const copies = [...chosen].flatMap(([top, inside]) => copiesOf(top, inside, name));
     const files = await planLanding(lake, copies);
     for (const { key } of files) checkLandingKey(key);
