@@ -19,7 +19,7 @@ export interface Result {
   verdicts: Verdict[];
 }
 
-const markdown = (header: string[], rows: string[][]): string =>
+export const markdown = (header: string[], rows: string[][]): string =>
   [`| ${header.join(' | ')} |`, `${'|---'.repeat(header.length)}|`, ...rows.map((row) => `| ${row.join(' | ')} |`)]
     .join('\n')
     .replaceAll('|  |', '| |');
