@@ -84,6 +84,8 @@ export interface OpenOptions {
   maxBroken: number;
   /** Where copies go. Many files share it. */
   workDir: string;
+  /** For a part of a Parquet file: the columns in which other parts have INT96 timestamps with nanoseconds. */
+  nanosecondColumns?: number[];
   /** For the formats that need DuckDB to describe them. */
   connection: DuckDBConnection;
 }

@@ -33,7 +33,8 @@ export async function findMisfits(
   const tolerated: FilePlan[] = [];
   for (const [file, position, check, value, count] of firsts.getRows() as [...Found, count: number][]) {
     const plan = plans[file] as FilePlan;
-    const rejected = count + plan.opened.tally.broken.length;
+    const broken = plan.opened.tally.broken.length;
+    const rejected = plan.file.part?.rejectedInAll({ misfits: count, broken }) ?? count + broken;
     if (rejected <= allowedRejects(plan.file)) tolerated.push(plan);
     else {
       const [first] = await located(plans, file, [[file, position, check, value]]);
@@ -46,14 +47,18 @@ export async function findMisfits(
 }
 
 async function located(plans: FilePlan[], file: number, found: Found[]): Promise<Misfit[]> {
-  const { opened, checks } = plans[file] as FilePlan;
+  const {
+    opened,
+    checks,
+    file: { part },
+  } = plans[file] as FilePlan;
   const start = rowsBefore(plans, file);
   const lines = await opened.linesOf(found.map(([, position]) => position - start));
   return found.map(([, position, check, value], at) => ({
     check: checks[check] as Check,
     value,
     line: lines[at],
-    row: position - start,
+    row: position - start + (part?.rowsBefore ?? 0),
   }));
 }
 

@@ -6,7 +6,7 @@ import { type Profile, withTraits } from '#core/schema/profile.ts';
 import { type CellSettings, cellSettings, type FileShape } from '#core/schema/schema.ts';
 import { LIMITS } from '../formats/limits.ts';
 import { openFile } from '../formats/open-file.ts';
-import { HeldError, type OpenedFile } from '../formats/reader.ts';
+import { HeldError, type OpenedFile, type OpenOptions } from '../formats/reader.ts';
 import { buildProfile } from '../values/leaves.ts';
 
 export interface Session {
@@ -15,12 +15,16 @@ export interface Session {
 }
 
 export interface Amendable {
+  /** Given for a part of a file, which takes the place of `openFile`. */
+  open?(options: OpenOptions): Promise<OpenedFile>;
+  /** Given for a part of a file, as the limit on rejected rows and the numbers of rows are the whole file's. */
+  part?: { rowsBefore: number; rejectedInAll(own: { misfits: number; broken: number }): number };
   /** Changes what the reader found, before anything else looks at it. It may throw `HeldError`. */
   amend?(opened: OpenedFile, session: Session): Promise<OpenedFile>;
 }
 
 export interface Input<File extends InputFile = InputFile> {
-  file: File;
+  file: File & Amendable;
   opened: OpenedFile;
   cells: CellSettings;
   /** Equal for inputs whose cells mean the same, column for column. */
@@ -39,7 +43,8 @@ export async function openInput<File extends InputFile>(
   sample: boolean,
 ): Promise<Input<File> | { hold: Hold } | undefined> {
   try {
-    const found = await openFile(file, { ...session, sample, maxBroken: allowedRejects(file) });
+    const options = { ...session, sample, maxBroken: allowedRejects(file) };
+    const found = await (file.open ? file.open(options) : openFile(file, options));
     const opened = found && file.amend ? await file.amend(found, session) : found;
     const cells = cellSettings(file.settings);
     return opened && { file, opened, cells, basis: digest([opened.columns, opened.headerless, cells]).slice(0, 16) };

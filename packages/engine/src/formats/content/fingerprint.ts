@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
 
-const HASHED_BYTES = 64 * 1024;
+export const HASHED_BYTES = 64 * 1024;
 
 /**
  * Tells a repeated file from a new one, however the bytes were cut into chunks. A hash of all of them would cost more
@@ -9,8 +9,8 @@ const HASHED_BYTES = 64 * 1024;
  */
 export class Fingerprint {
   private readonly start = createHash('sha256');
-  private checksum = 0;
-  private length = 0;
+  checksum = 0;
+  length = 0;
 
   add(bytes: Uint8Array): void {
     if (bytes.length === 0) return;

@@ -14,13 +14,22 @@ export type SkipReason = keyof typeof EXPLANATIONS;
 /** The records among a table's rows that were passed over, and why. */
 export class SkippedLines {
   count = 0;
-  private readonly reasons = new Map<SkipReason, { count: number; lines: number[] }>();
+  readonly reasons = new Map<SkipReason, { count: number; lines: number[] }>();
 
   add(reason: SkipReason, line: number): void {
     const seen = this.reasons.get(reason) ?? { count: 0, lines: [] };
     this.reasons.set(reason, seen);
     if (seen.count++ < SHOWN) seen.lines.push(line);
     this.count++;
+  }
+
+  /** Takes in the reasons of a later part of the file. */
+  addAll(later: Iterable<[SkipReason, { count: number; lines: number[] }]>): void {
+    for (const [reason, { count, lines }] of later) {
+      const seen = this.reasons.get(reason) ?? { count: 0, lines: [] };
+      this.reasons.set(reason, { count: seen.count + count, lines: [...seen.lines, ...lines].slice(0, SHOWN) });
+      this.count += count;
+    }
   }
 
   notes(unit: string): string[] {

@@ -64,7 +64,7 @@ function isSureTotal(row: Row, above: Row[]): boolean {
 
 /** Adds up the columns in which a row has numbers, to see whether it is their total. */
 export class TotalCheck {
-  private readonly columns;
+  readonly columns;
 
   constructor(row: Row) {
     const numeric = row.columns().filter((column) => isNumeric(row.kind(column)));

@@ -12,24 +12,32 @@ import { Row } from './rows.ts';
 import type { Source } from './source.ts';
 import { TidyFile } from './tidy-file.ts';
 
+/** A footer is looked for in the records that end within this many bytes of the end of the file. */
+export const footerBytes = ({ fields }: Layout, { skipFooter }: ReadSettings): number =>
+  skipFooter ? 1024 * 1024 : 2048 + 8 * fields;
+
 /** One table's rows: everything under its header. */
 export class Body {
   readonly splitter: RowSplitter;
   readonly file: TidyFile;
   readonly fingerprint = new Fingerprint();
   readonly notes: string[] = [];
-  /** A footer is looked for in the records that end within this many bytes of the end of the file. */
   private readonly tailBytes: number;
 
   constructor(
-    private readonly source: Source,
-    private readonly layout: Layout,
-    private readonly settings: ReadSettings,
+    readonly source: Source,
+    readonly layout: Layout,
+    readonly settings: ReadSettings,
     private readonly options: OpenOptions,
   ) {
-    this.splitter = new RowSplitter(layout, { settings, unit: source.unit, maxBroken: options.maxBroken });
+    this.splitter = new RowSplitter(layout, {
+      settings,
+      unit: source.unit,
+      maxBroken: options.maxBroken,
+      part: source.part,
+    });
     this.file = new TidyFile(source, layout, this.splitter, options.workDir);
-    this.tailBytes = settings.skipFooter ? 1024 * 1024 : 2048 + 8 * layout.fields;
+    this.tailBytes = footerBytes(layout, settings);
   }
 
   /** Answers whether it read all of the file. */
@@ -105,12 +113,12 @@ export class Body {
   private startOfLast(rows: Row[], count: number): number {
     if (count === 0) return rows.length;
     const first = rows.filter((row) => row.filled > 0).at(-count);
-    if (first || this.splitter.rows === 0) return first ? rows.indexOf(first) : 0;
+    if (first || (this.splitter.rows === 0 && !this.source.part)) return first ? rows.indexOf(first) : 0;
     const cause = `its last ${count} rows take up more than 1 MB, too much for a footer`;
     throw new HeldError({ kind: 'limit', cause, remedy: 'Lower `skipFooter`.' });
   }
 
-  private async addsUp(total: Row): Promise<boolean> {
+  protected async addsUp(total: Row): Promise<boolean> {
     const check = new TotalCheck(total);
     const watcher = {
       next: 0,

@@ -11,27 +11,32 @@ import { decode } from './records.ts';
 import type { Row } from './rows.ts';
 import type { Source } from './source.ts';
 
-export function readDelimited(content: Content, options: OpenOptions): Promise<OpenedFile> {
+export const readDelimited = (content: Content, options: OpenOptions): Promise<OpenedFile> =>
+  readTable(sourceOf(content, options), content.file.settings, options);
+
+export function sourceOf(content: Content, options: Pick<OpenOptions, 'sample'>): Source {
   const { key, settings } = content.file;
   const skipLines = settings.skipLines ?? 0;
   const asWritten = !content.packed && !options.sample && skipLines === 0 && isUtf8Encoding(settings.encoding);
-  const source: Source = {
+  return {
     key,
     text: () => (skipLines > 0 ? dropLines(content.utf8(), skipLines) : content.utf8()),
     firstLine: skipLines + 1,
     unit: 'line',
     ...(asWritten && { path: () => content.path() }),
   };
-  return readTable(source, settings, options);
 }
 
 export async function readTable(source: Source, settings: ReadSettings, options: OpenOptions): Promise<OpenedFile> {
   const head = await readHead(source, settings);
   const layout = findLayout(head, settings);
   if (!layout) return emptyFile(head.rows.length);
-  const body = new Body(source, layout, settings, options);
+  return openBody(new Body(source, layout, settings, options));
+}
+
+export async function openBody(body: Body): Promise<OpenedFile> {
   const whole = await body.read();
-  const { splitter, file } = body;
+  const { source, layout, settings, splitter, file } = body;
   return {
     format: 'csv',
     columns: Array.from({ length: splitter.columns }, (_, at) => ({
@@ -74,7 +79,7 @@ export function emptyFile(skipped: number): OpenedFile {
   };
 }
 
-function describeLayout(layout: Layout, unit: string, settings: ReadSettings): string[] {
+export function describeLayout(layout: Layout, unit: string, settings: ReadSettings): string[] {
   const { header, linesAbove, dialect } = layout;
   const first = `${unit} ${linesAbove + 1}`;
   const above = linesAbove === 1 ? `${unit} 1` : `${unit}s 1 to ${linesAbove}`;

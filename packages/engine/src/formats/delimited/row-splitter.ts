@@ -45,7 +45,10 @@ export class RowSplitter {
 
   constructor(
     private readonly layout: Layout,
-    private readonly context: { settings: ReadSettings; unit: Source['unit']; maxBroken: number },
+    private readonly context: { settings: ReadSettings; unit: Source['unit']; maxBroken: number } & Pick<
+      Source,
+      'part'
+    >,
     private readonly watcher?: RowWatcher,
   ) {
     this.line = layout.line;
@@ -75,7 +78,7 @@ export class RowSplitter {
       text ??= block.toString('latin1');
       const record = parseRecord(text, result.used, this.layout.dialect, final);
       if (!record) break;
-      const row = this.take(record, text, final && record.end === block.length);
+      const row = this.take(record, text, final && record.end === block.length && this.context.part?.isLast !== false);
       rewritten += row === undefined ? '' : row + this.layout.lineEnd;
       result.changed ||= !this.readsAsWritten(record, text, row);
       result.used = record.end;

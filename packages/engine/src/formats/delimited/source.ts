@@ -11,6 +11,8 @@ export interface Source {
   unit: 'line' | 'row';
   /** Given when there is nothing to guess. */
   dialect?: Dialect;
+  /** Given when `text` is a part of a file. */
+  part?: { isLast: boolean };
   /** Given when a file on disk holds `text`, with at most a byte-order mark before it. */
   path?: () => Promise<string>;
 }

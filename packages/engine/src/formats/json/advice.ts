@@ -3,7 +3,13 @@ import { HeldError } from '../reader.ts';
 import type { Shape } from './shape.ts';
 import type { Survey } from './survey.ts';
 
-export function notesOn({ shape, route, leftOut, rows, whole }: Survey): string[] {
+export function notesOn({
+  shape,
+  route,
+  leftOut,
+  rows,
+  whole,
+}: Pick<Survey, 'shape' | 'route' | 'leftOut' | 'rows' | 'whole'>): string[] {
   const notes = repeatedKeys(shape).map(
     (key) => `The key ${JSON.stringify(key)} is repeated within one object. Each of its values has its own column.`,
   );

@@ -19,6 +19,11 @@ type Readable = Pick<OpenedFile, 'path' | 'scan'>;
  */
 export const readJson: Reader = async (content, options) => {
   const survey = await surveyJson(content, options);
+  survey.shape.settle();
+  return openSurveyed(content, survey, options.workDir);
+};
+
+export async function openSurveyed(content: Content, survey: Survey, workDir: string): Promise<OpenedFile> {
   const columns = survey.shape.rawFields();
   checkLimits(columns);
   // With no columns, the records are all `{}`.
@@ -28,7 +33,7 @@ export const readJson: Reader = async (content, options) => {
     columns,
     headerless: false,
     whole: survey.whole,
-    ...((await inPlace(content, survey, columns)) ?? (await copy(content, survey, columns, options.workDir))),
+    ...((await inPlace(content, survey, columns)) ?? (await copy(content, survey, columns, workDir))),
     tally: {
       rows,
       skipped: survey.rows - rows,
@@ -38,7 +43,7 @@ export const readJson: Reader = async (content, options) => {
     },
     linesOf: (wanted) => linesOf(content, survey, wanted),
   };
-};
+}
 
 async function inPlace(content: Content, survey: Survey, columns: RawField[]): Promise<Readable | undefined> {
   if (!survey.whole || !survey.tidyLines || !duckDbKeeps(survey.shape)) return undefined;

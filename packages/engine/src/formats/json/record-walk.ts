@@ -19,6 +19,8 @@ export interface Route {
   path: string[] | undefined;
   /** Offsets of lines that an earlier walk rejected, and this one passes over. */
   rejected: Set<number>;
+  /** The text is a later part of a file of JSON Lines. */
+  continues?: boolean;
 }
 
 /** The file starts like CloudTrail's, but holds more than `Records`. */
@@ -33,10 +35,11 @@ export class RecordWalk {
   path: string[];
   /** Some of the keys beside the path. */
   readonly leftOut = new Set<string>();
+  /** Whether a record that is in no array has taken more than one line. */
+  spansLines = false;
   private readonly window: Window;
   private readonly cursor: Cursor;
-  private lineRecords = 0;
-  private spansLines = false;
+  private lineRecords: number;
   private oneRecordPerLine = true;
 
   constructor(
@@ -47,6 +50,7 @@ export class RecordWalk {
     this.window = new Window(chunks);
     this.cursor = this.window.cursor;
     this.path = route.path ?? [];
+    this.lineRecords = route.continues ? 1 : 0;
   }
 
   get offset(): number {

@@ -22,13 +22,16 @@ export interface Survey {
   whole: boolean;
   /** One record a line and nothing else, with no value that DuckDB would respell. */
   tidyLines: boolean;
+  spansLines: boolean;
   bytes: number;
   fingerprint: string;
 }
 
-export async function surveyJson(content: Content, options: OpenOptions): Promise<Survey> {
+/** The shape is not settled yet, so those of a file's parts can be merged. */
+export async function surveyJson(content: Content, options: OpenOptions, continues = false): Promise<Survey> {
   const { jsonPath } = content.file.settings;
-  const surveyFrom = (path?: string[]) => surveyOnce(content, options, { path, rejected: new Set() });
+  const surveyFrom = (path?: string[]) =>
+    surveyOnce(content, options, { path: path ?? (continues ? [] : undefined), rejected: new Set(), continues });
   const survey = await surveyFrom(jsonPath === undefined ? undefined : jsonPathKeys(jsonPath)).catch((error) => {
     if (error instanceof NotCloudTrail) return surveyFrom([]);
     throw error;
@@ -59,15 +62,15 @@ async function surveyOnce(content: Content, options: OpenOptions, route: Route):
   const whole = await walk.run().catch((error) => {
     throw error instanceof RecordTooLarge ? explainLargeRecord(error, learner.root, walk.path) : error;
   });
-  learner.root.settle();
   return {
     shape: learner.root,
-    route: { path: walk.path, rejected },
+    route: { ...route, path: walk.path, rejected },
     leftOut: [...walk.leftOut],
     rows,
     broken: broken.list,
     whole,
     tidyLines: walk.tidyLines && broken.list.length === 0,
+    spansLines: walk.spansLines,
     bytes: walk.offset,
     fingerprint: fingerprint.digest(),
   };

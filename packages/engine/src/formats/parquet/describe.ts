@@ -12,6 +12,7 @@ export interface ParquetFile {
   schemaKey: string;
   nodes: SchemaNode[];
   dropColumns: string[];
+  nanosecondColumns?: number[];
 }
 
 /** By schema, so that a batch of like files asks DuckDB once. */
@@ -38,6 +39,7 @@ export async function describeColumns(
   };
   const inMicros = file.nodes.map((node, index) => read(node, index, false));
   const finer = await columnsWhere(connection, file.path, inMicros, hasNanoseconds);
+  for (const index of file.nanosecondColumns ?? []) finer.add(index);
   const distant = finer.size > 0 ? await columnsWhere(connection, file.path, inMicros, outsideNanosecondRange) : finer;
   return file.nodes.map((node, index) => {
     if (finer.has(index) && distant.has(index)) {

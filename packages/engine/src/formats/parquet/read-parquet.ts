@@ -19,12 +19,21 @@ export const readParquet: Reader = async (content, options) => {
   }
 };
 
-async function openParquet(content: Content, { sample, workDir, connection }: OpenOptions): Promise<OpenedFile> {
+async function openParquet(
+  content: Content,
+  { sample, workDir, connection, nanosecondColumns }: OpenOptions,
+): Promise<OpenedFile> {
   const footer = await readFooter(await randomAccess(content));
   const path = sample ? emptyCopy(footer, workDir) : await readablePath(content, footer, workDir);
   const schemaKey = createHash('sha256').update(structListValue(footer.schema).bytes).digest('hex');
   const { dropColumns = [] } = content.file.settings;
-  const columns = await describeColumns(connection, { path, schemaKey, nodes: footer.columns, dropColumns });
+  const columns = await describeColumns(connection, {
+    path,
+    schemaKey,
+    nodes: footer.columns,
+    dropColumns,
+    nanosecondColumns,
+  });
   const values = scanColumns(columns.map(({ sql }, index) => sql(sourceColumn(index))));
   return {
     format: 'parquet',
