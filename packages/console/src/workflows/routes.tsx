@@ -1,3 +1,10 @@
 import type { RouteObject } from 'react-router';
 
-export const workflowsRoutes: RouteObject[] = [];
+const form = { Component: async () => (await import('./workflow-form.tsx')).WorkflowForm };
+
+export const workflowsRoutes: RouteObject[] = [
+  { path: 'workflows', lazy: { Component: async () => (await import('./workflows-page.tsx')).WorkflowsPage } },
+  { path: 'workflows/:name', lazy: { Component: async () => (await import('./workflow-page.tsx')).WorkflowPage } },
+  { path: 'workflows/:name/edit', lazy: { ...form } },
+  { path: 'new/workflow', lazy: { ...form } },
+];

@@ -1,22 +1,30 @@
 import { z } from 'zod';
-import { addressOf, allConnections } from '#core/connections/connection.ts';
-import { listDefinitions } from '#core/definitions/read-definitions.ts';
+import { addressOf } from '#core/connections/connection.ts';
+import { resolveConnection } from '#core/connections/resolve-connection.ts';
+import { listDefinitions, type Opened } from '#core/definitions/read-definitions.ts';
 import { Named } from '../definitions/inputs.ts';
+import { requireDefinition } from '../definitions/operations.ts';
 import { operation } from '../operation.ts';
 
+/** One that the Glue API stored and Mastic cannot use is not `resolved`. */
+function outline(opened: Opened<'connection'>, crawlers: Opened<'crawler'>[]) {
+  const connection = opened.definition && resolveConnection(opened.name, opened.definition);
+  return {
+    ...opened,
+    resolved: connection && { ...connection, address: addressOf(connection) },
+    crawlers: crawlers.filter(({ definition }) => definition?.connection === opened.name).map(({ name }) => name),
+  };
+}
+
 export const connectionsOperations = {
-  /** One that the Glue API stored and Mastic cannot use has no `resolved`. */
   listConnections: operation(z.object({}), async (_, { lake }) => {
-    const [stored, crawlers] = await Promise.all([allConnections(lake), listDefinitions(lake, 'crawler')]);
-    return (await listDefinitions(lake, 'connection')).map((opened) => {
-      const connection = stored.find(({ name }) => name === opened.name);
-      return {
-        ...opened,
-        resolved: connection && { ...connection, address: addressOf(connection) },
-        crawlers: crawlers.filter(({ definition }) => definition?.connection === opened.name).map(({ name }) => name),
-      };
-    });
+    const crawlers = await listDefinitions(lake, 'crawler');
+    return (await listDefinitions(lake, 'connection')).map((opened) => outline(opened, crawlers));
   }),
+
+  describeConnection: operation(Named, async ({ name }, { lake }) =>
+    outline(await requireDefinition(lake, 'connection', name), await listDefinitions(lake, 'crawler')),
+  ),
 
   /** Logs in from where jobs would: on a stage, that is Lambda. */
   testConnection: operation(Named, async ({ name }, { lake }) => {

@@ -24,10 +24,10 @@ export const crawlersOperations = {
     const [crawlers, definitions] = await Promise.all([allCrawlers(lake), listDefinitions(lake, 'crawler')]);
     return concurrently(
       crawlers.filter(({ table }) => !table),
-      async (crawler) => ({
-        ...(await outline(lake, crawler)),
-        opened: definitions.find(({ name }) => name === crawler.name),
-      }),
+      async (crawler) => {
+        const { owner, edited } = definitions.find(({ name }) => name === crawler.name) ?? {};
+        return { ...(await outline(lake, crawler)), owner, edited };
+      },
     );
   }),
 

@@ -1,0 +1,80 @@
+import { type ComponentType, useState } from 'react';
+import { useNavigate, useParams } from 'react-router';
+import type { DefinitionOf } from '#core/definitions/api-definitions.ts';
+import type { Opened } from '#core/definitions/read-definitions.ts';
+import { Loaded, Spinning } from '../ui/loaded.tsx';
+import { Page } from '../ui/page.tsx';
+import { type Bound, TextField } from './fields.tsx';
+import { Part, Submitted } from './form-layout.tsx';
+import { type FormKind, SECTIONS } from './sections.ts';
+import { useDefinition } from './use-definitions.ts';
+import { useSave } from './use-save.tsx';
+
+interface FormProps<Kind extends FormKind, Draft> {
+  kind: Kind;
+  /** With no definition, what a new one starts as. */
+  toDraft(definition: DefinitionOf<Kind> | undefined): Draft;
+  /** Throws if the draft cannot be written as a definition. */
+  toDefinition?(draft: Draft): unknown;
+  Fields: ComponentType<Bound<Draft>>;
+}
+
+/** Edits the definition that the address names, or else creates one. */
+export function FormPage<Kind extends FormKind, Draft>(props: FormProps<Kind, Draft>) {
+  const { name } = useParams();
+  const { title, list, page } = SECTIONS[props.kind];
+  return name === undefined ? (
+    <Page title={`New ${props.kind}`} parents={[[title, list]]}>
+      <DefinitionForm {...props} />
+    </Page>
+  ) : (
+    <Page title={`Edit ${name}`} parents={[[title, list], [name, page(name)]]}>
+      <Editing key={name} {...props} name={name} />
+    </Page>
+  );
+}
+
+function Editing<Kind extends FormKind, Draft>({ name, ...props }: FormProps<Kind, Draft> & { name: string }) {
+  const query = useDefinition(props.kind, name);
+  if (!query.isFetchedAfterMount) return <Spinning />;
+  return <Loaded query={query}>{(opened) => <DefinitionForm {...props} opened={opened} />}</Loaded>;
+}
+
+function DefinitionForm<Kind extends FormKind, Draft>(props: FormProps<Kind, Draft> & { opened?: Opened<Kind> }) {
+  const { kind, opened, toDraft, toDefinition = (draft) => draft, Fields } = props;
+  const { list, page } = SECTIONS[kind];
+  const navigate = useNavigate();
+  const [name, setName] = useState(opened?.name);
+  const [draft, setDraft] = useState(() => toDraft(opened?.definition));
+  const [fault, setFault] = useState<unknown>();
+  const show = (current: Opened) => navigate(page(current.name));
+  const saving = useSave(kind, opened, { onSaved: show, onTheirs: show });
+  const save = () => {
+    try {
+      saving.save(name ?? '', toDefinition(draft));
+      setFault(undefined);
+    } catch (error) {
+      setFault(error);
+    }
+  };
+  return (
+    <>
+      <Submitted
+        action={opened ? 'Save' : `Create ${kind}`}
+        back={opened ? page(opened.name) : list}
+        onSubmit={save}
+        isPending={saving.isPending}
+        error={fault ?? saving.error}
+      >
+        {!opened && (
+          <Part>
+            <TextField label="Name" description="Up to 64 letters, digits, _ and -." value={name} onChange={setName} />
+          </Part>
+        )}
+        <Fields value={draft} onChange={setDraft} />
+      </Submitted>
+      {saving.dialog}
+    </>
+  );
+}
+

@@ -1,0 +1,62 @@
+import Box from '@cloudscape-design/components/box';
+import { duration } from '#core/quantities.ts';
+import type { Firing, FiringStep } from '#core/triggers/firings/firing.ts';
+import type { Runnable } from '#core/triggers/trigger.ts';
+import { paths } from '../app/paths.ts';
+import { None, Time } from '../ui/format.tsx';
+import { Link } from '../ui/link.tsx';
+import type { Column } from '../ui/list-table.tsx';
+import { Row } from '../ui/page.tsx';
+import { Status } from '../ui/status.tsx';
+
+type Shown = Omit<Firing, 'followers'>;
+
+/** A job leads to its run, once it has one. */
+export function pageOf({ kind, name }: Runnable, runId?: string): string {
+  if (kind === 'crawler') return paths.crawler(name);
+  return runId ? paths.run(runId) : paths.job(name);
+}
+
+export const Runnables = ({ all }: { all: Runnable[] }) =>
+  [...new Map(all.map((own) => [pageOf(own), own.name]))].map(([page, name]) => (
+    <div key={page}>
+      <Link to={page}>{name}</Link>
+    </div>
+  ));
+
+export function Latest({ of: latest }: { of: { state: string; startedAt?: string } | undefined }) {
+  if (!latest) return <None />;
+  return (
+    <Row>
+      <Status state={latest.state} />
+      {latest.startedAt && <Time at={latest.startedAt} />}
+    </Row>
+  );
+}
+
+export function Next({ enabled, next }: { enabled?: boolean; next?: string[] }) {
+  return enabled === false ? <Status state="Disabled" /> : <Time at={next?.[0]} />;
+}
+
+const Step = ({ step }: { step: FiringStep }) => (
+  <div>
+    <Row>
+      <Link to={pageOf(step, step.id)}>{step.name}</Link>
+      <Status state={step.state} />
+    </Row>
+    {step.error && <Box variant="small">{step.error}</Box>}
+  </div>
+);
+
+/** All but the first column of a list of firings, or of a workflow's runs. */
+export const FIRING_COLUMNS: Column<Shown>[] = [
+  { header: 'State', cell: ({ state }) => <Status state={state} /> },
+  {
+    header: 'Took',
+    cell: ({ startedAt, finishedAt }) => (finishedAt ? duration(Date.parse(finishedAt) - Date.parse(startedAt)) : <None />),
+  },
+  { header: 'Cause', cell: ({ cause }) => cause },
+];
+
+export const Steps = ({ error, steps }: Shown) =>
+  error ?? steps.map((step) => <Step key={`${step.trigger} ${step.index}`} step={step} />);
