@@ -14,12 +14,22 @@ export interface Choice<Value extends string = string> {
 export const plainChoices = <Value extends string>(values: readonly Value[]): Choice<Value>[] =>
   values.map((value) => ({ value, label: value }));
 
-type Choosing<Value extends string, Held = Value> = Labelled & { value: Held | undefined; onChange(value: Held): void; choices: Choice<Value>[] };
+type Choosing<Value extends string, Held = Value> = Labelled & {
+  value: Held | undefined;
+  onChange(value: NoInfer<Held>): void;
+  choices: Choice<Value>[];
+};
 
 const choiceOf = <Value extends string>(choices: Choice<Value>[], value: Value): Choice<Value> =>
   choices.find((choice) => choice.value === value) ?? { value, label: value };
 
-export function ChoiceField<Value extends string>({ value, onChange, choices, placeholder, ...field }: Choosing<Value>) {
+export function ChoiceField<Value extends string>({
+  value,
+  onChange,
+  choices,
+  placeholder,
+  ...field
+}: Choosing<Value>) {
   return (
     <FormField {...field}>
       <Select
@@ -36,7 +46,13 @@ export function ChoiceField<Value extends string>({ value, onChange, choices, pl
 }
 
 /** In the order in which they were picked. */
-export function ChoicesField<Value extends string>({ value = [], onChange, choices, placeholder, ...field }: Choosing<Value, Value[]>) {
+export function ChoicesField<Value extends string>({
+  value = [],
+  onChange,
+  choices,
+  placeholder,
+  ...field
+}: Choosing<Value, Value[]>) {
   return (
     <FormField {...field}>
       <Multiselect
@@ -59,7 +75,13 @@ export function TilesField<Value extends string>({ value, onChange, choices, ...
   );
 }
 
-export function SuggestingField({ value = '', onChange, placeholder, choices, ...field }: Labelled & Bound<string | undefined> & { choices: string[] }) {
+export function SuggestingField({
+  value = '',
+  onChange,
+  placeholder,
+  choices,
+  ...field
+}: Labelled & Bound<string | undefined> & { choices: string[] }) {
   return (
     <FormField {...field}>
       <Autosuggest
@@ -73,4 +95,3 @@ export function SuggestingField({ value = '', onChange, placeholder, choices, ..
     </FormField>
   );
 }
-

@@ -11,7 +11,7 @@ export interface Bound<Value> {
 
 /** Gives each of a draft's fields its value and its way of changing. */
 export const fieldsOf =
-  <Draft,>({ value, onChange }: Bound<Draft>) =>
+  <Draft,>({ value, onChange }: { value: Draft; onChange(value: NoInfer<Draft>): void }) =>
   <Key extends keyof Draft>(key: Key): Bound<Draft[Key]> => ({
     value: value[key],
     onChange: (own) => onChange({ ...value, [key]: own }),
@@ -24,7 +24,13 @@ export interface Labelled {
 }
 
 /** An empty field has no value. */
-export function TextField({ value = '', onChange, placeholder, rows, ...field }: Labelled & Bound<string | undefined> & { rows?: number }) {
+export function TextField({
+  value = '',
+  onChange,
+  placeholder,
+  rows,
+  ...field
+}: Labelled & Bound<string | undefined> & { rows?: number }) {
   const control = {
     value,
     placeholder,
@@ -59,7 +65,12 @@ export function LinesField({ value, onChange, ...field }: Labelled & Bound<strin
   return <TextField {...field} rows={3} value={text} onChange={change} />;
 }
 
-export const CheckField = ({ label, description, value = false, onChange }: Labelled & { value: boolean | undefined; onChange(value: boolean): void }) => (
+export const CheckField = ({
+  label,
+  description,
+  value = false,
+  onChange,
+}: Labelled & { value: boolean | undefined; onChange(value: boolean): void }) => (
   <Checkbox checked={value} description={description} onChange={({ detail }) => onChange(detail.checked)}>
     {label}
   </Checkbox>

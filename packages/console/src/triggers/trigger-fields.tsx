@@ -42,7 +42,9 @@ export function CauseFields(draft: Bound<TriggerDraft>) {
           <Repeated noun="condition" blank={BLANK_CONDITION} {...field('after')}>
             {(condition) => <ConditionFields {...condition} />}
           </Repeated>
-          {after.length > 1 && <ChoiceField label="Wait for" choices={MATCHES} value={match} onChange={field('match').onChange} />}
+          {after.length > 1 && (
+            <ChoiceField label="Wait for" choices={MATCHES} value={match} onChange={field('match').onChange} />
+          )}
         </SpaceBetween>
       );
     case 'onTable':
@@ -55,7 +57,10 @@ export function CauseFields(draft: Bound<TriggerDraft>) {
     case 'event':
       return (
         <SpaceBetween size="m">
-          <FormField label="Event pattern" description="In EventBridge's JSON. Mastic's own events have the source mastic.">
+          <FormField
+            label="Event pattern"
+            description="In EventBridge's JSON. Mastic's own events have the source mastic."
+          >
             <CodeEditor label="Event pattern" extensions={JSON_LANGUAGE} {...field('event')} />
           </FormField>
           <BatchFields things="events" {...field('batch')} />
@@ -65,10 +70,14 @@ export function CauseFields(draft: Bound<TriggerDraft>) {
 }
 
 function BatchFields({ things, value, onChange }: { things: string } & Bound<TriggerDraft['batch']>) {
-  const field = fieldsOf({ value: value ?? {}, onChange });
+  const field = fieldsOf<NonNullable<typeof value>>({ value: value ?? {}, onChange });
   return (
     <SpaceBetween size="s">
-      <CheckField label={`Gather several ${things} first`} value={value !== undefined} onChange={(on) => onChange(on ? {} : undefined)} />
+      <CheckField
+        label={`Gather several ${things} first`}
+        value={value !== undefined}
+        onChange={(on) => onChange(on ? {} : undefined)}
+      />
       {value && (
         <SideBySide>
           <NumberField label={`Fire at this many ${things}`} placeholder="Any number" {...field('size')} />

@@ -1,25 +1,30 @@
 import './text-comparison.css';
+import { type Change, diffWordsWithSpace } from 'diff';
+import { useMemo } from 'react';
 
 type Side = [title: string, text: string];
 
-/** Two texts side by side, with the lines that only one of them has marked. */
-export function TextComparison({ before, after }: { before: Side; after: Side }) {
+/** Texts that take longer to compare have too little in common for marks to help. */
+const PATIENCE_MS = 500;
+
+/** Two texts side by side, with the words that only one of them has marked. */
+export function TextComparison({ before: [oldTitle, old], after: [newTitle, next] }: { before: Side; after: Side }) {
+  const parts = useMemo(() => diffWordsWithSpace(old, next, { timeout: PATIENCE_MS }), [old, next]);
   return (
     <div className="text-comparison">
-      <Lines side={before} other={after} Mark="del" />
-      <Lines side={after} other={before} Mark="ins" />
+      <section aria-label={oldTitle}>
+        <strong>{oldTitle}</strong>
+        <pre>{parts?.filter(({ added }) => !added).map(marked) ?? old}</pre>
+      </section>
+      <section aria-label={newTitle}>
+        <strong>{newTitle}</strong>
+        <pre>{parts?.filter(({ removed }) => !removed).map(marked) ?? next}</pre>
+      </section>
     </div>
   );
 }
 
-function Lines({ side: [title, text], other, Mark }: { side: Side; other: Side; Mark: 'del' | 'ins' }) {
-  const shared = new Set(other[1].split('\n'));
-  return (
-    <section aria-label={title}>
-      <strong>{title}</strong>
-      <pre>
-        {text.split('\n').map((line) => (shared.has(line) ? `${line}\n` : <Mark key={line}>{`${line}\n`}</Mark>))}
-      </pre>
-    </section>
-  );
+function marked({ value, added, removed }: Change, n: number) {
+  if (added) return <ins key={n}>{value}</ins>;
+  return removed ? <del key={n}>{value}</del> : value;
 }

@@ -1,9 +1,8 @@
 import { z } from 'zod';
+import { DEFINITION_NAME, NAME_RULE } from './name-rule.ts';
 import { withShortForm } from './short-forms.ts';
 
-export const DefinitionName = z
-  .string()
-  .regex(/^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$/u, 'a name has up to 64 letters, digits, _ and -');
+export const DefinitionName = z.string().regex(DEFINITION_NAME, `a name has ${NAME_RULE}`);
 
 /** One text stands for a list of one. */
 export const texts = withShortForm(

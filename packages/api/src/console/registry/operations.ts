@@ -4,7 +4,7 @@ import { readingProblems } from '#core/registry/compatibility.ts';
 import { getSchema, getSchemaVersion, listRegistries, listSchemas, listSchemaVersions } from '#core/registry/find.ts';
 import { followersOf } from '#core/registry/followers.ts';
 import { planPublication } from '#core/registry/publish-schema.ts';
-import { COMPATIBILITIES, DATA_FORMATS, type DataFormat } from '#core/registry/records.ts';
+import { COMPATIBILITIES, DATA_FORMATS } from '#core/registry/records.ts';
 import { deleteRegistry } from '#core/registry/registries.ts';
 import { createSchema, deleteSchema, updateSchema } from '#core/registry/schemas.ts';
 import { deleteSchemaVersion, registerSchemaVersion } from '#core/registry/versions.ts';
@@ -15,10 +15,6 @@ const SchemaId = z.object({ registry: z.string(), name: z.string() });
 const Versioned = SchemaId.extend({ version: z.int().min(1) });
 const Drafted = SchemaId.extend({ definition: z.string() });
 const rules = { compatibility: z.enum(COMPATIBILITIES), description: z.string().optional() };
-
-/** So that two versions differ by their fields, however each was spaced. */
-const laidOut = (format: DataFormat, definition: string): string =>
-  format === 'PROTOBUF' ? definition : JSON.stringify(JSON.parse(definition), null, 2);
 
 export const registryOperations = {
   listSchemas: operation(z.object({}), async (_, { lake }) => {
@@ -54,7 +50,7 @@ export const registryOperations = {
       problems: await readingProblems(schema, reader, writer),
     });
     const verdicts = before.number === after.number ? [] : [await verdict(after, before), await verdict(before, after)];
-    return { before: laidOut(schema.format, before.definition), after: laidOut(schema.format, after.definition), verdicts };
+    return { before: before.definition, after: after.definition, verdicts };
   }),
 
   /** Whether the definition would be taken as the next version. */

@@ -39,7 +39,8 @@ const SCHEMAS = [
   'oneOf',
 ];
 
-const DRAFT_4 = new ajv04.default({ logger: false });
+// The package exports the class itself, which its types say only to a bundler.
+const DRAFT_4 = new (ajv04 as unknown as typeof Ajv)({ logger: false });
 const LATER_DRAFTS = new Ajv({ logger: false }).addMetaSchema(draft06);
 
 /** Ajv compiles only the draft's own meta-schema, and checks the user's schema against it as data. */
