@@ -32,6 +32,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
   const runs = internal('runs');
   const results = internal('results');
   const scripts = internal('scripts');
+  const expiring = [internal('superseded'), internal('manifests'), scripts];
   // Any folder of the lake can be a crawler's path or a job's target.
   const read = [lake, ...[...watched, ...unwatched, ...write].filter(({ bucket }) => bucket)];
   const inputs = [inLake(LANDING), ...watched.filter(({ bucket }) => !bucket)];
@@ -53,7 +54,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
   return {
     crawler: recorder,
     trigger: scheduler,
-    tick: scheduler,
+    tick: { ...scheduler, delete: [spills, runs, results, ...expiring] },
     plan: committer,
     transform: { ...worker, secrets: true, databases: 'write' },
     script: { ...worker, neverRead: [spills, internal('manifests')] },
@@ -64,7 +65,7 @@ export function accessTable({ watched, unwatched, write }: Locations): Record<Fu
     cli: {
       ...recorder,
       write: [spills, results, scripts, inLake(LANDING), inLake(ATHENA_RESULTS), ...qualityResults],
-      delete: [spills, results, scripts, runs],
+      delete: [spills, results, runs, ...expiring],
       runs: true,
     },
   };

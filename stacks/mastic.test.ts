@@ -162,7 +162,8 @@ describe('properties', () => {
     [{ readLocation: ['s3://b/'] }, 'readLocation'],
     [{ existingTable: 'catalog' }, 'existingBucket'],
     [{ stage: 'my_stage' }, 'A stage name is'],
-    [{ transformConcurrency: 41 }, 'transformConcurrency'],
+    [{ transformConcurrency: 10_001 }, 'transformConcurrency'],
+    [{ taskBytes: 100 }, 'taskBytes'],
   ])('are refused when wrong (%#)', (props, message) => {
     expect(() => newStack(props)).toThrow(message);
   });

@@ -1,7 +1,7 @@
 // SST brings zod 3, which has version 4 under this path.
 import { z } from 'zod/v4';
 import { STAGE_NAME, STAGE_NAME_RULE } from '../packages/aws/src/stage-config.ts';
-import { LEAST_TASK_BYTES } from '../packages/core/src/ports/runner.ts';
+import { LEAST_TASK_BYTES, RUN_LIMITS } from '../packages/core/src/ports/runner.ts';
 
 export interface ReadLocation {
   /** `s3://bucket/folder/`, or a folder of the lake such as `raw/`. */
@@ -38,7 +38,7 @@ export interface MasticProps {
   architecture?: 'arm64' | 'x86_64';
   /** For transforms and queries. Default 3008, the most that a new account allows. */
   memoryMb?: number;
-  /** How many transforms a run has under way at once, up to 40. Default 4, as a new account may have 10 in all. */
+  /** How many transforms a run has under way at once, up to 10,000. Default 4, as a new account may have 10 in all. */
   transformConcurrency?: number;
   /** Work with more bytes of input than this is divided between tasks. Default: an eighth of `memoryMb`. */
   taskBytes?: number;
@@ -88,7 +88,7 @@ const Properties = z
       .optional(),
     architecture: z.enum(['arm64', 'x86_64']).default('arm64'),
     memoryMb: z.int().min(1024).max(10_240).default(3008),
-    transformConcurrency: z.int().min(1).max(40).default(4),
+    transformConcurrency: z.int().min(1).max(RUN_LIMITS.distributedShards).default(4),
     taskBytes: z.int().min(LEAST_TASK_BYTES).optional(),
     runTimeoutHours: z
       .int()

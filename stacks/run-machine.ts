@@ -4,6 +4,7 @@ import {
   Choice,
   Condition,
   DefinitionBody,
+  DistributedMap,
   Errors,
   Fail,
   JitterType,
@@ -16,24 +17,41 @@ import {
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
 import { stageResourceName } from '../packages/aws/src/stage-config.ts';
+import { RUN_LIMITS } from '../packages/core/src/ports/runner.ts';
 import { type Functions, logGroup } from './functions.ts';
 import type { Settings } from './properties.ts';
+
+/** How Step Functions names an invocation that Lambda ended. Older runtimes have only the last. */
+const KILLED = ['Sandbox.Timedout', 'Runtime.OutOfMemory', 'Runtime.ExitError', 'Lambda.Unknown'];
+
+const EACH_SHARD = {
+  itemsPath: '$.shards',
+  itemSelector: { 'run.$': '$.run', 'round.$': '$.round', 'shard.$': '$$.Map.Item.Value' },
+  resultPath: JsonPath.DISCARD,
+};
 
 /** Plan, then transform and commit for as many rounds as it takes. The state is a `NextStep`. */
 export function runMachine(parent: Construct, functions: Functions, settings: Settings): StateMachine {
   const scope = new Construct(parent, 'Runs');
   const plan = step(scope, 'Plan', functions.plan);
   const commit = step(scope, 'Commit', functions.commit);
-  const transforms = eachShard(scope, 'Transform', functions.transform, settings);
-  const scripts = eachShard(scope, 'Run script', functions.script, settings);
+  const fail = failure(scope, '', functions);
+  const maps = (name: string, worker: IFunction) =>
+    [
+      inlineMap(scope, name, worker, settings),
+      distributedMap(scope, `${name} widely`, worker, functions, settings),
+    ] as const;
+  const [transforms, manyTransforms] = maps('Transform', functions.transform);
+  const [scripts, manyScripts] = maps('Run script', functions.script);
+  for (const state of [plan, transforms, manyTransforms, scripts, manyScripts, commit])
+    state.addCatch(fail, { resultPath: '$.error' });
 
-  const fail = step(scope, 'Record failure', functions.fail);
-  fail.next(new Fail(scope, 'Failed', { error: 'RunFailed', cause: 'See `mastic runs` for the reason.' }));
-  for (const state of [plan, transforms, scripts, commit]) state.addCatch(fail, { resultPath: '$.error' });
-
+  const [forEngine, distributed] = [Condition.stringEquals('$.worker', 'engine'), Condition.isPresent('$.distributed')];
   const next = new Choice(scope, 'What next?')
     .when(Condition.stringEquals('$.kind', 'done'), new Succeed(scope, 'Done'))
-    .when(Condition.stringEquals('$.worker', 'engine'), transforms.next(commit))
+    .when(Condition.and(forEngine, distributed), manyTransforms.next(commit))
+    .when(forEngine, transforms.next(commit))
+    .when(distributed, manyScripts.next(commit))
     .otherwise(scripts.next(commit));
   commit.next(next);
 
@@ -45,30 +63,62 @@ export function runMachine(parent: Construct, functions: Functions, settings: Se
   });
 }
 
-/** An inline Map is enough: a round has at most 40 shards, however many files. */
-function eachShard(scope: Construct, name: string, worker: IFunction, settings: Settings): MapState {
-  return new MapState(scope, `${name}: each shard`, {
-    itemsPath: '$.shards',
-    itemSelector: { 'run.$': '$.run', 'round.$': '$.round', 'shard.$': '$$.Map.Item.Value' },
-    maxConcurrency: settings.transformConcurrency,
-    resultPath: JsonPath.DISCARD,
-  }).itemProcessor(step(scope, name, worker));
+function inlineMap(scope: Construct, name: string, worker: IFunction, settings: Settings): MapState {
+  const maxConcurrency = Math.min(settings.transformConcurrency, RUN_LIMITS.shards);
+  const [work] = shardSteps(scope, name, worker);
+  return new MapState(scope, `${name}: each shard`, { ...EACH_SHARD, maxConcurrency }).itemProcessor(work);
+}
+
+/**
+ * Each shard is a Standard execution, as an Express one cannot wait out a function. Workers answer `null`, so the
+ * results of the most shards still fit a payload.
+ */
+function distributedMap(
+  scope: Construct,
+  name: string,
+  worker: IFunction,
+  functions: Functions,
+  { transformConcurrency: maxConcurrency }: Settings,
+): DistributedMap {
+  const steps = shardSteps(scope, name, worker);
+  // The map itself learns only that some shard has failed, and not why.
+  const fail = failure(scope, ` (${name})`, functions);
+  for (const state of steps) state.addCatch(fail, { resultPath: '$.error' });
+  return new DistributedMap(scope, `${name}: each shard`, { ...EACH_SHARD, maxConcurrency }).itemProcessor(steps[0]);
+}
+
+/** A worker that was killed is called again with the reason, so that it can answer for the task that was too big. */
+function shardSteps(scope: Construct, name: string, worker: IFunction): [LambdaInvoke, LambdaInvoke] {
+  const afterKill = step(scope, `${name}: after a kill`, worker);
+  const work = step(scope, name, worker, KILLED);
+  work.addCatch(afterKill, { errors: KILLED, resultPath: '$.killed' });
+  return [work, afterKill];
+}
+
+function failure(scope: Construct, suffix: string, functions: Functions): LambdaInvoke {
+  const record = step(scope, `Record failure${suffix}`, functions.fail);
+  record.next(new Fail(scope, `Failed${suffix}`, { error: 'RunFailed', cause: 'See `mastic runs` for the reason.' }));
+  return record;
 }
 
 /** The first rule that matches an error decides. */
-function step(scope: Construct, name: string, lambdaFunction: IFunction) {
+function step(scope: Construct, name: string, lambdaFunction: IFunction, neverRetried: string[] = []): LambdaInvoke {
   const jitterStrategy = JitterType.FULL;
-  return (
-    new LambdaInvoke(scope, name, { lambdaFunction, payloadResponseOnly: true, retryOnServiceExceptions: false })
-      .addRetry({ errors: ['MasticError'], maxAttempts: 0 })
-      // Other runs may hold all of a small account's concurrency for as long as their functions last.
-      .addRetry({
-        errors: ['Lambda.TooManyRequestsException'],
-        interval: Duration.seconds(2),
-        maxDelay: Duration.minutes(2),
-        maxAttempts: 40,
-        jitterStrategy,
-      })
-      .addRetry({ errors: [Errors.ALL], interval: Duration.seconds(2), backoffRate: 3, maxAttempts: 3, jitterStrategy })
-  );
+  const state = new LambdaInvoke(scope, name, {
+    lambdaFunction,
+    payloadResponseOnly: true,
+    retryOnServiceExceptions: false,
+  });
+  state
+    .addRetry({ errors: ['MasticError', ...neverRetried], maxAttempts: 0 })
+    // Other runs may hold all of a small account's concurrency for as long as their functions last.
+    .addRetry({
+      errors: ['Lambda.TooManyRequestsException'],
+      interval: Duration.seconds(2),
+      maxDelay: Duration.minutes(2),
+      maxAttempts: 40,
+      jitterStrategy,
+    })
+    .addRetry({ errors: [Errors.ALL], interval: Duration.seconds(2), backoffRate: 3, maxAttempts: 3, jitterStrategy });
+  return state;
 }

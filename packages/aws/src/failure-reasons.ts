@@ -1,3 +1,5 @@
+import type { Resource } from '#core/jobs/too-big.ts';
+
 /** Why a run is over, from the status of an execution that did not finish it. */
 export function describeEnding(status: string | undefined, error?: string | null): string {
   if (status === 'TIMED_OUT') return "The run timed out. Raise the stack's runTimeoutHours if it needs longer.";
@@ -5,15 +7,18 @@ export function describeEnding(status: string | undefined, error?: string | null
   return `The run's Step Functions execution ended as ${status}${error ? ` (${error})` : ''}.`;
 }
 
-/** Why Lambda ended an invocation, from the error type and message that it reports. */
-export function describeLambdaFailure(what: string, errorType: string, message: string): string {
-  if (/Sandbox\.Timedout|States\.Timeout/.test(errorType) || /timed out after/i.test(message)) {
-    return `${what} timed out in Lambda.`;
-  }
+/** Why Lambda ended an invocation, if it was for lack of something. */
+export function lackInLambda(errorType: string, message: string): Resource | undefined {
+  if (/Sandbox\.Timedout|States\.Timeout/.test(errorType) || /timed out after/i.test(message)) return 'time';
   // The kernel kills a process that outgrows its sandbox, and Node aborts when its heap is full.
-  if (errorType === 'Runtime.OutOfMemory' || /signal: (killed|aborted)/.test(message)) {
-    return `${what} ran out of memory in Lambda. Raise the stack's memoryMb.`;
-  }
+  return errorType === 'Runtime.OutOfMemory' || /signal: (killed|aborted)/.test(message) ? 'memory' : undefined;
+}
+
+/** Why an invocation failed, from the error type and message that Lambda reports. */
+export function describeLambdaFailure(what: string, errorType: string, message: string): string {
+  const lacked = lackInLambda(errorType, message);
+  if (lacked === 'time') return `${what} timed out in Lambda.`;
+  if (lacked === 'memory') return `${what} ran out of memory in Lambda. Raise the stack's memoryMb.`;
   if (errorType === 'Function.ResponseSizeTooLarge')
     return `${what}'s answer is over Lambda's 6 MB. Ask for fewer rows.`;
   if (errorType.endsWith('TooManyRequestsException')) {

@@ -3,6 +3,7 @@ import { createGraphEngine } from './graph/graph-engine.ts';
 
 const isMasked = ({ files }: { files: InputFile[] }) => files.some(({ settings }) => settings.mask);
 const maskedLoad = () => import('./sensitive/masked-load.ts');
+const parts = async () => (await import('./split/part-engine.ts')).partEngine;
 
 /** Each part is loaded when it is first used, so that a command pays only for what it does. */
 export function createEngine(): Engine {
@@ -14,6 +15,9 @@ export function createEngine(): Engine {
       (await (isMasked(request) ? maskedLoad() : import('./load/convert.ts'))).convert(request),
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
     merge: async (request) => (await import('./merge-files.ts')).mergeFiles(request),
+    planParts: async (request) => (await parts()).planParts(request),
+    studyPart: async (request) => (await parts()).studyPart(request),
+    convertPart: async (request) => (await parts()).convertPart(request),
     checkRows: async (request) => (await import('./quality/check-rows.ts')).checkRows(request),
     columnStatistics: async (request) => (await import('./quality/column-statistics.ts')).columnStatistics(request),
     storeRows: async (request) => (await import('./rows/store-rows.ts')).storeRows(request),

@@ -1,6 +1,6 @@
 import { excerptFile, type FileLines } from '#core/catalog/excerpt-file.ts';
 import { type PreviewRequest, runPreview } from '#core/jobs/graph/run-preview.ts';
-import { transformShard } from '#core/jobs/transform-shard.ts';
+import { reportKilled, transformShard } from '#core/jobs/transform-shard.ts';
 import type { Lake } from '#core/lake.ts';
 import type { ShardRef } from '#core/ports/runner.ts';
 import {
@@ -14,10 +14,11 @@ import { heedingStop } from '#core/query/stop-marker.ts';
 import { withSecrets } from '#core/sensitive/with-secrets.ts';
 import { readDocument } from '#core/store/documents.ts';
 import { createEngine } from '#engine/engine.ts';
+import { lackInLambda } from '../failure-reasons.ts';
 import { INPUT_DISK_BYTES as maxBytes } from '../task-budget.ts';
 import { answer } from './answer.ts';
 import type { Invocation } from './define-handler.ts';
-import { runStep } from './run-step.ts';
+import { type CaughtError, runStep } from './run-step.ts';
 
 const engine = createEngine();
 const readerOf = (lake: Lake) => withSecrets(engine, lake.secrets);
@@ -33,8 +34,14 @@ export interface QueryCall {
   stopKey?: string;
 }
 
-export const transform = (shard: ShardRef, invocation: Invocation) =>
-  runStep(shard.run, invocation, (lake) => transformShard(lake, engine, shard, invocation.timeLeftMs, { maxBytes }));
+/** `killed` tells how Lambda ended the last try. Unless that was for lack of something, the shard is tried again. */
+export const transform = ({ killed, ...shard }: ShardRef & { killed?: CaughtError }, invocation: Invocation) =>
+  runStep(shard.run, invocation, (lake) => {
+    const lacked = killed && lackInLambda(killed.Error, killed.Cause ?? '');
+    return lacked
+      ? reportKilled(lake, shard, lacked)
+      : transformShard(lake, engine, shard, invocation.timeLeftMs, { maxBytes });
+  });
 
 export const query = ({ sql, database, stopKey }: QueryCall, { lake, telemetry }: Invocation) =>
   answer(

@@ -7,6 +7,7 @@ import type { Engine } from '../ports/engine.ts';
 import type { Objects, Workspace } from '../ports/objects.ts';
 import type { TaskBudget } from '../ports/runner.ts';
 import type { Secrets } from '../ports/secrets.ts';
+import type { TableSchema } from '../schema/schema.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
 import type { RoundContext } from './tasks.ts';
 
@@ -30,6 +31,11 @@ export interface Bench extends Worker {
   workspace: Workspace;
   bytesRead: number;
   bytesWritten: number;
+}
+
+export function schemaOf({ context: { schema } }: Bench): TableSchema {
+  if (!schema) throw new Error('A conversion was planned without a schema.');
+  return schema;
 }
 
 const TEXT_COMPRESSIONS = { gzip: '.gz', zstd: '.zst', snappy: '', none: '' };

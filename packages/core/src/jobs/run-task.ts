@@ -5,7 +5,7 @@ import { MasticError, messageOf } from '../errors.ts';
 import type { InputFile, RowCounts } from '../ports/engine.ts';
 import { missingOutput } from '../targets/missing-output.ts';
 import { type OriginRows, pinFirst } from '../targets/outputs.ts';
-import { type Bench, stageOutput, type Worker } from './bench.ts';
+import { type Bench, schemaOf, stageOutput, type Worker } from './bench.ts';
 import {
   bytesOf,
   type ConvertTask,
@@ -40,10 +40,11 @@ async function answerTask(bench: Bench, task: Task): Promise<TaskAnswer> {
     return (await import('../connections/run-database-task.ts')).runDatabaseTask(bench, task);
   if (task.kind === 'stage') return (await import('./graph/run-stage.ts')).runStage(bench, task);
   try {
+    if (task.kind === 'part') return await (await import('./parts/run-part-task.ts')).runPartTask(bench, task);
     return await (task.kind === 'inspect' ? inspect(bench, task) : convert(bench, task));
   } catch (error) {
     if (error instanceof MasticError) throw error;
-    const keys = someOf(task.files.map(({ object }) => object.key));
+    const keys = someOf((task.kind === 'part' ? [task.file] : task.files).map(({ object }) => object.key));
     throw new Error(
       `While reading ${keys}: ${messageOf(error)}\nIf a file is the cause, \`mastic forget FILE\` lets the others load.`,
       { cause: error },
@@ -73,9 +74,8 @@ async function inspect({ objects, engine, workspace }: Bench, task: InspectTask)
 }
 
 async function convert(bench: Bench, task: ConvertTask): Promise<TaskAnswer> {
-  const { objects, engine, workspace, context } = bench;
-  const { schema } = context;
-  if (!schema) throw new Error('A conversion was planned without a schema.');
+  const { objects, engine, workspace } = bench;
+  const schema = schemaOf(bench);
   const files = task.files.map((file) => ({
     ...inputFile(objects, workspace, file),
     origin: file.origin,

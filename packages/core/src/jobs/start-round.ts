@@ -39,5 +39,12 @@ export async function startRound(
     shards.map((own) => ({ context, tasks: own })),
   );
   const worker = context.graph?.script ? 'script' : 'engine';
-  return { kind: 'transform', run, round, shards: [...shards.keys()], worker };
+  return {
+    kind: 'transform',
+    run,
+    round,
+    shards: [...shards.keys()],
+    worker,
+    ...(shards.length > RUN_LIMITS.shards && { distributed: true }),
+  };
 }

@@ -10,6 +10,7 @@ import type { TableContents, TableFile } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { MergeTask } from '../targets/merge-task.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
+import type { PartAnswer, PartTask } from './parts/part-tasks.ts';
 import type { NodeBooks } from './runs.ts';
 import type { TooBig } from './too-big.ts';
 
@@ -53,7 +54,8 @@ export interface StageTask {
   inputs: [node: string, { files: TableFile[]; origins?: string[]; arrivalOrder?: string[] }][];
 }
 
-export type Task = InspectTask | ConvertTask | RewriteTask | MergeTask | StageTask | DatabaseTask | GuardTask;
+export type Task =
+  InspectTask | ConvertTask | PartTask | RewriteTask | MergeTask | StageTask | DatabaseTask | GuardTask;
 
 export interface GraphContext extends Graph {
   maxRejectedRows: number;
@@ -82,6 +84,7 @@ export interface RoundContext {
 export type TaskAnswer =
   | DatabaseAnswer
   | GuardAnswer
+  | PartAnswer
   | TooBig
   | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
   | { kind: 'changed'; keys: string[] }
@@ -100,11 +103,14 @@ function sizesOf(task: Task): number[] {
   if (task.kind === 'database') return [];
   if (task.kind === 'guard') return task.contents.files.map(({ bytes }) => bytes);
   if (task.kind === 'stage') return task.inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes));
+  if (task.kind === 'part') return [task.work === 'plan' ? 0 : task.part.end - task.part.start];
   return task.files.map(({ object }) => object.size);
 }
 
 export const bytesOf = (task: Task): number => sum(sizesOf(task), Number);
-export const fileCountOf = (task: Task): number => sizesOf(task).length;
+/** A divided file counts once. */
+export const fileCountOf = (task: Task): number =>
+  task.kind === 'part' && task.work !== 'plan' && task.index > 0 ? 0 : sizesOf(task).length;
 
 /** Splits files into groups that one engine call can take. A file past the size goes alone. */
 export function packFiles<File extends FileToRead | TableFile>(files: File[]): File[][] {

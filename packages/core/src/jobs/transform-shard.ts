@@ -6,8 +6,8 @@ import { withSecrets } from '../sensitive/with-secrets.ts';
 import { readShard } from './rounds.ts';
 import { runTask } from './run-task.ts';
 import { readProgress, storeProgress, storeResults } from './shard-reports.ts';
-import type { TaskResult } from './tasks.ts';
-import type { Resource } from './too-big.ts';
+import type { TaskAnswer, TaskResult } from './tasks.ts';
+import { OUT_OF, type Resource } from './too-big.ts';
 
 /**
  * No further task starts with less time left than this, or than twice the longest so far. It is half of a Lambda's,
@@ -64,6 +64,10 @@ export async function reportKilled({ objects }: Lake, ref: ShardRef, lacked: Res
   const progress = await readProgress(objects, ref.run.runId, ref.round, ref.shard);
   const task = tasks[progress?.tasksDone ?? 0] ?? tasks.at(-1);
   if (!task) throw new Error(`Shard ${ref.shard} of round ${ref.round} has no tasks.`);
-  const result: TaskResult = { kind: 'too-big', task, lacked, bytesRead: 0, bytesWritten: 0 };
-  await storeResults(objects, ref, progress?.startedAt ?? Date.now(), [result]);
+  // Compaction is never a reason for a run to fail.
+  const answer: TaskAnswer =
+    task.kind === 'merge'
+      ? { kind: 'rewritten', id: task.id, problem: `Its worker ${OUT_OF[lacked].what}.` }
+      : { kind: 'too-big', task, lacked };
+  await storeResults(objects, ref, progress?.startedAt ?? Date.now(), [{ ...answer, bytesRead: 0, bytesWritten: 0 }]);
 }

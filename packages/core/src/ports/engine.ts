@@ -5,6 +5,7 @@ import type { ColumnType, Field } from '../schema/types.ts';
 import type { ReadSettings } from '../settings/read-settings.ts';
 import type { GraphEngine } from './graph-engine.ts';
 import type { ByteRange } from './objects.ts';
+import type { PartEngine } from './part-engine.ts';
 import type { QualityEngine } from './quality-engine.ts';
 import type { RowEngine } from './row-engine.ts';
 import type { Secrets } from './secrets.ts';
@@ -133,7 +134,7 @@ export interface QueryResult {
 }
 
 /** A fault in a user's file is an answer, never an exception. Paths in results lie in the request's `workDir`. */
-export interface Engine extends GraphEngine, RowEngine, QualityEngine {
+export interface Engine extends GraphEngine, PartEngine, RowEngine, QualityEngine {
   /** Answers in the order of the request. */
   inspect(request: InspectRequest): Promise<Inspection[]>;
   convert(request: ConvertRequest): Promise<ConvertResult>;

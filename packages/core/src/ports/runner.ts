@@ -16,7 +16,15 @@ export interface ShardRef {
 /** What the plan and commit steps return. It is small enough for any state payload. */
 export type NextStep =
   /** Shards for a `script` worker run users' code, so that worker must have no way to the catalog or to secrets. */
-  { kind: 'transform'; run: RunRef; round: string; shards: number[]; worker: 'engine' | 'script' } | { kind: 'done' };
+  | {
+      kind: 'transform';
+      run: RunRef;
+      round: string;
+      shards: number[];
+      worker: 'engine' | 'script' /** There are more shards than an inline Map takes. */;
+      distributed?: true;
+    }
+  | { kind: 'done' };
 
 /**
  * With 7 history events a shard, `shards` and `rounds` keep a run inside Step Functions' inline Map and its 25,000

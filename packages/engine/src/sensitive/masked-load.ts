@@ -1,12 +1,6 @@
 import { MasticError, messageOf } from '#core/errors.ts';
-import type {
-  Conversion,
-  ConvertRequest,
-  ConvertResult,
-  InputFile,
-  Inspection,
-  InspectRequest,
-} from '#core/ports/engine.ts';
+import type { ConvertRequest, ConvertResult, InputFile, Inspection, InspectRequest } from '#core/ports/engine.ts';
+import type { Hold } from '#core/schema/hold.ts';
 import { policyProblem } from '#core/sensitive/check-policy.ts';
 import { conceal, concealHold } from '#core/sensitive/conceal.ts';
 import type { Search } from '#core/sensitive/policy.ts';
@@ -23,6 +17,15 @@ export async function inspect(request: InspectRequest): Promise<Inspection[]> {
   const files = request.files.map((file) => masked(file, search, async () => undefined));
   const answers = await inspectFiles({ ...request, files }).catch(concealError(search));
   return answers.map((answer) => concealAnswer(search, answer));
+}
+
+/** Likewise for other work that only looks at a file. */
+export async function lookAt<Answer extends MayHold>(
+  file: InputFile,
+  work: (file: InputFile) => Promise<Answer>,
+): Promise<Answer> {
+  const search = policyOf([file]);
+  return concealAnswer(search, await work(masked(file, search, async () => undefined)).catch(concealError(search)));
 }
 
 export async function convert(request: ConvertRequest): Promise<ConvertResult> {
@@ -54,8 +57,10 @@ const masked = <File extends InputFile>(
   amend: async (opened, session) => maskFile(file, opened, new Masker(search, await hasher(session))),
 });
 
-const concealAnswer = <Answer extends Inspection | Conversion>(search: Search, answer: Answer): Answer =>
-  answer.kind === 'held' ? { ...answer, hold: concealHold(search, answer.hold) } : answer;
+type MayHold = { kind: string; hold?: Hold };
+
+const concealAnswer = <Answer extends MayHold>(search: Search, answer: Answer): Answer =>
+  answer.hold ? { ...answer, hold: concealHold(search, answer.hold) } : answer;
 
 /** DuckDB's errors can quote a line of the file, so only their headline is kept, and not as a cause. */
 const concealError = (search: Search) => (error: unknown) => {

@@ -1,12 +1,9 @@
-import { partitionId } from '../../catalog/partitions.ts';
 import { isCurated } from '../../catalog/source.ts';
 import { currentVersions, type TableVersion } from '../../catalog/tables.ts';
-import { groupBy } from '../../collections.ts';
 import { now } from '../../ids.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { planGuard } from '../../quality/guard-load.ts';
-import { convertsAlike } from '../../schema/compare-schemas.ts';
 import {
   beginRemasking,
   purgeIfRemasking,
@@ -16,12 +13,13 @@ import {
 } from '../../sensitive/remask-load.ts';
 import { rewritesToDo } from '../../targets/plan-rewrites.ts';
 import { startRound } from '../start-round.ts';
-import { packFiles, type RoundContext, type Task } from '../tasks.ts';
+import type { RoundContext, Task } from '../tasks.ts';
 import { commitLoad } from './commit-load.ts';
 import { describeOutcomes } from './describe-outcomes.ts';
 import { finishLoad } from './finish-load.ts';
 import { type Judgement, judgeFiles } from './judge-files.ts';
 import type { LoadState } from './load-state.ts';
+import { missingConversions, missingInspections } from './plan-reading.ts';
 import { planTargets } from './plan-targets.ts';
 import { takeUpTable } from './take-up.ts';
 
@@ -33,14 +31,8 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
   const start = (verb: string, tasks: Task[], context: RoundContext = {}) =>
     startRound(lake, ref, state, verb, { tasks, context });
 
-  const unread = state.candidates.filter(({ shape, hold, changed }) => !shape && !hold && !changed);
-  if (unread.length > 0) {
-    const files = unread.map(({ object, settings, accepted }) => ({ object, settings, accepted }));
-    return start(
-      'inspecting',
-      packFiles(files).map((pack) => ({ kind: 'inspect', files: pack })),
-    );
-  }
+  const inspections = missingInspections(state, lake.budget);
+  if (inspections.length > 0) return start('inspecting', inspections);
 
   const current = await lake.store.get(currentVersions.at(state.source.table.name));
   if (await beginRemasking(lake, state, current?.value)) return advanceLoad(lake, ref, state);
@@ -50,7 +42,7 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
     return advanceLoad(lake, ref, state);
   }
   const { schema } = judgement;
-  const conversions = missingConversions(state, judgement);
+  const conversions = missingConversions(state, judgement, lake.budget);
   if (conversions.length > 0) {
     state.schemas.push(schema);
     return start(isCurated(state.source) ? 'converting' : 'checking', conversions, { schema });
@@ -74,28 +66,6 @@ export async function advanceLoad(lake: Lake, ref: RunRef, state: LoadState): Pr
 
   await commitLoad(lake, ref, { state, current, version, judgement, outcomes, targets });
   return finishLoad(lake, ref);
-}
-
-/** Drops the pieces that the judgement has no use for, and plans tasks for the files left without one. */
-function missingConversions(state: LoadState, { loading, schema }: Judgement): Task[] {
-  const keys = new Set(loading.map(({ record }) => record.key));
-  const suits = state.schemas.map((earlier) => convertsAlike(earlier, schema));
-  state.pieces = state.pieces.filter((piece) => suits[piece.schema] && piece.keys.every((key) => keys.has(key)));
-  const converted = new Set(state.pieces.flatMap((piece) => piece.keys));
-  const waiting = loading.filter(({ record }) => !converted.has(record.key));
-  return [...groupBy(waiting, ({ record }) => partitionId(record.partition)).values()]
-    .flatMap(packFiles)
-    .map((pack) => ({
-      kind: 'convert',
-      write: isCurated(state.source),
-      files: pack.map(({ object, settings, accepted, origin, shape }) => ({
-        object,
-        settings,
-        accepted,
-        origin,
-        shape,
-      })),
-    }));
 }
 
 /** A table has no version until a file brings it columns. */

@@ -6,8 +6,10 @@ import type { Hold } from '../../schema/hold.ts';
 import type { FileShape, TableSchema } from '../../schema/schema.ts';
 import type { StagedFile } from '../../targets/outputs.ts';
 import type { Rewritten } from '../../targets/plan-rewrites.ts';
+import type { PartOutcome } from '../parts/part-tasks.ts';
 import type { RunState } from '../rounds.ts';
-import type { TaskResult } from '../tasks.ts';
+import type { Resource } from '../too-big.ts';
+import type { Splitting } from './divide-files.ts';
 import type { FileOutcome } from './outcomes.ts';
 
 /** A file that the run has to read, and what it has learned of it so far. */
@@ -25,6 +27,14 @@ export interface Candidate extends FileToRead {
   changed?: boolean;
   /** The table's ruleset has judged its rows. */
   guarded?: boolean;
+  /** Given once a file that is too large for one task has been looked at. */
+  splitting?: Splitting;
+  /** In place of the budget, after a task with this file and others was too big. */
+  packBytes?: number;
+  /** Likewise after one with this file alone: the size of its parts, how often that has shrunk, and why. */
+  partBytes?: number;
+  divisions?: number;
+  lacked?: Resource;
 }
 
 export type Readable = Candidate & { shape: FileShape };
@@ -36,6 +46,8 @@ export interface Piece {
   schema: number;
   rows?: StagedFile;
   rejects?: StagedFile;
+  /** Given if it is of one part of its file. */
+  part?: PartOutcome;
 }
 
 /** All that a run of a built-in job carries from one round to the next. */
@@ -70,23 +82,11 @@ export function learn(candidate: Candidate, inspection: Inspection): void {
   if (inspection.kind === 'held') candidate.hold = inspection.hold;
 }
 
-export function absorbResults(state: LoadState, results: TaskResult[]): void {
-  const candidates = new Map(state.candidates.map((candidate) => [candidate.record.key, candidate]));
-  const of = (key: string): Candidate => {
-    const candidate = candidates.get(key);
+export function candidateFinder({ candidates }: LoadState): (key: string) => Candidate {
+  const byKey = new Map(candidates.map((candidate) => [candidate.record.key, candidate]));
+  return (key) => {
+    const candidate = byKey.get(key);
     if (!candidate) throw new Error(`A task reported on ${key}, which is not part of the run.`);
     return candidate;
   };
-  for (const result of results) {
-    if (result.kind === 'changed') for (const key of result.keys) of(key).changed = true;
-    if (result.kind === 'inspected') for (const [key, inspection] of result.files) learn(of(key), inspection);
-    if (result.kind === 'rewritten') state.rewritten.push(result);
-    if (result.kind !== 'converted') continue;
-    for (const [key, conversion] of result.files) {
-      learn(of(key), conversion.kind === 'held' ? conversion : { kind: 'read', shape: conversion.shape });
-      if (conversion.kind === 'converted') of(key).counts = conversion.counts;
-    }
-    const keys = result.files.flatMap(([key, { kind }]) => (kind === 'converted' ? [key] : []));
-    state.pieces.push({ keys, schema: state.schemas.length - 1, rows: result.rows, rejects: result.rejects });
-  }
 }

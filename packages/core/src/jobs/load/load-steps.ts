@@ -8,10 +8,12 @@ import type { JobSteps } from '../job-steps.ts';
 import { underLease } from '../lease.ts';
 import { NO_USAGE } from '../rounds.ts';
 import { type JobState, tableOfJob } from '../runs.ts';
+import { absorbResults } from './absorb-results.ts';
 import { advanceLoad } from './advance-load.ts';
 import { finishLoad } from './finish-load.ts';
-import { absorbResults, type LoadState } from './load-state.ts';
+import type { LoadState } from './load-state.ts';
 import { planUndo } from './plan-undo.ts';
+import { shrinkTasks } from './shrink-tasks.ts';
 import { nextEntries, takeUpEntries } from './take-up.ts';
 
 /** A new table waits for files that keep coming for this many rounds at most. */
@@ -48,8 +50,8 @@ async function planLoad(lake: Lake, ref: RunRef, { bookmark }: JobState): Promis
 }
 
 async function continueLoad(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
-  const { state, results } = await endRound<LoadState>(lake, ref, round);
-  absorbResults(state, results);
+  const { state, results } = await endRound<LoadState>(lake, ref, round, shrinkTasks(lake.budget));
+  absorbResults(state, results, lake.budget);
   await absorbGuards(
     lake,
     ref,

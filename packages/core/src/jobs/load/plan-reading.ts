@@ -1,0 +1,45 @@
+import { partitionId } from '../../catalog/partitions.ts';
+import { isCurated } from '../../catalog/source.ts';
+import { groupsOf } from '../../collections.ts';
+import type { FileToRead } from '../../crawler/input-files.ts';
+import type { TaskBudget } from '../../ports/runner.ts';
+import { convertsAlike } from '../../schema/compare-schemas.ts';
+import { type FileToConvert, packWithin, type Task } from '../tasks.ts';
+import { partConversions, piecesOfParts } from './convert-parts.ts';
+import { dividingTasks, isBeingDivided } from './divide-files.ts';
+import type { Judgement } from './judge-files.ts';
+import type { Candidate, LoadState, Readable } from './load-state.ts';
+
+const toRead = ({ object, settings, accepted }: Candidate): FileToRead => ({ object, settings, accepted });
+const toConvert = (file: Readable): FileToConvert => ({ ...toRead(file), origin: file.origin, shape: file.shape });
+
+const packs = <File extends Candidate>(files: File[], { taskBytes }: TaskBudget): File[][] =>
+  groupsOf(files, ({ packBytes }) => packBytes).flatMap((alike) => packWithin(alike, alike[0].packBytes ?? taskBytes));
+
+/** Tasks for the files whose columns are not known yet. A sample does not do for one that is read in parts. */
+export function missingInspections({ candidates }: LoadState, budget: TaskBudget): Task[] {
+  const unread = candidates.filter(
+    (file) => !file.shape && !file.hold && !file.changed && !isBeingDivided(file, budget),
+  );
+  return [
+    ...packs(unread, budget).map((pack): Task => ({ kind: 'inspect', files: pack.map(toRead) })),
+    ...candidates.filter((file) => isBeingDivided(file, budget)).flatMap((file) => dividingTasks(file, budget)),
+  ];
+}
+
+/** Drops the pieces that the judgement has no use for, and plans tasks for the files and parts left without one. */
+export function missingConversions(state: LoadState, { loading, schema }: Judgement, budget: TaskBudget): Task[] {
+  const keys = new Set(loading.map(({ record }) => record.key));
+  const suits = state.schemas.map((earlier) => convertsAlike(earlier, schema));
+  state.pieces = state.pieces.filter((piece) => suits[piece.schema] && piece.keys.every((key) => keys.has(key)));
+  const converted = new Set(state.pieces.flatMap((piece) => piece.keys));
+  const waiting = loading.filter(({ record, splitting }) => splitting?.step !== 'read' && !converted.has(record.key));
+  const write = isCurated(state.source);
+  const piecesOf = piecesOfParts(state);
+  return [
+    ...groupsOf(waiting, ({ record }) => partitionId(record.partition))
+      .flatMap((files) => packs(files, budget))
+      .map((pack): Task => ({ kind: 'convert', write, files: pack.map(toConvert) })),
+    ...loading.flatMap((file) => partConversions(file, toConvert(file), piecesOf.get(file.record.key) ?? [], write)),
+  ];
+}

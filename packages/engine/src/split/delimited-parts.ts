@@ -1,0 +1,120 @@
+import { sum } from '#core/collections.ts';
+import type { InputFile } from '#core/ports/engine.ts';
+import { SkippedLines } from '../formats/content/skipped-lines.ts';
+import { TotalCheck } from '../formats/delimited/find-footer.ts';
+import { readHead } from '../formats/delimited/head.ts';
+import { findLayout, type Layout } from '../formats/delimited/layout.ts';
+import { Body } from '../formats/delimited/read-body.ts';
+import { describeLayout, openBody, sourceOf } from '../formats/delimited/read-delimited.ts';
+import type { TextRecord } from '../formats/delimited/records.ts';
+import { Row } from '../formats/delimited/rows.ts';
+import type { Source } from '../formats/delimited/source.ts';
+import { HeldError } from '../formats/reader.ts';
+import { headOf, without } from './fetch.ts';
+import { Indivisible, type PartReader } from './part-reader.ts';
+import { errorInFile, fetchText, LEAD_IN } from './text-part.ts';
+
+/** A last row that is labelled as a total, and is one only if the rows of all parts add up to it. */
+interface Total {
+  record: TextRecord;
+  line: number;
+  addsUp?: boolean;
+}
+
+interface Known {
+  /** More than the header names, if any part has a value under a separator at its end. */
+  columns: number;
+  total?: Total;
+}
+
+interface Found extends Known {
+  /** Of the part's rows, for each of the total's numbers. */
+  sums?: number[];
+  skipped: Parameters<SkippedLines['addAll']>[0];
+  notes: string[];
+}
+
+const headSource = (file: InputFile): Source => sourceOf(headOf(file), { sample: true });
+
+/** Every task finds it again, from the same head. */
+export async function layoutOf(file: InputFile): Promise<Layout> {
+  const layout = findLayout(await readHead(headSource(file), file.settings), file.settings);
+  if (!layout) throw new Indivisible('it holds no table');
+  return layout;
+}
+
+const checkOf = ({ record, line }: Total) => new TotalCheck(new Row(record, line, 'line'));
+
+class PartBody extends Body {
+  total?: Total;
+
+  protected override async addsUp({ record, line }: Row): Promise<boolean> {
+    this.total ??= { record, line };
+    return this.total.addsUp === true;
+  }
+
+  async sumsFor(total: Total): Promise<number[]> {
+    const check = checkOf(total);
+    const watcher = {
+      next: 0,
+      see(row: Row) {
+        if (row.line < total.line) check.add(row);
+        watcher.next++;
+      },
+    };
+    await this.watch(watcher);
+    return check.columns.map((column) => column.sum);
+  }
+}
+
+export const delimitedParts: PartReader<Known, Found> = {
+  async open(file, part, known, options) {
+    const whole = await layoutOf(file);
+    const layout = { ...whole, start: LEAD_IN.length, line: part.line ?? whole.line };
+    const content = await fetchText(file, part, options);
+    const isLast = part.end === file.size;
+    const source: Source = { key: file.key, text: () => content.utf8(), firstLine: 1, unit: 'line', part: { isLast } };
+    const body = new PartBody(source, layout, isLast ? file.settings : { ...file.settings, skipFooter: 0 }, options);
+    const { splitter, fingerprint } = body;
+    splitter.columns = known?.columns ?? splitter.columns;
+    body.total = known?.total;
+    const opened = await openBody(body).catch((error) => {
+      // The decoder counts lines by itself.
+      throw error instanceof HeldError && error.hold.kind === 'encoding' ? errorInFile(part, error) : error;
+    });
+    const sums = known?.total && known.total.addsUp === undefined ? await body.sumsFor(known.total) : undefined;
+    const { columns, skipped } = splitter;
+    return {
+      // The lines above the table count in the first part alone.
+      opened: layout.line === whole.line ? opened : { ...opened, tally: { ...opened.tally, skipped: skipped.count } },
+      checksum: { checksum: fingerprint.checksum, length: fingerprint.length },
+      found: { columns, total: body.total, sums, skipped: [...skipped.reasons], notes: body.notes },
+    };
+  },
+
+  async agree(file, _, found) {
+    const columns = found.reduce((most, part) => Math.max(most, part.columns), 0);
+    const last = found.at(-1);
+    const total = last?.total && (last.sums ? { ...last.total, addsUp: addsUp(last.total, found) } : last.total);
+    // A row in doubt is loaded until it is shown to be a total.
+    const isTotalSettled = !total || (last?.sums ? !total.addsUp : total.addsUp !== undefined);
+    const skipped = new SkippedLines();
+    for (const part of found) skipped.addAll(part.skipped);
+    const above = describeLayout(await layoutOf(file), 'line', file.settings);
+    return {
+      known: { columns, total },
+      settled: isTotalSettled && found.every((part) => part.columns === columns),
+      notes: [...above, ...skipped.notes('line'), ...(last?.notes ?? [])],
+    };
+  },
+
+  async *fingerprinted(file) {
+    yield* without((await layoutOf(file)).start, headSource(file).text());
+  },
+};
+
+function addsUp(total: Total, found: Found[]): boolean {
+  const check = checkOf(total);
+  for (const [at, column] of check.columns.entries()) column.sum = sum(found, ({ sums }) => sums?.[at] ?? 0);
+  return check.matches;
+}
