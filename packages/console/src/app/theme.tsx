@@ -1,25 +1,29 @@
-import * as tokens from '@cloudscape-design/design-tokens';
+import { tokens } from '@cloudscape-design/design-tokens/index-visual-refresh.json';
 import { applyMode, Mode } from '@cloudscape-design/global-styles';
 import { createContext, type ReactNode, use, useLayoutEffect, useState } from 'react';
 
 export type Theme = 'light' | 'dark';
 
-/** Cloudscape's own variables have names that change with its version, so style sheets use these. */
-const VARIABLES = {
-  '--text': tokens.colorTextBodyDefault,
-  '--text-quiet': tokens.colorTextBodySecondary,
-  '--surface': tokens.colorBackgroundContainerContent,
-  '--surface-shaded': tokens.colorBackgroundCellShaded,
-  '--surface-selected': tokens.colorBackgroundItemSelected,
-  '--line': tokens.colorBorderDividerDefault,
-  '--line-quiet': tokens.colorBorderDividerSecondary,
-  '--accent': tokens.colorTextAccent,
-  '--good': tokens.colorTextStatusSuccess,
-  '--bad': tokens.colorTextStatusError,
-  '--warning': tokens.colorTextStatusWarning,
-  '--monospace': tokens.fontFamilyMonospace,
+/** For style sheets. Cloudscape's own variables have hashed names, which differ between its tokens and its components. */
+const COLOURS = {
+  '--text': tokens['color-text-body-default'],
+  '--text-quiet': tokens['color-text-body-secondary'],
+  '--surface': tokens['color-background-container-content'],
+  '--surface-shaded': tokens['color-background-cell-shaded'],
+  '--surface-selected': tokens['color-background-item-selected'],
+  '--line': tokens['color-border-divider-default'],
+  '--line-quiet': tokens['color-border-divider-secondary'],
+  '--accent': tokens['color-text-accent'],
+  '--good': tokens['color-text-status-success'],
+  '--bad': tokens['color-text-status-error'],
+  '--warning': tokens['color-text-status-warning'],
 };
-for (const [name, value] of Object.entries(VARIABLES)) document.body.style.setProperty(name, value);
+document.body.style.setProperty('--monospace', tokens['font-family-monospace'].$value);
+
+function applyTheme(theme: Theme): void {
+  applyMode(theme === 'dark' ? Mode.Dark : Mode.Light);
+  for (const [name, { $value }] of Object.entries(COLOURS)) document.body.style.setProperty(name, $value[theme]);
+}
 
 const STORAGE_KEY = 'theme';
 
@@ -35,7 +39,7 @@ export const useTheme = () => use(ThemeContext);
 
 export function ThemeProvider({ children }: { children: ReactNode }) {
   const [theme, setTheme] = useState(firstTheme);
-  useLayoutEffect(() => applyMode(theme === 'dark' ? Mode.Dark : Mode.Light), [theme]);
+  useLayoutEffect(() => applyTheme(theme), [theme]);
   const choose = (chosen: Theme) => {
     localStorage.setItem(STORAGE_KEY, chosen);
     setTheme(chosen);
