@@ -64,7 +64,7 @@ export function ScriptEditor({ editor }: { editor: Editor }) {
           value={script}
           onChange={(text) => change((own) => ({ ...own, script: text }), 'script')}
           extensions={LANGUAGE}
-          minHeight={400}
+          minHeight={600}
         />
       </div>
       <Canvas editor={editor} />

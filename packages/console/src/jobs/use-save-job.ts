@@ -1,4 +1,4 @@
-import { useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { Draft } from '#api/console/jobs/draft.ts';
 import { DEFINITION_NAME, NAME_RULE } from '#core/definitions/name-rule.ts';
@@ -18,13 +18,16 @@ export function useSaveJob(editor: Editor, opened: Opened<'job'> | undefined, ha
   const { name, draft, change } = editor;
   const navigate = useNavigate();
   const [run, setRun] = useUrlState('run');
-  const [kept, setKept] = useState(() => (opened || Object.keys(draft.nodes).length < 2 ? contentOf(draft) : ''));
+  const [kept, keep] = useState(() => {
+    const isImported = !opened && Object.keys(draft.nodes).length > 1;
+    return { content: isImported ? '' : contentOf(draft), revision: opened?.revision };
+  });
   const sent = useRef({ draft, thenRun: false });
 
   const show = (current: Opened<'job'>) => {
     const theirs = draftOf(current);
     change(() => ({ ...theirs, builtFrom: theirs.script }));
-    setKept(contentOf(theirs));
+    keep({ content: contentOf(theirs), revision: current.revision });
   };
   const goToSaved = () => {
     const fields = new URLSearchParams(location.search);
@@ -34,8 +37,8 @@ export function useSaveJob(editor: Editor, opened: Opened<'job'> | undefined, ha
   };
   const saving = useSave('job', opened, {
     send: ({ revision }) => call('saveJob', { name, revision, draft: sent.current.draft }),
-    onSaved() {
-      setKept(contentOf(sent.current.draft));
+    onSaved({ revision }) {
+      keep({ content: contentOf(sent.current.draft), revision });
       goToSaved();
     },
     onTheirs(current) {
@@ -48,8 +51,17 @@ export function useSaveJob(editor: Editor, opened: Opened<'job'> | undefined, ha
     sent.current = { draft, thenRun };
     saving.save(name, draft);
   };
-  const hasEdits = contentOf(draft) !== kept || hasUnreadYaml;
+  const hasEdits = contentOf(draft) !== kept.content || hasUnreadYaml;
   const isUnsaved = hasEdits || !opened;
+  const take = (current: Opened<'job'>) => {
+    saving.rebase(current);
+    show(current);
+  };
+  // With no edits to lose, a change made elsewhere is shown, so that what runs is what is seen.
+  const follow = useEffectEvent(
+    (current: Opened<'job'>) => !hasEdits && current.revision !== kept.revision && take(current),
+  );
+  useEffect(() => void (opened && follow(opened)), [opened]);
   return {
     ...saving,
     hasEdits,
@@ -59,11 +71,7 @@ export function useSaveJob(editor: Editor, opened: Opened<'job'> | undefined, ha
     saveAndRun: () => (isUnsaved ? save(true) : setRun('ask')),
     isAskingToRun: opened !== undefined && run !== '',
     closeRun: () => setRun(''),
-    /** Goes on from this version. */
-    take(current: Opened<'job'>) {
-      saving.rebase(current);
-      show(current);
-    },
+    take,
   };
 }
 

@@ -16,7 +16,7 @@ interface RowsGridProps {
   label: string;
   columns: readonly { name: string; type?: string }[];
   rows: readonly (readonly unknown[])[];
-  maxHeight?: number;
+  maxHeight?: number | string;
 }
 
 /** Rows of data. It draws a page of rows and of columns at a time, so any width is quick. */

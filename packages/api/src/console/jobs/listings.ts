@@ -9,7 +9,7 @@ import type { Lake } from '#core/lake.ts';
 import { CURATED, LANDING, PATHS } from '#core/layout.ts';
 import { listRulesets } from '#core/quality/rulesets.ts';
 import { PLAIN_TYPES } from '#core/schema/types.ts';
-import { Action, SENSITIVE_TYPES } from '#core/sensitive/policy.ts';
+import { Action, MaskNode, SENSITIVE_TYPES } from '#core/sensitive/policy.ts';
 import { ReadSettings } from '#core/settings/read-settings.ts';
 
 export async function listJobs(lake: Lake) {
@@ -50,5 +50,6 @@ export async function listJobChoices(lake: Lake) {
     readSettings: Object.keys(ReadSettings.shape).sort(),
     sensitiveTypes: [...SENSITIVE_TYPES],
     maskActions: Action.options,
+    ends: MaskNode.shape.keep.unwrap().keyof().options,
   };
 }

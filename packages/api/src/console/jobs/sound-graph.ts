@@ -16,6 +16,11 @@ import type { Backend } from '../../context.ts';
 import { type Draft, type DraftNode, type Remark, remarkOn } from './draft.ts';
 import { isUnfilled } from './unfilled.ts';
 
+const FILL_IN = 'Fill this in.';
+
+/** By these the palette says what sort of source or target a new node is. */
+const STARTED_BLANK = ['path', 'connection'];
+
 export interface SoundGraph extends Graph {
   sources: [node: string, source: SourceRef][];
   maxRejectedRows: number;
@@ -50,10 +55,12 @@ function parseNode(name: string, written: DraftNode, rulesets: Ruleset[], remark
   const { data, error } = JobNode.safeParse(written);
   for (const issue of error?.issues ?? []) {
     const { path, problem } = describeIssue(JobNode, written, issue);
-    const [message, level] = isUnfilled(written, issue) ? ['Fill this in.', 'unfinished' as const] : [problem];
+    const [message, level] = isUnfilled(written, issue) ? [FILL_IN, 'unfinished' as const] : [problem];
     remarks.push(remarkOn({ path: [name, ...path], message }, level));
   }
-  if (!data) return undefined;
+  const blanks = STARTED_BLANK.filter((field) => written[field] === '');
+  remarks.push(...blanks.map((field) => remarkOn({ path: [name, field], message: FILL_IN }, 'unfinished')));
+  if (!data || blanks.length > 0) return undefined;
   // What is wrong with a node as a whole is that it lacks one of several fields.
   const problems = checkNode(data).map(({ path, message }) =>
     remarkOn({ path: [name, ...path], message }, path.length === 0 ? 'unfinished' : 'error'),

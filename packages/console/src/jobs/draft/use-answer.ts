@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import { call, type Input, type OperationName } from '../../api/call.ts';
+import { call, type Input, type OperationName, type Output } from '../../api/call.ts';
 
 export const PAUSE_MS = 200;
 
@@ -18,7 +18,11 @@ export function useSettled<Value>(value: Value): Value {
  * Asks about something that is being edited, unless there is no input. A new input cancels the last question, and the
  * last answer stays, with the input that it is about, until the next one comes.
  */
-export function useAnswer<Name extends OperationName>(name: Name, input: Input<Name> | undefined) {
+export function useAnswer<Name extends OperationName>(
+  name: Name,
+  input: Input<Name> | undefined,
+  askAgainIn?: (answer: Output<Name>) => number | false,
+) {
   return useQuery({
     // As text, because the order of a job's fields matters and a key's does not.
     queryKey: [name, JSON.stringify(input)],
@@ -30,6 +34,7 @@ export function useAnswer<Name extends OperationName>(name: Name, input: Input<N
     placeholderData: keepPreviousData,
     structuralSharing: false,
     refetchOnWindowFocus: false,
+    refetchInterval: ({ state }) => state.data && askAgainIn?.(state.data.answer),
     gcTime: 0,
   });
 }

@@ -1,7 +1,7 @@
 import Alert from '@cloudscape-design/components/alert';
 import Box from '@cloudscape-design/components/box';
 import Button from '@cloudscape-design/components/button';
-import type { DraftNode } from '#api/console/jobs/draft.ts';
+import type { DraftNode, Remark } from '#api/console/jobs/draft.ts';
 import { someOf } from '#core/collections.ts';
 import { nameOfTable, removeNode, renameNode, resolveClash, updateNode } from '../draft/edit-graph.ts';
 import type { Editor } from '../draft/use-editor.ts';
@@ -19,9 +19,10 @@ export function NodeForm({ editor, node }: { editor: Editor; node: DraftNode }) 
   const { title, summary } = KINDS[node.kind];
   const schema = node.kind === 'changeSchema' ? columnsOf(node.input) : undefined;
   const fields = schema ? { input } : KINDS[node.kind].fields;
-  const remarks = check.remarks.filter(
-    (remark) => remark.node === selected || (!remark.node && !remark.field && node.kind === 'target'),
-  );
+  // What is said of the whole job is mostly about what it writes.
+  const isOwn = (remark: Remark) =>
+    remark.node === selected || (node.kind === 'target' && !remark.node && !remark.field);
+  const remarks = check.remarks.filter(isOwn);
   const shown = shownFields(fields, node).map(([name]) => name);
 
   const change = (changes: Fields, typingIn?: string) =>
@@ -66,7 +67,7 @@ function nameForTable({ draft, selected, select, changeNodes }: Editor, table: s
 function Clashes({ editor: { check, draft, selected, changeNodes } }: { editor: Editor }) {
   const clash = check.clashes.find(({ join }) => join === selected);
   // A remedy for the join as it was would undo the latest change.
-  if (!clash || check.draft.nodes[selected] !== draft.nodes[selected]) return null;
+  if (!clash || JSON.stringify(check.draft.nodes) !== JSON.stringify(draft.nodes)) return null;
   return (
     <Alert type="warning">
       Both inputs have {someOf(Object.keys(clash.renames))}. The right one can have{' '}

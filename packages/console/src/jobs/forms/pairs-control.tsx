@@ -25,7 +25,7 @@ export function PairsControl({ field, value, onChange }: PairsProps) {
     setEdited({ rows: next, value: used });
     onChange(used);
   };
-  // In a form field of its own, or it would take the whole mapping's label.
+  // In a form field of its own, or all would have the id of the mapping's.
   const control = (part: Part, n: number, text: string, pairWith: (text: string) => Pair) => (
     <FormField stretch>
       <TextControl
@@ -38,7 +38,6 @@ export function PairsControl({ field, value, onChange }: PairsProps) {
   return (
     <fieldset className="pairs" aria-label={field.label}>
       {rows.map(([key, text], n) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a row has nothing but its place to be known by
         <div key={n} className="pair" data-stacked={field.values.code !== undefined}>
           {control(field.keys, n, key, (to) => [to, text])}
           {control(field.values, n, text, (to) => [key, to])}

@@ -56,7 +56,7 @@ export function ListPicker({ offer, value, onChange, placeholder = 'Choose' }: P
     <Multiselect
       {...useOptions(offer, chosen)}
       placeholder={chosen.length > 0 ? 'Choose more' : placeholder}
-      selectedOptions={chosen.map((each) => ({ value: each }))}
+      selectedOptions={chosen.map((each) => ({ value: each, label: each }))}
       tokenLimit={12}
       i18nStrings={{ tokenLimitShowMore: 'Show all', tokenLimitShowFewer: 'Show fewer' }}
       deselectAriaLabel={(option) => `Remove ${option.value}`}

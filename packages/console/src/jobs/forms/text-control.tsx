@@ -2,6 +2,7 @@ import Input from '@cloudscape-design/components/input';
 import { completeFromList } from '@codemirror/autocomplete';
 import { PostgreSQL, sql } from '@codemirror/lang-sql';
 import { use, useMemo } from 'react';
+import { RulesEditor } from '../../quality/rules-editor.tsx';
 import { CodeEditor } from '../../ui/code-editor.tsx';
 import type { Part } from '../kinds/fields.ts';
 import { OffersContext } from './offers.ts';
@@ -18,7 +19,9 @@ interface TextProps {
 export function TextControl(props: TextProps) {
   const { part, isAlone, value, onChange } = props;
   const shared = { placeholder: part.placeholder, ariaLabel: isAlone ? undefined : part.label };
-  if (part.code) return <Code {...props} />;
+  if (part.code === 'sql') return <Sql {...props} />;
+  if (part.code === 'rules')
+    return <RulesEditor value={value ?? ''} onChange={(text) => onChange(text || undefined)} />;
   if (part.offer) return <Picker {...shared} offer={part.offer} value={value} onChange={onChange} />;
   return (
     <Input
@@ -31,17 +34,15 @@ export function TextControl(props: TextProps) {
   );
 }
 
-function Code({ part: { code, label, placeholder }, isAlone, value = '', onChange }: TextProps) {
+function Sql({ part: { label, placeholder }, isAlone, value = '', onChange }: TextProps) {
   // As one text, so that the editor is set up anew only when they change.
   const names = use(OffersContext)('columns')
     .map((option) => option.value)
     .join(' ');
   const extensions = useMemo(() => {
     const columns = names.split(' ').map((name) => ({ label: name, type: 'property', boost: 1 }));
-    return code === 'sql'
-      ? [sql({ dialect: PostgreSQL }), PostgreSQL.language.data.of({ autocomplete: completeFromList(columns) })]
-      : [];
-  }, [code, names]);
+    return [sql({ dialect: PostgreSQL }), PostgreSQL.language.data.of({ autocomplete: completeFromList(columns) })];
+  }, [names]);
   return (
     <CodeEditor
       label={label}

@@ -18,7 +18,8 @@ export type Offer =
   | 'rulesets'
   | 'readSettings'
   | 'sensitiveTypes'
-  | 'maskActions';
+  | 'maskActions'
+  | 'ends';
 
 /** One piece of text: picked if it has an offer, and otherwise typed. */
 export interface Text {

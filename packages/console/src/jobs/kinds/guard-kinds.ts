@@ -22,7 +22,7 @@ export const GUARD_KINDS: FormsFor<'mask' | 'quality'> = {
       keep: {
         control: 'pairs',
         label: 'Characters to leave',
-        keys: { label: 'End', placeholder: 'first or last' },
+        keys: { label: 'End', offer: 'ends' },
         values: { label: 'How many' },
         spelling: 'json',
         when: does('partial'),
@@ -72,7 +72,6 @@ export const GUARD_KINDS: FormsFor<'mask' | 'quality'> = {
         control: 'text',
         code: 'rules',
         label: 'Rules',
-        placeholder: 'Rules = [ IsComplete "id" ]',
         when: ({ ruleset }) => ruleset === undefined,
       },
       onFailure: {

@@ -4,8 +4,7 @@ import { unique } from '#core/collections.ts';
 import { nodeAt } from '../draft/edit-graph.ts';
 import type { Editor } from '../draft/use-editor.ts';
 import { nodeOf, readBy } from '../draft/wiring.ts';
-import { KINDS } from '../kinds/kinds.ts';
-import { BOX_SIZE, type BoxNode, statusOf } from './node-box.tsx';
+import { BOX_SIZE, type BoxNode } from './node-box.tsx';
 
 export type Positions = Map<string, XYPosition>;
 
@@ -44,7 +43,6 @@ export const boxesOf = ({ draft, check, selected }: Editor, positions: Positions
       measured: BOX_SIZE,
       selected: name === selected,
       ariaRole: 'button',
-      ariaLabel: [`${KINDS[node.kind].title} ${name}`, statusOf(fault)].filter(Boolean).join(': '),
       domAttributes: { 'aria-pressed': name === selected },
     };
   });

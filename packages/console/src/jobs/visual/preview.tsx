@@ -17,6 +17,9 @@ import { nodeOf, readBy } from '../draft/wiring.ts';
 
 type Rows = Output<'previewJob'>;
 
+/** What is left of the workbench's lower half. */
+const GRID_HEIGHT = 'max(230px, 50vh - 164px)';
+
 const VIEWS = [
   { id: 'rows', text: 'Rows' },
   { id: 'schema', text: 'Schema' },
@@ -31,12 +34,12 @@ function outputsToShow({ selected, draft, check, outputsOf }: Editor): string[] 
 }
 
 export function Preview({ editor }: { editor: Editor }) {
-  const { name, check, selected } = editor;
+  const { check, selected } = editor;
   const [view, setView] = useUrlState('view', 'rows');
   const [chosen, choose] = useState('');
   const outputs = outputsToShow(editor);
   const output = outputs.includes(chosen) ? chosen : outputs[0];
-  const asked = output === undefined ? undefined : { name, draft: check.draft, output };
+  const asked = output === undefined ? undefined : { name: check.name, draft: check.draft, output };
   const { data, error, isFetching } = useAnswer('previewJob', asked);
   const shown = asked && !error ? data : undefined;
   return (
@@ -83,8 +86,13 @@ const sizeOf = ({ hasMore, rows, columns }: Rows): string =>
 function Grid({ rows: { columns, rows }, isSchema }: { rows: Rows; isSchema: boolean }) {
   const types = columns.map(({ name, type }) => [name, type]);
   return isSchema ? (
-    <RowsGrid label="Preview schema" columns={[{ name: 'Column' }, { name: 'Type' }]} rows={types} />
+    <RowsGrid
+      label="Preview schema"
+      columns={[{ name: 'Column' }, { name: 'Type' }]}
+      rows={types}
+      maxHeight={GRID_HEIGHT}
+    />
   ) : (
-    <RowsGrid label="Preview rows" columns={columns} rows={rows} />
+    <RowsGrid label="Preview rows" columns={columns} rows={rows} maxHeight={GRID_HEIGHT} />
   );
 }
