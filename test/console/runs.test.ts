@@ -26,7 +26,7 @@ describeInBrowser("a run's page", () => {
     const openTab = (name) => page.getByRole('tab', { name }).click();
 
     await goTo('Runs');
-    await page.getByRole('searchbox', { name: 'Find runs' }).fill('cheap');
+    await page.getByRole('searchbox', { name: 'Find by job' }).fill('cheap');
     await expectRows('Runs', [expect.arrayContaining(['cheap'])]);
     await page.getByRole('table', { name: 'Runs' }).getByRole('link').first().click();
     await click('Run again');

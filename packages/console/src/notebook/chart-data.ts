@@ -19,7 +19,7 @@ export function fittingChart(columns: Columns, wanted?: Chart): Chart | undefine
   const numbers = numberColumns(columns).filter((name) => name !== x?.name);
   if (!x || numbers.length === 0) return wanted && fittingChart(columns);
   const y = numbers.filter((name) => wanted?.y.includes(name));
-  const kind = wanted?.kind ?? (isTimeType(x.type) ? 'line' : 'bar');
+  const kind = wanted?.x === x.name ? wanted.kind : isTimeType(x.type) ? 'line' : 'bar';
   return { kind, x: x.name, y: y.length > 0 ? y : numbers.slice(0, 1) };
 }
 

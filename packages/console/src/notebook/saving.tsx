@@ -4,7 +4,7 @@ import StatusIndicator from '@cloudscape-design/components/status-indicator';
 import { useEffect } from 'react';
 import { useBeforeUnload, useBlocker, useNavigate, useParams } from 'react-router';
 import { call } from '../api/call.ts';
-import { hrefOf, paths } from '../app/paths.ts';
+import { paths } from '../app/paths.ts';
 import { Confirm, Dialog } from '../ui/confirm.tsx';
 import { Failure } from '../ui/loaded.tsx';
 import { useNotify } from '../ui/notify.tsx';
@@ -13,7 +13,7 @@ import { titleOf } from './notebook-list.tsx';
 import type { Draft } from './use-draft.ts';
 
 /** For a change of page after which the draft no longer matters. */
-export const DRAFT_SETTLED = { replace: true, state: 'settled' };
+export const DRAFT_SETTLED = { replace: true, state: { isSettled: true } };
 
 export function SaveStatus({ draft: { version, isDirty, failure, conflict } }: { draft: Draft }) {
   if (failure || conflict) return <StatusIndicator type="warning">Not saved</StatusIndicator>;
@@ -26,7 +26,8 @@ export function LeaveGuard({ draft: { id, version, isDirty, failure, conflict } 
   const path = paths.notebook(id);
   const [navigate, hasAddress] = [useNavigate(), useParams().name !== undefined];
   const blocker = useBlocker(
-    ({ nextLocation: next }) => isDirty && next.pathname !== hrefOf(path) && next.state !== DRAFT_SETTLED.state,
+    ({ nextLocation: next, historyAction }) =>
+      isDirty && !next.pathname.endsWith(path) && !(historyAction === 'REPLACE' && next.state?.isSettled),
   );
   useBeforeUnload((event) => isDirty && event.preventDefault());
   useEffect(() => {

@@ -1,4 +1,9 @@
-import type { Completion, CompletionContext, CompletionResult } from '@codemirror/autocomplete';
+import {
+  type Completion,
+  type CompletionContext,
+  type CompletionResult,
+  closeCompletion,
+} from '@codemirror/autocomplete';
 import { PostgreSQL, sql } from '@codemirror/lang-sql';
 import { syntaxTree } from '@codemirror/language';
 import { type Extension, keymap, Prec } from '@uiw/react-codemirror';
@@ -19,8 +24,9 @@ export const sqlEditing = (run: (sql: string) => unknown): Extension[] => [
     keymap.of(
       ['Ctrl-Enter', 'Meta-Enter'].map((key) => ({
         key,
-        run: ({ state }) => {
-          run(state.doc.toString());
+        run: (view) => {
+          closeCompletion(view);
+          run(view.state.doc.toString());
           return true;
         },
       })),

@@ -5,6 +5,7 @@ import { useState } from 'react';
 import { useNavigate, useSearchParams } from 'react-router';
 import { paths } from '../app/paths.ts';
 import { useSave } from '../definitions/use-save.tsx';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { Failure } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { definitionOf, fieldsOf } from './ruleset-fields.ts';
@@ -16,7 +17,8 @@ export function NewRulesetPage() {
   const [typedName, setName] = useState<string>();
   const name = typedName ?? (fields.table && `${fields.table.split('.').at(-1)}_rules`);
   const navigate = useNavigate();
-  const open = (saved: { name: string }) => navigate(paths.ruleset(saved.name), { replace: true });
+  const open = (saved: { name: string }) =>
+    navigate(paths.ruleset(saved.name), { replace: true, state: { isSettled: true } });
   const saving = useSave('ruleset', undefined, { onSaved: open, onTheirs: open });
   const save = (
     <Button variant="primary" loading={saving.isPending} onClick={() => saving.save(name, definitionOf(fields))}>
@@ -37,6 +39,7 @@ export function NewRulesetPage() {
         nameField={nameField}
       />
       {saving.dialog}
+      <LeaveWarning isOn={fields.rules !== ''} />
     </Page>
   );
 }

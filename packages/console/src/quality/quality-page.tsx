@@ -1,5 +1,6 @@
 import Button from '@cloudscape-design/components/button';
 import type { Opened } from '#core/definitions/read-definitions.ts';
+import type { Output } from '../api/call.ts';
 import { useCall } from '../api/hooks.ts';
 import { hrefOf, paths } from '../app/paths.ts';
 import { Owner } from '../definitions/owner.tsx';
@@ -10,9 +11,9 @@ import { type Column, ListTable } from '../ui/list-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { QualityHistory } from './quality-history.tsx';
-import { type ResultSummary, Score } from './score.tsx';
+import { Score } from './score.tsx';
 
-const COLUMNS: Column<Opened<'ruleset'> & { latest?: ResultSummary }>[] = [
+const COLUMNS: Column<Opened<'ruleset'> & { latest?: Output<'listLatestScores'>[number] }>[] = [
   { header: 'Name', cell: ({ name }) => <Link to={paths.ruleset(name)}>{name}</Link>, sortBy: 'name' },
   { header: 'Table', cell: ({ definition }) => definition?.table ?? <None /> },
   { header: 'Latest score', cell: ({ latest }) => (latest ? <Score result={latest} /> : <None />) },
@@ -21,7 +22,7 @@ const COLUMNS: Column<Opened<'ruleset'> & { latest?: ResultSummary }>[] = [
 ];
 
 export function QualityPage() {
-  const results = useCall('listQualityResults', {}).data;
+  const results = useCall('listLatestScores', {}).data;
   const latestOf = (name: string) => results?.find(({ ruleset }) => ruleset === name);
   const create = (
     <Button variant="primary" href={hrefOf(paths.newRuleset())}>

@@ -9,6 +9,7 @@ import { DeleteButton, OwnerNote } from '../definitions/owner.tsx';
 import { useDefinition } from '../definitions/use-definitions.ts';
 import { useSave } from '../definitions/use-save.tsx';
 import { CodeEditor } from '../ui/code-editor.tsx';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { Empty, Failure, Loaded } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { useUrlState } from '../ui/url-state.ts';
@@ -41,7 +42,10 @@ function Ruleset({ opened }: { opened: Opened<'ruleset'> }) {
   const [navigate, [, showTab]] = [useNavigate(), useUrlState('tab')];
   const actions = (
     <>
-      <DeleteButton opened={opened} onDeleted={() => navigate(paths.quality)} />
+      <DeleteButton
+        opened={opened}
+        onDeleted={() => navigate(paths.quality, { replace: true, state: { isSettled: true } })}
+      />
       <Button disabled={!isDirty} loading={saving.isPending} onClick={() => saving.save(name, definitionOf(fields))}>
         Save
       </Button>
@@ -71,6 +75,7 @@ function Ruleset({ opened }: { opened: Opened<'ruleset'> }) {
         <UrlTabs ariaLabel="Parts of the ruleset" tabs={tabs} />
       </SpaceBetween>
       {saving.dialog}
+      <LeaveWarning isOn={isDirty} />
     </Page>
   );
 }

@@ -26,7 +26,6 @@ export function ScoreChart({ results }: { results: ResultSummary[] }) {
         ariaLabel="Score over time"
         height={160}
         hideFilter
-        hideLegend={series.length === 1}
         series={series}
         xScaleType="time"
         yDomain={[0, 1]}

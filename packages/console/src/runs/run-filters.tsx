@@ -1,6 +1,6 @@
 import Select from '@cloudscape-design/components/select';
-import TextFilter from '@cloudscape-design/components/text-filter';
 import { Row } from '../ui/page.tsx';
+import { SearchBox } from '../ui/paged-table.tsx';
 
 export type Filters = Record<'search' | 'state' | 'kind', string>;
 
@@ -41,11 +41,10 @@ export function RunFilters({ filters, onChange, ofOneJob }: RunFiltersProps) {
   return (
     <Row>
       <div style={{ width: 320 }}>
-        <TextFilter
-          filteringText={filters.search}
-          filteringAriaLabel="Find runs"
-          filteringPlaceholder={ofOneJob ? 'Find by id' : 'Find by job, table or id'}
-          onChange={({ detail }) => onChange('search', detail.filteringText)}
+        <SearchBox
+          label={ofOneJob ? 'Find by id' : 'Find by job, table or id'}
+          search={filters.search}
+          onSearch={(text) => onChange('search', text)}
         />
       </div>
       {choice('state', 'State', STATES)}

@@ -29,7 +29,8 @@ function whyNoCounts({ state, finishedAt }: RunDetails): string {
 export function RunGraph({ run }: { run: RunDetails }) {
   const { graph, nodes, isJobDefined } = run;
   if (graph.length === 0) return null;
-  const drawnOn = isJobDefined ? 'Drawn on the job as it is defined now.' : undefined;
+  const stages = nodes.some(({ stage }) => stage) ? ' A node of both stages shows the one that read more.' : '';
+  const drawnOn = isJobDefined ? `Drawn on the job as it is defined now.${stages}` : undefined;
   return (
     <Container header={<Header description={nodes.length > 0 ? drawnOn : whyNoCounts(run)}>Rows per node</Header>}>
       <Diagram

@@ -8,7 +8,7 @@ import { findRuleset } from '#core/quality/rulesets.ts';
 import type { Context } from '../../context.ts';
 import { invalid } from '../../protocol/errors.ts';
 import { operation } from '../operation.ts';
-import { listQualityResults, presentResult, ResultFilter } from './results.ts';
+import { latestOfEachRuleset, listQualityResults, presentResult, ResultFilter } from './results.ts';
 import { problemIn, withRulesAdded } from './rules-text.ts';
 
 const Rules = z.object({ rules: z.string() });
@@ -47,9 +47,9 @@ export const qualityOperations = {
     }),
   ),
 
-  runRuleset: operation(z.object({ name: z.string(), partitions }), async ({ name, partitions }, context) => {
+  runRuleset: operation(z.object({ name: z.string() }), async ({ name }, context) => {
     const ruleset = await findRuleset(context.lake, name);
-    return check(context, { ...ruleset, table: chosen(ruleset.table), partitions });
+    return check(context, { ...ruleset, table: chosen(ruleset.table) });
   }),
 
   /** For rules that are not saved. Their result is kept under no ruleset's name. */
@@ -68,6 +68,8 @@ export const qualityOperations = {
   ),
 
   listQualityResults: operation(ResultFilter, (filter, { lake }) => listQualityResults(lake, filter)),
+
+  listLatestScores: operation(z.object({}), (_, { lake }) => latestOfEachRuleset(lake)),
 
   readQualityResult: operation(z.object({ id: z.string() }), async ({ id }, { lake }) =>
     presentResult(await findResult(lake, id)),

@@ -37,4 +37,5 @@ it("keeps a try out of a ruleset's history, and opens rules that came from a fil
   expect(result.rules).toMatchObject([{ rule: 'IsUnique "id"', failingRows: 2 }, { passed: true }]);
   expect(await call('listQualityResults', { ruleset: 'keys' })).toMatchObject([{ id: result.id, score: 0.5 }]);
   expect(await call('listQualityResults', { table: 'curated.items' })).toHaveLength(2);
+  expect(await call('listLatestScores')).toMatchObject([{ id: result.id }]);
 });

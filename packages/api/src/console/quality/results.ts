@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Lake } from '#core/lake.ts';
 import { metricsText, subjectOf } from '#core/quality/describe-result.ts';
 import { listResults, type QualityResult, type ResultSummary } from '#core/quality/results.ts';
+import { listRulesets } from '#core/quality/rulesets.ts';
 
 const MOST_RESULTS = 200;
 
@@ -14,6 +15,11 @@ export async function listQualityResults(lake: Lake, filter: z.infer<typeof Resu
   const isWanted = (summary: ResultSummary) => fields.every((field) => summary[field] === filter[field]);
   const found = await listResults(lake, isWanted, MOST_RESULTS);
   return found.map((summary) => ({ ...summary, subject: subjectOf(summary) }));
+}
+
+export async function latestOfEachRuleset(lake: Lake): Promise<ResultSummary[]> {
+  const unseen = new Set((await listRulesets(lake)).map((ruleset) => ruleset.name));
+  return listResults(lake, ({ ruleset = '' }) => unseen.delete(ruleset), unseen.size);
 }
 
 /** Rules that failed come first. */

@@ -1,8 +1,8 @@
-import { groupBy, sum } from '#core/collections.ts';
+import { groupBy } from '#core/collections.ts';
 import { inputsOf } from '#core/graph/edges.ts';
 import { targetName } from '#core/jobs/describe-run.ts';
 import { labelOf, type StoredJob } from '#core/jobs/graph/stored-job.ts';
-import { isLoadJob, type NodeBooks, type Run, tableOfJob } from '#core/jobs/runs.ts';
+import { isLoadJob, type Run, tableOfJob } from '#core/jobs/runs.ts';
 
 interface DrawnNode {
   name: string;
@@ -19,16 +19,11 @@ export function graphOf(run: Run, job: StoredJob | undefined) {
   const books = groupBy(run.nodes, ({ node }) => node);
   const gone = [...books.keys()].filter((name) => !drawn.some((node) => node.name === name));
   return [...drawn, ...gone.map((name): DrawnNode => ({ name, inputs: [] }))].map((node) => {
-    const stages = books.get(node.name);
-    return { ...node, counts: stages && totalsOf(stages) };
+    // Both stages may have read the same rows, so a sum would count them twice.
+    const counts = books.get(node.name)?.reduce((most, stage) => (stage.rowsIn > most.rowsIn ? stage : most));
+    return { ...node, counts };
   });
 }
-
-const totalsOf = (stages: NodeBooks[]) => ({
-  rowsIn: sum(stages, ({ rowsIn }) => rowsIn),
-  rowsOut: sum(stages, ({ rowsOut }) => rowsOut),
-  rejected: sum(stages, ({ rejected }) => rejected),
-});
 
 function loadNodes({ job, nodes, targets: [target] }: Run): DrawnNode[] {
   const source = { name: 'source', kind: 'source', place: tableOfJob(job), inputs: [] };
