@@ -20,6 +20,7 @@ export const JoinNode = z
   })
   .describe('Pairs the rows of two inputs. A right column whose name is taken gets right_ before it.');
 export type JoinNode = z.infer<typeof JoinNode>;
+export type JoinType = NonNullable<JoinNode['type']>;
 
 export const UnionNode = z
   .strictObject({ kind: z.literal('union'), inputs: z.array(input).min(2).describe('The nodes to read.') })

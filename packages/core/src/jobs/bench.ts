@@ -4,7 +4,7 @@ import { randomId } from '../ids.ts';
 import { stagedKey } from '../layout.ts';
 import type { Connections } from '../ports/connections.ts';
 import type { Engine } from '../ports/engine.ts';
-import type { Objects, Workspace } from '../ports/objects.ts';
+import type { ObjectRef, Objects, Workspace } from '../ports/objects.ts';
 import type { TaskBudget } from '../ports/runner.ts';
 import type { Secrets } from '../ports/secrets.ts';
 import type { TableSchema } from '../schema/schema.ts';
@@ -54,10 +54,15 @@ export async function stageOutput(
   if (origins.length === 0) return undefined;
   if (!path) throw new Error('The engine counted rows but wrote no file.');
   const id = randomId() + extensionOf(layout);
+  const { size } = await storeStaged(bench, path, id);
+  return { id, bytes: size, rows: sum(origins, ([, rows]) => rows), origins };
+}
+
+export async function storeStaged(bench: Bench, path: string, id: string): Promise<ObjectRef> {
   const key = stagedKey(bench.runId, id);
   await bench.workspace.store(path, key);
   const stored = await bench.objects.stat(key);
   if (!stored) throw new Error(`${key} was removed as soon as it was written.`);
   bench.bytesWritten += stored.size;
-  return { id, bytes: stored.size, rows: sum(origins, ([, rows]) => rows), origins };
+  return stored;
 }

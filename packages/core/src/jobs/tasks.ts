@@ -1,17 +1,16 @@
-import type { Partition } from '../catalog/partitions.ts';
 import { sum } from '../collections.ts';
 import type { DatabaseAnswer, DatabaseTask } from '../connections/tasks.ts';
 import type { FileToRead } from '../crawler/input-files.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
-import type { Graph, GraphAnswer, GraphRun, TableColumns } from '../ports/graph-engine.ts';
+import type { Graph, GraphRun } from '../ports/graph-engine.ts';
 import type { GuardAnswer, GuardTask } from '../quality/guard-task.ts';
 import type { TableContents, TableFile } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { MergeTask } from '../targets/merge-task.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
+import { type StageAnswer, type StageTask, stageSizes } from './graph/stage-task.ts';
 import type { PartAnswer, PartTask } from './parts/part-tasks.ts';
-import type { NodeBooks } from './runs.ts';
 import type { TooBig } from './too-big.ts';
 
 export type FileToConvert = FileToRead & { origin: string; shape: FileShape };
@@ -43,17 +42,6 @@ export interface RewriteTask {
   layout?: FileLayout;
 }
 
-/** One run of a stage of a job's graph, over these files of its sources and all those of its lookups. */
-export interface StageTask {
-  kind: 'stage';
-  id: string;
-  targets: string[];
-  /** Given for the whole stage. */
-  origin?: string;
-  /** By source node. */
-  inputs: [node: string, { files: TableFile[]; origins?: string[]; arrivalOrder?: string[] }][];
-}
-
 export type Task =
   InspectTask | ConvertTask | PartTask | RewriteTask | MergeTask | StageTask | DatabaseTask | GuardTask;
 
@@ -64,14 +52,6 @@ export interface GraphContext extends Graph {
   histories?: GraphRun['histories'];
   /** By source node. Only lookups come with their files. */
   sources: [node: string, contents: TableContents][];
-}
-
-export interface StageOutput {
-  nodes: NodeBooks[];
-  targets: [node: string, TableColumns & { files: (StagedFile & { partition: Partition })[] }][];
-  rejects?: StagedFile;
-  /** The origins of the files that it read. */
-  origins: string[];
 }
 
 /** What a round's tasks share. */
@@ -86,7 +66,7 @@ export type TaskAnswer =
   | GuardAnswer
   | PartAnswer
   | TooBig
-  | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
+  | StageAnswer
   | { kind: 'changed'; keys: string[] }
   | { kind: 'inspected'; files: [key: string, inspection: Inspection][] }
   | { kind: 'converted'; files: [key: string, conversion: Conversion][]; rows?: StagedFile; rejects?: StagedFile }
@@ -102,7 +82,7 @@ function sizesOf(task: Task): number[] {
   if (task.kind === 'merge') return task.files.map(({ bytes }) => bytes);
   if (task.kind === 'database') return [];
   if (task.kind === 'guard') return task.contents.files.map(({ bytes }) => bytes);
-  if (task.kind === 'stage') return task.inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes));
+  if (task.kind === 'stage') return stageSizes(task);
   if (task.kind === 'part') return [task.work === 'plan' ? 0 : task.part.end - task.part.start];
   return task.files.map(({ object }) => object.size);
 }
@@ -118,7 +98,7 @@ export function packFiles<File extends FileToRead | TableFile>(files: File[]): F
 }
 
 /** Likewise, in groups of at most `taskBytes`. */
-export function packWithin<File extends FileToRead | TableFile>(files: File[], taskBytes: number): File[][] {
+export function packWithin<File extends FileToRead | { bytes: number }>(files: File[], taskBytes: number): File[][] {
   const packs: File[][] = [];
   let room = 0;
   for (const file of files) {

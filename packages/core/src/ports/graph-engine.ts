@@ -8,6 +8,7 @@ import type { OriginRows } from '../targets/outputs.ts';
 import type { QueryTable } from './engine.ts';
 import type { FindFiles } from './quality-engine.ts';
 import type { Secrets } from './secrets.ts';
+import type { SentRows, StagePart } from './stage-part.ts';
 
 export interface Graph {
   nodes: JobNodes;
@@ -34,12 +35,19 @@ export interface GraphDescription {
   sql: (string[] | undefined)[];
 }
 
-export interface SourceInput extends QueryTable {
+/** Which rows of a source's files are read, and where they stand among all its rows. */
+export interface SourceSelection {
   /** Given when only the rows of these origins are to be read, though the files may hold others. */
   origins?: string[];
   /** Every origin, oldest first. Given when the stage has an upsert. */
   arrivalOrder?: string[];
+  /** How much of the source comes before these files, where other tasks read that. */
+  before?: { files: number; rows: number };
+  /** Given when only these rows of its one file are to be read. `end` is exclusive. */
+  rows?: { start: number; end: number };
 }
+
+export type SourceInput = QueryTable & SourceSelection;
 
 export interface GraphRun extends Graph {
   /** For each source node upstream of what is asked for. One that this task has no files of has no partitions. */
@@ -62,6 +70,10 @@ export interface StageRequest extends GraphRun {
   targets: string[];
   /** Given for a whole stage: the `_source_file` of every row it writes. Otherwise rows keep their own. */
   origin?: string;
+  /** Given when only a part of the stage is to run. It reads all the partitions that it is given. */
+  part?: StagePart;
+  /** Is told which partitions of each source are needed, before any is fetched. It may throw. */
+  onPicked?(partitions: Map<string, number[]>): void;
 }
 
 /** A file with at least one row, of one partition. */
@@ -86,14 +98,16 @@ interface Traces {
 }
 
 /** A fault of the job or its data is an answer. `log` holds what users' functions printed. */
-export type GraphAnswer<Result> = ({ kind: 'done' } & Result & Traces) | ({ kind: 'failed'; message: string } & Traces);
+export type GraphAnswer<Result> =
+  ({ kind: 'done' } & Result & Traces) | ({ kind: 'failed'; message: string; isOutOfMemory?: boolean } & Traces);
 
 export interface StageResult {
-  /** Every node of the stage, upstream first. */
+  /** Every node that ran, upstream first. Rows that are sent to a node count as its `rowsIn` where they are sent. */
   nodes: NodeBooks[];
   targets: Map<string, TableColumns & { files: WrittenFile[] }>;
   /** Parquet, with `REJECT_COLUMNS` and `_source_file`. */
   rejects?: WrittenFile;
+  sent?: SentRows[];
 }
 
 export interface Preview {

@@ -1,6 +1,6 @@
 import { partitionId } from '../catalog/partitions.ts';
 import type { TableVersion } from '../catalog/tables.ts';
-import { groupBy, sum } from '../collections.ts';
+import { groupBy, groupsOf, sum } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
 import { openConnected } from '../connections/connected-table.ts';
 import type { Reach } from '../connections/with-database.ts';
@@ -35,6 +35,12 @@ export const columnsOf = ({ schema, partitionKeys, partitionTypes }: TableVersio
   partitionTypes,
 });
 
+/** A table's partitions are numbered, and its files read, in this order. */
+export const byPartition = (files: TableFile[]) => groupsOf(files, ({ partition }) => partitionId(partition));
+
+/** A file that must be converted needs room for its Parquet too. */
+export const diskBytesOf = (file: TableFile): number => (file.kind === 'raw' || file.bareVersion ? 2 : 1) * file.bytes;
+
 /** Brings the files of one query or task to the engine, as Parquet, and only those of the partitions it asks for. */
 export class Staging {
   readonly staged: TableFile[] = [];
@@ -45,7 +51,7 @@ export class Staging {
     if (contents.remote)
       return { ...columnsOf(contents.version), ...openConnected(this.place, contents, contents.remote) };
     const { partitionKeys } = contents.version;
-    const groups = [...groupBy(contents.files, ({ partition }) => partitionId(partition)).values()];
+    const groups = byPartition(contents.files);
     return {
       ...columnsOf(contents.version),
       partitions: groups.map(([first]) => {
@@ -91,10 +97,10 @@ export class Staging {
     return staged;
   }
 
-  /** Refuses before anything is fetched. A file that must be converted needs room for its Parquet too. */
+  /** Refuses before anything is fetched. */
   private reserve(table: string, files: TableFile[]): void {
     for (const file of files) this.staged.push(file);
-    const bytes = sum(this.staged, (file) => (file.kind === 'raw' || file.bareVersion ? 2 : 1) * file.bytes);
+    const bytes = sum(this.staged, diskBytesOf);
     if (bytes <= this.place.maxBytes) return;
     throw new MasticError(
       `With ${table} this would need ${gigabytes(bytes)} of disk, and the limit is ${gigabytes(this.place.maxBytes)}. Filter on a partition column.`,

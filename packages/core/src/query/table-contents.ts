@@ -15,6 +15,8 @@ import { type Output, placesOf } from '../targets/outputs.ts';
 interface FileBase {
   partition: Partition;
   bytes: number;
+  /** Unknown for a file that was never loaded. */
+  rows?: number;
   origins: string[];
 }
 
@@ -55,6 +57,7 @@ export async function outputContents(
       kind: 'output',
       partition: output.partition,
       bytes: output.bytes,
+      rows: output.rows,
       origins: output.origins.map(([origin]) => origin),
       places: placesOf(manifest, output),
       bareVersion: bareVersions.length > 0 ? output.schemaVersion : undefined,
@@ -76,7 +79,14 @@ export async function rawContents(
     const [{ object, partition }, seen, load] = [record, inspections[n]?.value, currentLoad(record)];
     if (!object || !load?.rows) return [];
     const known = seen?.version === object.version && seen.reading === load.reading ? seen.inspection : undefined;
-    const file = { partition, bytes: object.size, origins: [load.origin], object, origin: load.origin };
+    const file = {
+      partition,
+      bytes: object.size,
+      rows: load.rows,
+      origins: [load.origin],
+      object,
+      origin: load.origin,
+    };
     const settings = fileReadSettings(rules, source.settings, record.key);
     // Its rejects were allowed when it was loaded, whatever the limit is now.
     return [

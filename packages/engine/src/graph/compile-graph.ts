@@ -1,15 +1,24 @@
+import { edgesOf } from '#core/graph/edges.ts';
 import type { JobNode } from '#core/graph/job-nodes.ts';
+import type { JoinType } from '#core/graph/table-nodes.ts';
 import type { ColumnType } from '#core/schema/types.ts';
 import type { Sql } from '../values/expressions.ts';
 import { compileNode } from './nodes/compile-node.ts';
 import type { Plan, Relation } from './plan.ts';
-import type { Binder, DataAccess, RejectingStep } from './scope.ts';
+import type { Binder, DataAccess, RejectingStep, StepScope } from './scope.ts';
 import { textReaders } from './types/read-text.ts';
 
 export interface CompiledNode {
   /** A target's rows are its one output. */
   outputs: Relation[];
   rejecting: RejectingStep[];
+}
+
+/** What a node gets from other tasks. */
+export interface Handed {
+  /** By edge, in place of the outputs that it names. */
+  received?: Map<number, Relation>;
+  joinAs?: JoinType;
 }
 
 /** A graph being turned into a plan, one node at a time, upstream first. */
@@ -27,21 +36,30 @@ export class CompiledGraph {
     private readonly data: DataAccess,
   ) {}
 
-  async add(name: string, node: JobNode): Promise<void> {
+  async add(name: string, node: JobNode, { received, joinAs }: Handed = {}): Promise<void> {
     const rejecting: RejectingStep[] = [];
+    const edgeOf = (output: string) => edgesOf(node).findIndex((edge) => edge.output === output);
     const result = await compileNode(node, {
-      ...this.binder,
-      name,
-      data: this.data,
-      input: (output) => this.output(output),
-      add: (select, shape) => this.plan.add(name, select, shape),
+      ...this.scopeOf(name),
+      input: (output, edge = edgeOf(output)) => received?.get(edge) ?? this.output(output),
+      joinAs,
       rejects: (step) => rejecting.push(step),
-      prepareCasts: (type) => this.prepareCasts(type),
     });
     for (const { type } of rejecting.flatMap(({ losses }) => losses)) await this.prepareCasts(type);
     const outputs = result instanceof Map ? result : new Map([[name, result]]);
     for (const [output, rows] of outputs) this.outputs.set(output, rows);
     this.nodes.set(name, { outputs: [...outputs.values()], rejecting });
+  }
+
+  /** For steps that belong to this node, whatever it reads. */
+  scopeOf(name: string): StepScope {
+    return {
+      ...this.binder,
+      name,
+      data: this.data,
+      add: (select, shape) => this.plan.add(name, select, shape),
+      prepareCasts: (type) => this.prepareCasts(type),
+    };
   }
 
   output(name: string): Relation {

@@ -24,6 +24,8 @@ export interface Relation {
   isShuffled: boolean;
   /** For a step that only drops rows: what it asks of them. */
   condition?: Sql;
+  /** Other tasks sent these rows: to an aggregate or a pivot, as partial results if it has any. */
+  isReceived?: boolean;
 }
 
 export type Shape = Omit<Relation, 'step' | 'countedAt'> & Partial<Pick<Relation, 'countedAt'>>;

@@ -1,5 +1,6 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
+import type { JoinType } from '#core/graph/table-nodes.ts';
 import type { TableColumns } from '#core/ports/graph-engine.ts';
 import type { ColumnType, Field } from '#core/schema/types.ts';
 import type { Judge } from '../quality/job-judge.ts';
@@ -16,7 +17,10 @@ export interface Binder {
 /** All that the compiler of one node may use. */
 export interface Scope extends Binder {
   name: string;
-  input(output: string): Relation;
+  /** `edge` tells apart two inputs that name the same output, where each may bring a different share of its rows. */
+  input(output: string, edge?: number): Relation;
+  /** For a join over a share of its rows: see `StagePart`. */
+  joinAs?: JoinType;
   add(select: Select, shape: Shape): Relation;
   /** Tells of a step that leaves out the rows with a value it would lose. */
   rejects(step: RejectingStep): void;
@@ -24,6 +28,8 @@ export interface Scope extends Binder {
   prepareCasts(type: ColumnType): Promise<void>;
   data: DataAccess;
 }
+
+export type StepScope = Omit<Scope, 'input' | 'joinAs' | 'rejects'>;
 
 /** Gives the node's rows, or for several outputs, the rows of each by its full name. */
 export type Compiler<Kind extends JobNode['kind']> = (

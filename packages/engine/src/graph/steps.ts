@@ -2,12 +2,14 @@ import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
 import { ident } from '../sql.ts';
 import type { Sql } from '../values/expressions.ts';
 import { HIDDEN, ORDER_COLUMN, type Relation } from './plan.ts';
-import type { Loss, Scope } from './scope.ts';
+import type { Loss, Scope, StepScope } from './scope.ts';
 
 /** A column and the SQL that fills it. */
 export interface Output extends Field {
   value: Sql;
 }
+
+export type Value = Pick<Output, 'name' | 'value'>;
 
 export const unchanged = ({ name, type }: Field): Output => ({ name, type, value: ident(name) });
 
@@ -16,7 +18,7 @@ export const fieldsOf = (outputs: Field[]): Field[] => outputs.map(({ name, type
 export const CARRIED: Sql[] = HIDDEN.map(ident);
 export const UNTRACED: Sql[] = [`NULL::VARCHAR AS ${ident(SOURCE_COLUMN)}`, `NULL::BIGINT AS ${ident(ORDER_COLUMN)}`];
 
-export function selectList(outputs: Output[], hidden: Sql[] = CARRIED): Sql {
+export function selectList(outputs: Value[], hidden: Sql[] = CARRIED): Sql {
   const own = outputs.map(({ name, value }) => (value === ident(name) ? value : `${value} AS ${ident(name)}`));
   return [...own, ...hidden].join(', ');
 }
@@ -33,7 +35,7 @@ export function project(scope: Scope, input: Relation, outputs: Output[], losses
 
 export const anyLoss = (losses: Loss[]): Sql => `(${losses.map(({ isLost }) => `(${isLost})`).join(' OR ')})`;
 
-export function keepRows(scope: Scope, input: Relation, condition: Sql): Relation {
+export function keepRows(scope: StepScope, input: Relation, condition: Sql): Relation {
   const { columns, isTraced, isShuffled } = input;
   const sql = `SELECT * FROM ${input.step} WHERE ${condition}`;
   return scope.add({ sql, reads: [input] }, { columns, isTraced, isShuffled, condition });
@@ -46,17 +48,8 @@ export function multiplyRows(scope: Scope, input: Relation, outputs: Output[]): 
   return scope.add({ sql, reads: [input] }, { columns: fieldsOf(outputs), isTraced, isShuffled });
 }
 
-/** One row for each value of `keys`. Sums of doubles, `first` and the like may differ between two evaluations. */
-export function groupRows(scope: Scope, input: Relation, keys: Field[], aggregates: Output[]): Promise<Relation> {
-  const outputs = [...keys.map(unchanged), ...aggregates];
-  const groups = keys.map((_, index) => index + 1).join(', ') || '()';
-  const sql = `SELECT ${selectList(outputs, UNTRACED)} FROM ${input.step} GROUP BY ${groups}`;
-  const shape = { columns: fieldsOf(outputs), isTraced: false, isShuffled: true };
-  return scope.data.settle(scope.name, scope.add({ sql, reads: [input] }, shape));
-}
-
 /** For each value of `key`, the row that is greatest by `ranks`. The other columns break ties, so runs agree. */
-export function keepOnePerKey(scope: Scope, input: Relation, key: Field[], ranks: string[]): Relation {
+export function keepOnePerKey(scope: StepScope, input: Relation, key: Field[], ranks: string[]): Relation {
   const others = input.columns.filter((column) => !key.includes(column)).map(({ name }) => name);
   const order = [...new Set([...ranks, ...others, ORDER_COLUMN, SOURCE_COLUMN])];
   const window = `PARTITION BY ${key.map(({ name }) => ident(name)).join(', ')} ORDER BY ${order.map((name) => `${ident(name)} DESC NULLS LAST`).join(', ')}`;

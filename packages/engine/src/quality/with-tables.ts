@@ -22,7 +22,7 @@ export function withTables<Result>(
     async function open(name: string, input: SourceInput, where?: string): Promise<Dataset> {
       const all = [...input.partitions.keys()];
       const picked = await pickedPartitions(binder, { kind: 'source', partitions: where }, input, all);
-      const staged = await stageSource(input, picked);
+      const staged = await stageSource(connection, input, picked);
       for (const path of staged.paths) paths.push(path);
       await connection.run(`CREATE TEMP VIEW ${ident(name)} AS ${staged.select}`);
       return { view: ident(name), columns: [...input.columns, ...partitionFields(input)] };

@@ -9,6 +9,15 @@ export interface ColumnRef extends Expression {
   column_names: string[];
 }
 
+export interface Call extends Expression {
+  catalog: string;
+  schema: string;
+  function_name: string;
+  children: Expression[];
+  distinct: boolean;
+  order_bys: { orders: unknown[] };
+}
+
 export interface Star extends Expression {
   relation_name: string;
   exclude_list: string[];
@@ -77,7 +86,7 @@ export type Source =
 interface ExpressionsByClass {
   COLUMN_REF: ColumnRef;
   STAR: Star;
-  FUNCTION: Expression & { function_name: string };
+  FUNCTION: Call;
   CONSTANT: Expression & { value: { type: { id: string }; value: unknown } };
   CONJUNCTION: Expression & { children: Expression[] };
   OPERATOR: Expression & { children: Expression[] };

@@ -53,12 +53,12 @@ function booksOf(state: GraphState, plan: StagePlan): NodeBooks[] {
   const outputs = outputsOf(state, plan);
   const shared = sharedNodes(state, plan);
   const stage = state.stages.length > 1 ? plan.mode : undefined;
-  return [
-    ...groupBy(
-      outputs.flatMap(({ nodes }) => nodes),
-      ({ node }) => node,
-    ),
-  ].map(([node, parts]) => {
+  const byNode = groupBy(
+    outputs.flatMap(({ nodes }) => nodes),
+    ({ node }) => node,
+  );
+  return upstreamOf(state.job.nodes, plan.targets).map((node) => {
+    const parts = byNode.get(node) ?? [];
     // Every task reads the same rows of a lookup, and they count once.
     const total = (count: 'rowsIn' | 'rowsOut' | 'rejected' | 'skipped') =>
       shared.has(node)

@@ -2,8 +2,10 @@ import type { Extraction } from '../../connections/extraction.ts';
 import type { Rewritten } from '../../targets/plan-rewrites.ts';
 import type { RunState } from '../rounds.ts';
 import type { RunRequest } from '../runs.ts';
-import type { GraphContext, StageOutput, StageTask } from '../tasks.ts';
+import type { GraphContext } from '../tasks.ts';
 import type { Progress } from './progress.ts';
+import type { Shuffle } from './shuffle/shuffle.ts';
+import type { StageOutput, StageTask } from './stage-task.ts';
 import type { StoredJob } from './stored-job.ts';
 
 /** Which earlier rows of a stage's targets make way for its new ones. */
@@ -15,6 +17,8 @@ export interface StagePlan {
   mode: 'incremental' | 'whole';
   targets: string[];
   tasks: StageTask[];
+  /** Set if a whole stage is too large for one task. Its `tasks` then grow from round to round. */
+  shuffle?: Shuffle;
   removal: Removal;
   /** For a target in `append` mode. */
   appendRemoval?: Removal;
@@ -40,7 +44,7 @@ export interface GraphState extends RunState {
   notes: string[];
 }
 
-export function outputsOf({ outputs }: GraphState, { tasks }: StagePlan): StageOutput[] {
+export function outputsOf({ outputs }: GraphState, { tasks }: Pick<StagePlan, 'tasks'>): StageOutput[] {
   const byTask = new Map(outputs);
   return tasks.flatMap(({ id }) => byTask.get(id) ?? []);
 }

@@ -9,19 +9,24 @@ import type { NextStep, RunRef } from '../../ports/runner.ts';
 import { nodeHistories, recordNodeResults } from '../../quality/job-checks.ts';
 import { rewritesToDo } from '../../targets/plan-rewrites.ts';
 import { publishRun } from '../../targets/publish.ts';
+import { endRound } from '../end-round.ts';
 import { completeRun } from '../end-run.ts';
 import type { JobSteps } from '../job-steps.ts';
 import { hasCommitted } from '../lease.ts';
-import { NO_USAGE, readRound } from '../rounds.ts';
+import { NO_USAGE } from '../rounds.ts';
 import { logEntry } from '../run-log.ts';
 import { type JobState, runs } from '../runs.ts';
 import { startRound } from '../start-round.ts';
 import { commitGraph } from './commit-graph.ts';
-import type { GraphState } from './graph-state.ts';
+import { divideTask } from './divide-task.ts';
+import type { GraphState, StagePlan } from './graph-state.ts';
 import { planJobTargets, rejectsTableOf } from './plan-job-targets.ts';
 import { planJobUndo } from './plan-job-undo.ts';
 import { planWork, replanAround } from './plan-work.ts';
 import { NO_PROGRESS } from './progress.ts';
+import { advanceShuffle } from './shuffle/advance-shuffle.ts';
+import { planShuffle } from './shuffle/plan-answer.ts';
+import type { StageTask } from './stage-task.ts';
 import { argumentsFor, findJob } from './stored-job.ts';
 
 export const graphSteps: JobSteps = { plan, resume, finish };
@@ -74,7 +79,9 @@ async function extract(lake: Lake, ref: RunRef, state: GraphState, extractions: 
 }
 
 async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep> {
-  const { state, results } = await readRound<GraphState>(lake.objects, ref, round);
+  const { state, results } = await endRound<GraphState>(lake, ref, round, (state, tooBig) =>
+    divideTask(state, tooBig, lake.budget),
+  );
   if (state.extractions) {
     for (const extraction of state.extractions) absorbResults(extraction, results);
     return extract(lake, ref, state, state.extractions);
@@ -96,6 +103,10 @@ async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep>
     const { kind, log, evaluations, ...output } = answer;
     state.outputs.push([id, output]);
   }
+  for (const { task } of results.filter((result) => result.kind === 'surveyed')) {
+    const stage = state.stages.find(({ mode }) => mode === 'whole') as StagePlan;
+    Object.assign(stage, planShuffle(task, { ...lake.budget, nodes: state.job.nodes }));
+  }
   state.rewritten.push(...results.filter((result) => result.kind === 'rewritten'));
   return advance(lake, ref, state);
 }
@@ -108,10 +119,9 @@ async function logPrinted({ store }: Lake, { runId }: RunRef, lines: string[]): 
 
 /** Runs the stages, then rewrites stored files that lose some of their rows, then commits. */
 async function advance(lake: Lake, ref: RunRef, state: GraphState): Promise<NextStep> {
-  const done = new Set(state.outputs.map(([id]) => id));
-  const tasks = state.stages.flatMap((stage) => stage.tasks).filter(({ id }) => !done.has(id));
-  if (tasks.length > 0) return startRound(lake, ref, state, 'transforming', { tasks, context: { graph: state.graph } });
   checkRejects(state);
+  const tasks = tasksToDo(lake, state);
+  if (tasks.length > 0) return startRound(lake, ref, state, 'transforming', { tasks, context: { graph: state.graph } });
 
   const { undo } = state.request;
   const targets = undo ? [await planJobUndo(lake, state.job, undo)] : await planJobTargets(lake, state, ref.runId);
@@ -125,6 +135,14 @@ async function advance(lake: Lake, ref: RunRef, state: GraphState): Promise<Next
 
   await commitGraph(lake, ref, state, targets);
   return finish(lake, ref);
+}
+
+function tasksToDo({ budget }: Lake, state: GraphState): StageTask[] {
+  const done = new Set(state.outputs.map(([id]) => id));
+  return state.stages.flatMap((stage) => {
+    if (stage.tasks.every(({ id }) => done.has(id))) advanceShuffle(state, stage, budget.maxBytes);
+    return stage.tasks.filter(({ id }) => !done.has(id));
+  });
 }
 
 /** Each task was allowed the job's whole limit, as none knew of the others. */

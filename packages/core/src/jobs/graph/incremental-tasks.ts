@@ -1,34 +1,40 @@
-import { partitionId } from '../../catalog/partitions.ts';
 import { groupBy, unique } from '../../collections.ts';
+import type { JobNodes } from '../../graph/job-nodes.ts';
 import { flowInto, type Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
-import { packFiles, type StageTask } from '../tasks.ts';
+import { byPartition } from '../../query/staging.ts';
+import { packWithin } from '../tasks.ts';
 import type { SourceRows } from './job-source.ts';
-import type { StoredJob } from './stored-job.ts';
+import type { Planner } from './planner.ts';
+import type { StageTask } from './stage-task.ts';
 
 /** Tasks over the files that hold a wanted origin, each within one partition of one source. */
 export function incrementalTasks(
-  job: StoredJob,
+  { job, lake }: Planner,
   stage: Stage,
   rows: Map<string, SourceRows>,
   isWanted: (origin: string) => boolean,
 ): StageTask[] {
-  const tasks = [...rows].flatMap(([node, read]) => tasksFor(stage, node, read, isWanted));
+  const tasks = [...rows].flatMap(([node, read]) => tasksFor(stage, node, read, isWanted, lake.budget.taskBytes));
   // Even with no rows, one task tells the targets' columns.
   if (tasks.length === 0) return [{ kind: 'stage', id: randomId(), targets: stage.targets, inputs: [] }];
-  // A quality node's verdict is about all that the run reads.
-  const isChecked = stage.targets.some((target) => flowInto(job.nodes, target).checks.length > 0);
-  return isChecked ? asOneTask(tasks) : tasks;
+  return isChecked(job.nodes, stage) ? asOneTask(tasks) : tasks;
 }
+
+/** A quality node's verdict is about all that the run reads, so one task must read it. */
+export const isChecked = (nodes: JobNodes, { targets }: Pick<Stage, 'targets'>): boolean =>
+  targets.some((target) => flowInto(nodes, target).checks.length > 0);
 
 function tasksFor(
   stage: Stage,
   node: string,
   { contents }: SourceRows,
   isWanted: (origin: string) => boolean,
+  taskBytes: number,
 ): StageTask[] {
   const files = contents.files.filter(({ origins }) => origins.some(isWanted));
-  return [...groupBy(files, ({ partition }) => partitionId(partition)).values()].flatMap(packFiles).map((pack) => {
+  const packs = byPartition(files).flatMap((own) => packWithin(own, taskBytes));
+  return packs.map((pack) => {
     const all = unique(pack.flatMap(({ origins }) => origins));
     const origins = all.every(isWanted) ? undefined : all.filter(isWanted);
     return { kind: 'stage', id: randomId(), targets: stage.targets, inputs: [[node, { files: pack, origins }]] };

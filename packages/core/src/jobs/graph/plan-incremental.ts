@@ -38,7 +38,7 @@ interface Extent {
 
 /** Plans the stage that works file by file: over what is new, or over everything when stored rows are out of date. */
 export async function planIncremental(planner: Planner, stage: Stage): Promise<StagePlan | undefined> {
-  const { job, before, after } = planner;
+  const { before, after } = planner;
   const basis = basisOf(planner, stage);
   const extent = await extentOf(planner, stage, basis);
   const { changed, rereads, rebuilds } = extent;
@@ -65,7 +65,7 @@ export async function planIncremental(planner: Planner, stage: Stage): Promise<S
   return {
     mode: 'incremental',
     targets: stage.targets,
-    tasks: incrementalTasks(job, stage, rows, isWanted),
+    tasks: incrementalTasks(planner, stage, rows, isWanted),
     removal: removalOf(planner, stage, extent, kept),
     rebuilds,
     purged,

@@ -11,9 +11,9 @@ import { dropsAnyOf, planRewrites, type TargetEdit } from '../../targets/plan-re
 import type { TargetPlan } from '../../targets/prepare-commit.ts';
 import { rejectsLocation, rejectsVersion } from '../../targets/rejects.ts';
 import { folderSlot } from '../../targets/target-folders.ts';
-import type { StageOutput } from '../tasks.ts';
 import { answerOrigin } from './basis.ts';
 import { type GraphState, outputsOf, type Removal, type StagePlan } from './graph-state.ts';
+import type { StageOutput } from './stage-task.ts';
 import type { TargetRef } from './stored-job.ts';
 import { agreedColumns, nextVersion } from './target-version.ts';
 
@@ -31,9 +31,8 @@ export async function planJobTargets(lake: Lake, state: GraphState, runId: strin
       const results = outputs.flatMap(({ targets }) =>
         targets.filter(([target]) => target === name).map(([, result]) => result),
       );
-      const problem = results
-        .flatMap(({ files }) => files.map(({ partition }) => partitionProblem(partition)))
-        .find(Boolean);
+      const written = results.flatMap(({ files }) => files);
+      const problem = written.map(({ partition }) => partitionProblem(partition)).find(Boolean);
       if (problem) throw new MasticError(`In node ${name}, ${problem}. Partition by a column with shorter values.`);
       const stored = await storedTarget(lake, ref.manifest);
       const removal = (node.mode === 'append' && stage.appendRemoval) || stage.removal;
@@ -42,9 +41,10 @@ export async function planJobTargets(lake: Lake, state: GraphState, runId: strin
         head: stored.head,
         version: nextVersion(stored.version, agreedColumns(name, results), node, runId),
         drops: dropsOf(removal, outputs),
+        grows: written.length > 0,
         purged: stage.purged,
       };
-      plans.push({ ...(await planRewrites(lake, edit)), written: results.flatMap(({ files }) => files), stage });
+      plans.push({ ...(await planRewrites(lake, edit)), written, stage });
     }
   }
   return [...plans, ...(await planRejects(lake, state)), ...(await planSuccession(lake, state))];
@@ -88,6 +88,7 @@ async function planRejects(lake: Lake, state: GraphState): Promise<JobTargetPlan
     head,
     version: rejectsVersion(),
     drops: tests.length > 0 ? (origin) => tests.some((test) => test(origin)) : undefined,
+    grows: written.length > 0,
     purged: state.stages.some(({ purged }) => purged.length > 0) ? 'all' : [],
   };
   return [{ ...(await planRewrites(lake, edit)), written }];

@@ -2,11 +2,12 @@ import type { Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
 import { noteMasking } from '../../sensitive/job-masking.ts';
 import { anyPurgedIn } from '../../targets/feed.ts';
-import type { StageTask } from '../tasks.ts';
 import { answerOrigin, definitionDigest, digestOf, targetsDigest } from './basis.ts';
 import type { StagePlan } from './graph-state.ts';
 import { arrivalOrder } from './job-source.ts';
 import type { Planner } from './planner.ts';
+import { planAnswer } from './shuffle/plan-answer.ts';
+import type { StageTask } from './stage-task.ts';
 
 /** Plans the stage that answers over all its input, unless nothing that its answer depends on has changed. */
 export async function planWhole(planner: Planner, stage: Stage): Promise<StagePlan | undefined> {
@@ -31,10 +32,11 @@ export async function planWhole(planner: Planner, stage: Stage): Promise<StagePl
     ? `${answerOrigin(job)}@${digestOf([values, positions])}`
     : answerOrigin(job);
   const purged = nodes.some((node) => anyPurgedIn(planner.newCommits(node)));
+  const whole: StageTask = { kind: 'stage', id: randomId(), targets: stage.targets, origin, inputs };
   return {
     mode: 'whole',
     targets: stage.targets,
-    tasks: [{ kind: 'stage', id: randomId(), targets: stage.targets, origin, inputs }],
+    ...planAnswer(whole, { ...lake.budget, nodes: job.nodes }),
     removal: { kind: 'all', except: [] },
     appendRemoval: planner.replaceAll ? undefined : { kind: 'origins', origins: [origin] },
     rebuilds: true,

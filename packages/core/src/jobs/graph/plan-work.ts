@@ -3,6 +3,7 @@ import { MasticError } from '../../errors.ts';
 import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { RunRef } from '../../ports/runner.ts';
+import { sizeText } from '../../size-text.ts';
 import { logEntry } from '../run-log.ts';
 import { fileCountOf } from '../tasks.ts';
 import type { GraphState, StagePlan } from './graph-state.ts';
@@ -43,10 +44,14 @@ export async function planWork(
     notes: planner.notes,
     graph: { ...graph, sources: [...planner.contents] },
   });
-  const lines = stages.map(
-    ({ mode, tasks }) => `Planned the ${mode} stage: ${sum(tasks, fileCountOf)} files in ${tasks.length} tasks.`,
-  );
-  if (lines.length > 0) await lake.store.transact([logEntry(ref.runId, lines)]);
+  if (stages.length > 0) await lake.store.transact([logEntry(ref.runId, stages.map(describePlan))]);
+}
+
+function describePlan({ mode, tasks, shuffle }: StagePlan): string {
+  const work = shuffle
+    ? `${fileCountOf(shuffle.whole)} files, divided into tasks of up to ${sizeText(shuffle.taskBytes)}`
+    : `${sum(tasks, fileCountOf)} files in ${tasks.length} tasks`;
+  return `Planned the ${mode} stage: ${work}.`;
 }
 
 /** Stored rows have other types or another layout than the new ones. They are written anew, if their input is still there. */

@@ -4,8 +4,9 @@ import type { Lake } from '../../lake.ts';
 import type { Engine } from '../../ports/engine.ts';
 import type { GraphAnswer, Preview } from '../../ports/graph-engine.ts';
 import type { TableFile } from '../../query/table-contents.ts';
-import type { GraphContext, StageTask } from '../tasks.ts';
+import type { GraphContext } from '../tasks.ts';
 import { openGraph } from './run-stage.ts';
+import type { StageTask } from './stage-task.ts';
 
 const FIRST_SAMPLE_BYTES = 16 * 1024 * 1024;
 
@@ -24,6 +25,7 @@ export async function runPreview(
   engine: Engine,
   request: PreviewRequest,
   maxBytes = Infinity,
+  signal?: AbortSignal,
 ): Promise<GraphAnswer<Preview>> {
   const { graph, node, limit } = request;
   const { objects } = lake;
@@ -32,7 +34,7 @@ export async function runPreview(
   for (let bytes = FIRST_SAMPLE_BYTES; ; bytes *= 8) {
     const inputs: StageTask['inputs'] = sampled.map(([name, { files }]) => [name, { files: firstFiles(files, bytes) }]);
     const answer = await inWorkspace(objects, async (workspace) => {
-      const { run } = await openGraph({ objects, engine, workspace, maxBytes, reach }, graph, inputs);
+      const { run } = await openGraph({ objects, engine, workspace, maxBytes, reach, signal }, graph, inputs);
       return engine.previewNode({ ...run, node, limit });
     });
     const sawAll = sum(inputs, ([, { files }]) => files.length) === sum(sampled, ([, { files }]) => files.length);

@@ -2,11 +2,17 @@ import { sum, unique } from '../../collections.ts';
 import { concurrently } from '../../concurrently.ts';
 import { MasticError } from '../../errors.ts';
 import { layoutOf } from '../../graph/endpoints.ts';
-import type { GraphRun, WrittenFile } from '../../ports/graph-engine.ts';
+import type { JobNodes } from '../../graph/job-nodes.ts';
+import type { GraphAnswer, GraphRun, StageResult, WrittenFile } from '../../ports/graph-engine.ts';
 import { sourceFiles } from '../../quality/source-files.ts';
-import { Staging, type StagingPlace } from '../../query/staging.ts';
+import { byPartition, Staging, type StagingPlace } from '../../query/staging.ts';
 import { type Bench, stageOutput } from '../bench.ts';
-import type { GraphContext, StageOutput, StageTask, TaskAnswer } from '../tasks.ts';
+import type { GraphContext } from '../tasks.ts';
+import { TooBigError } from '../too-big.ts';
+import { openDelivery, storeDelivery } from './shuffle/exchange.ts';
+import { deliveredBytes } from './shuffle/pieces.ts';
+import { suitsOneTask } from './shuffle/plan-answer.ts';
+import type { StageAnswer, StageOutput, StageTask } from './stage-task.ts';
 
 /** Hands the engine a graph with its sources' files and its script. */
 export async function openGraph(
@@ -28,17 +34,60 @@ export async function openGraph(
   return { run: { ...graph, inputs, scriptPath, workDir: workspace.dir, signal }, staging };
 }
 
-export async function runStage(bench: Bench, { id, targets, origin, inputs }: StageTask): Promise<TaskAnswer> {
+/** Ends a task that surveys, before it fetches anything. */
+class TooMuchToRead extends Error {
+  constructor(readonly task: StageTask) {
+    super('The partitions that the stage needs are too much for one task.');
+  }
+}
+
+export async function runStage(bench: Bench, task: StageTask): Promise<StageAnswer> {
+  try {
+    return { kind: 'staged', id: task.id, answer: await answerStage(bench, task) };
+  } catch (error) {
+    if (!(error instanceof TooMuchToRead)) throw error;
+    bench.bytesRead = 0;
+    return { kind: 'surveyed', task: error.task };
+  }
+}
+
+async function answerStage(bench: Bench, task: StageTask): Promise<GraphAnswer<StageOutput>> {
   const { graph } = bench.context;
   if (!graph) throw new Error('A stage was planned without its graph.');
+  const { targets, origin, inputs, part } = task;
   const { run, staging } = await openGraph(bench, graph, inputs);
-  const answer = await bench.engine.runStage({ ...run, targets, origin, findFiles: sourceFiles(bench.objects) });
-  bench.bytesRead = sum(staging.staged, ({ bytes }) => bytes);
-  if (answer.kind === 'failed') return { kind: 'staged', id, answer };
+  const answer = await bench.engine.runStage({
+    ...run,
+    targets,
+    origin,
+    part: part && { ...part, received: part.received.map((delivery) => openDelivery(bench, delivery)) },
+    onPicked: task.surveys ? (picked) => survey(bench, graph.nodes, task, picked) : undefined,
+    findFiles: sourceFiles(bench.objects),
+  });
+  bench.bytesRead = sum(staging.staged, ({ bytes }) => bytes) + deliveredBytes(part?.received ?? []);
+  if (answer.kind === 'failed' && answer.isOutOfMemory) throw new TooBigError('memory');
+  if (answer.kind === 'failed') return answer;
+  return {
+    ...answer,
+    targets: await storeTargets(bench, graph.nodes, answer.targets),
+    rejects: await stageOutput(bench, answer.rejects?.path, answer.rejects?.origins ?? []),
+    sent: answer.sent && (await concurrently(answer.sent, (rows) => storeDelivery(bench, rows))),
+    origins: originsRead(task, staging),
+  };
+}
 
+function survey({ budget }: Bench, nodes: JobNodes, task: StageTask, picked: Map<string, number[]>): void {
+  const inputs = task.inputs.map(([node, share]): StageTask['inputs'][number] => {
+    const partitions = byPartition(share.files);
+    return [node, { ...share, files: (picked.get(node) ?? []).flatMap((place) => partitions[place] ?? []) }];
+  });
+  if (!suitsOneTask({ ...task, inputs }, { ...budget, nodes })) throw new TooMuchToRead({ ...task, inputs });
+}
+
+async function storeTargets(bench: Bench, nodes: JobNodes, targets: StageResult['targets']) {
   const written: StageOutput['targets'] = [];
-  for (const [name, { files, ...columns }] of answer.targets) {
-    const node = graph.nodes[name];
+  for (const [name, { files, ...columns }] of targets) {
+    const node = nodes[name];
     const layout = node?.kind === 'target' ? layoutOf(node) : undefined;
     const store = async ({ path, origins, partition }: WrittenFile) => {
       const file = await stageOutput(bench, path, origins, layout);
@@ -46,12 +95,16 @@ export async function runStage(bench: Bench, { id, targets, origin, inputs }: St
     };
     written.push([name, { ...columns, files: (await concurrently(files, store)).flat() }]);
   }
-  const own = new Set(inputs.flatMap(([, { files }]) => files));
-  const output: StageOutput = {
-    nodes: answer.nodes,
-    targets: written,
-    rejects: await stageOutput(bench, answer.rejects?.path, answer.rejects?.origins ?? []),
-    origins: unique(staging.staged.filter((file) => own.has(file)).flatMap(({ origins }) => origins)),
-  };
-  return { kind: 'staged', id, answer: { kind: 'done', ...output, log: answer.log, evaluations: answer.evaluations } };
+  return written;
+}
+
+/** Not those that only share a file with them. */
+function originsRead({ inputs }: StageTask, staging: Staging): string[] {
+  const staged = new Set(staging.staged);
+  const read = inputs.flatMap(([, { files, origins }]) => {
+    const wanted = origins && new Set(origins);
+    const held = files.flatMap((file) => (staged.has(file) ? file.origins : []));
+    return held.filter((origin) => !wanted || wanted.has(origin));
+  });
+  return unique(read);
 }

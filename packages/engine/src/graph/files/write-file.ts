@@ -18,6 +18,10 @@ export const SNAPPY_PARQUET: Encoding = { format: 'parquet', compression: 'snapp
 const CELLS_PER_GROUP = 2_000_000;
 export const ROWS_PER_GROUP = { fewest: 2048, most: 122_880 };
 
+/** `columns` counts those of all the files that are written at once. */
+export const rowsPerGroupOf = (columns: number, most = ROWS_PER_GROUP.most): number =>
+  Math.max(Math.min(Math.floor(CELLS_PER_GROUP / columns), most), ROWS_PER_GROUP.fewest);
+
 /** Writes these columns of a query's rows, in their order, and gives the number of rows. */
 export async function writeFile(
   connection: DuckDBConnection,
@@ -35,8 +39,8 @@ export async function writeFile(
 }
 
 const FORMATS: Record<Encoding['format'], (columns: Field[], encoding: Encoding) => { values: Sql[]; options: Sql }> = {
-  parquet(columns, { rowsPerGroup = ROWS_PER_GROUP.most }) {
-    const rows = Math.max(Math.min(Math.floor(CELLS_PER_GROUP / columns.length), rowsPerGroup), ROWS_PER_GROUP.fewest);
+  parquet(columns, { rowsPerGroup }) {
+    const rows = rowsPerGroupOf(columns.length, rowsPerGroup);
     return { values: columns.map(({ name }) => ident(name)), options: parquetOptions(rows) };
   },
   // Null is an empty field, and empty text is "".

@@ -1,13 +1,24 @@
+import type { NodeOf } from '#core/graph/job-nodes.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
 import { ident } from '../../sql.ts';
 import { findColumn, findColumns, newName, refuseClashes } from '../columns.ts';
-import { ORDER_COLUMN } from '../plan.ts';
-import type { Compiler } from '../scope.ts';
-import { groupRows, keepOnePerKey, type Output, selectList, unchanged } from '../steps.ts';
+import { groupRows } from '../group-rows.ts';
+import { ORDER_COLUMN, type Relation } from '../plan.ts';
+import type { Compiler, StepScope } from '../scope.ts';
+import type { Grouping } from '../shuffle/split-aggregates.ts';
+import { keepOnePerKey, type Output, selectList, unchanged } from '../steps.ts';
 import { groupValue } from '../user-sql/expression.ts';
 
 export const aggregate: Compiler<'aggregate'> = async (node, scope) => {
   const input = scope.input(node.input);
+  return groupRows(scope, input, await aggregateGrouping(node, scope, input));
+};
+
+export async function aggregateGrouping(
+  node: NodeOf<'aggregate'>,
+  scope: StepScope,
+  input: Relation,
+): Promise<Grouping> {
   const keys = findColumns(input.columns, node.groupBy ?? [], ['groupBy']);
   const aggregates: Output[] = [];
   for (const [name, expression] of Object.entries(node.aggregates)) {
@@ -15,11 +26,13 @@ export const aggregate: Compiler<'aggregate'> = async (node, scope) => {
     aggregates.push({ name: newName(name, path), ...(await groupValue(scope, expression, input, keys, path)) });
     refuseClashes([...keys, ...aggregates], path);
   }
-  return groupRows(scope, input, keys, aggregates);
-};
+  return { keys, aggregates };
+}
 
-export const dropDuplicates: Compiler<'dropDuplicates'> = async (node, scope) => {
-  const input = scope.input(node.input);
+export const dropDuplicates: Compiler<'dropDuplicates'> = async (node, scope) =>
+  distinctRows(node, scope, scope.input(node.input));
+
+export function distinctRows(node: NodeOf<'dropDuplicates'>, scope: StepScope, input: Relation): Relation {
   const { columns, isTraced } = input;
   if (node.key) {
     const newest = node.newest === undefined ? [] : [findColumn(columns, node.newest, ['newest']).name];
@@ -30,4 +43,4 @@ export const dropDuplicates: Compiler<'dropDuplicates'> = async (node, scope) =>
   const hidden = [`max(${origin}) AS ${origin}`, `max(${order}) AS ${order}`];
   const sql = `SELECT ${selectList(columns.map(unchanged), hidden)} FROM ${input.step} GROUP BY ALL`;
   return scope.add({ sql, reads: [input] }, { columns, isTraced, isShuffled: true });
-};
+}

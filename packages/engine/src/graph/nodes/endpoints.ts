@@ -7,7 +7,7 @@ import type { Sql } from '../../values/expressions.ts';
 import { findColumn, findColumns, namesOf } from '../columns.ts';
 import { ORDER_COLUMN, type Relation } from '../plan.ts';
 import { NodeProblem } from '../problem.ts';
-import type { Binder, Compiler, Scope } from '../scope.ts';
+import type { Binder, Compiler, StepScope } from '../scope.ts';
 import { keepOnePerKey, keepRows, project, unchanged } from '../steps.ts';
 import { isScalar } from '../types/nested.ts';
 import { rowCondition } from '../user-sql/expression.ts';
@@ -63,7 +63,7 @@ export function targetColumns(node: TargetNode, { columns }: Relation): Required
   };
 }
 
-function newestRows(scope: Scope, node: TargetNode, input: Relation): Relation {
+export function newestRows(scope: StepScope, node: TargetNode, input: Relation): Relation {
   const key = findColumns(input.columns, node.key ?? [], ['key']);
   const newest = node.newest === undefined ? [] : [findColumn(input.columns, node.newest, ['newest']).name];
   const keyed = { ...keepRows(scope, input, refuseKeylessRows(key)), countedAt: input.countedAt };

@@ -26,7 +26,7 @@ interface Key {
 }
 
 export const join: Compiler<'join'> = async (node, scope) => {
-  const [left, right] = [scope.input(node.left), scope.input(node.right)];
+  const [left, right] = [scope.input(node.left, 0), scope.input(node.right, 1)];
   const type = node.type ?? 'inner';
   const keys = keysOf(node, left, right);
   for (const key of keys) if (!key.isExact) await scope.prepareCasts(key.type);
@@ -46,7 +46,7 @@ export const join: Compiler<'join'> = async (node, scope) => {
   });
   const sql =
     `SELECT ${selectList(outputs, hidden)} FROM ${left.step} AS ${LEFT} ` +
-    `${type.toUpperCase()} JOIN ${right.step} AS ${RIGHT} ON ${keys.map((key) => key.values.join(' = ')).join(' AND ')}`;
+    `${(scope.joinAs ?? type).toUpperCase()} JOIN ${right.step} AS ${RIGHT} ON ${keys.map((key) => key.values.join(' = ')).join(' AND ')}`;
   const isTraced = sides.some((side) => (side === LEFT ? left : right).isTraced);
   return scope.add({ sql, reads: [left, right] }, { columns: fieldsOf(outputs), isTraced, isShuffled: true });
 };
@@ -57,12 +57,14 @@ function tracedSides({ type, left, lookup }: JoinNode): Sql[] {
   return type === 'right' || lookup === left ? [RIGHT] : [LEFT];
 }
 
-function keysOf({ on }: JoinNode, leftRows: Relation, rightRows: Relation): Key[] {
-  const pairs = Array.isArray(on)
-    ? on.map((name, index) => [name, name, index] as const)
-    : Object.entries(on).map(([left, right]) => [left, right, left] as const);
-  return pairs.map(([leftName, rightName, place]) => {
-    const path = ['on', place];
+/** The left and the right column of each key, as written. */
+export const keyPairs = ({ on }: JoinNode): { names: [string, string]; path: Path }[] =>
+  Array.isArray(on)
+    ? on.map((name, index) => ({ names: [name, name], path: ['on', index] }))
+    : Object.entries(on).map((names) => ({ names, path: ['on', names[0]] }));
+
+function keysOf(node: JoinNode, leftRows: Relation, rightRows: Relation): Key[] {
+  return keyPairs(node).map(({ names: [leftName, rightName], path }) => {
     const [left, right] = [
       findColumn(leftRows.columns, leftName, path),
       findColumn(rightRows.columns, rightName, path),

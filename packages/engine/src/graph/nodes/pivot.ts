@@ -1,12 +1,14 @@
+import type { NodeOf } from '#core/graph/job-nodes.ts';
 import { freeName, plainName } from '#core/schema/names.ts';
 import { type Field, SOURCE_COLUMN } from '#core/schema/types.ts';
 import { ident, literal, literalList, sqlType } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { findColumn, findColumns, namesOf, newName, refuseClashes } from '../columns.ts';
+import { groupRows } from '../group-rows.ts';
 import type { Relation } from '../plan.ts';
 import { NodeProblem } from '../problem.ts';
-import type { Compiler, Scope } from '../scope.ts';
-import { groupRows, keepRows, multiplyRows, type Output, project, unchanged } from '../steps.ts';
+import type { Binder, Compiler, Scope } from '../scope.ts';
+import { keepRows, multiplyRows, type Output, project, unchanged } from '../steps.ts';
 import { convertColumn } from '../types/convert.ts';
 import { isScalar } from '../types/nested.ts';
 import { groupValue } from '../user-sql/expression.ts';
@@ -22,13 +24,10 @@ type Heading = [text: string, value: Sql];
 /** Aggregates by group and value first, so any aggregate works, and a cell with no rows is null. */
 export const pivot: Compiler<'pivot'> = async (node, scope) => {
   const input = scope.input(node.input);
-  const keys = findColumns(input.columns, node.groupBy ?? [], ['groupBy']);
-  const column = findColumn(input.columns, node.column, ['column']);
-  if (keys.includes(column) || !isScalar(column.type)) {
-    throw new NodeProblem(['column'], `${column.name} cannot give the headings. Name a plain column outside groupBy.`);
-  }
-  const cell = await groupValue(scope, node.aggregate, input, [...keys, column], ['aggregate']);
-  const cells = await groupRows(scope, input, [...keys, column], [{ name: CELL, ...cell }]);
+  const grouping = await cellGrouping(node, scope, input);
+  const { column, cell } = grouping;
+  const keys = grouping.keys.filter((key) => key !== column);
+  const cells = await groupRows(scope, input, grouping);
   const headings = node.values ? await listed(scope, node.values, column) : await found(scope, cells, column);
   const taken = new Set([...namesOf(keys), SOURCE_COLUMN]);
   const outputs = headings.map(([text, value]): Output => {
@@ -37,8 +36,19 @@ export const pivot: Compiler<'pivot'> = async (node, scope) => {
     const isHeading = `${ident(column.name)} IS NOT DISTINCT FROM ${value}`;
     return { name, type: cell.type, value: `any_value(if(${isHeading}, ${ident(CELL)}, NULL))` };
   });
-  return groupRows(scope, cells, keys, outputs);
+  return groupRows(scope, cells, { keys, aggregates: outputs });
 };
+
+export async function cellGrouping(node: NodeOf<'pivot'>, binder: Binder, input: Relation) {
+  const groups = findColumns(input.columns, node.groupBy ?? [], ['groupBy']);
+  const column = findColumn(input.columns, node.column, ['column']);
+  if (groups.includes(column) || !isScalar(column.type)) {
+    throw new NodeProblem(['column'], `${column.name} cannot give the headings. Name a plain column outside groupBy.`);
+  }
+  const keys = [...groups, column];
+  const cell = await groupValue(binder, node.aggregate, input, keys, ['aggregate']);
+  return { keys, aggregates: [{ name: CELL, ...cell }], column, cell };
+}
 
 async function listed(scope: Scope, values: (string | number | boolean)[], column: Field): Promise<Heading[]> {
   const headings: Heading[] = [];

@@ -14,7 +14,7 @@ interface Merged extends Field {
 }
 
 export const union: Compiler<'union'> = async (node, scope) => {
-  const inputs = node.inputs.map((output) => scope.input(output));
+  const inputs = node.inputs.map((output, edge) => scope.input(output, edge));
   const merged: Merged[] = [];
   for (const [index, { columns }] of inputs.entries()) merge(merged, columns, index);
   const parts = inputs.map((input, index) => aligned(scope, input, merged, index));

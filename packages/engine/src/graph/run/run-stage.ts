@@ -15,15 +15,16 @@ import { writeTarget } from './write-target.ts';
 export const runStage = (request: StageRequest): Promise<GraphAnswer<StageResult>> =>
   withSession({ ...request, inputs: stagedOnce(request.inputs) }, request.targets, async (session) => {
     const targets: StageResult['targets'] = new Map();
-    for (const name of request.targets) {
+    for (const name of request.targets.filter((target) => session.graph.nodes.has(target))) {
       const node = request.nodes[name] as TargetNode;
       const files = await writeTarget(session, name, node);
       targets.set(name, { ...targetColumns(node, session.graph.output(name)), files });
     }
+    const sent = request.part && (await (await import('../shuffle/send-rows.ts')).sendRows(session, request.part));
     const checked = rejectingSteps(session).flatMap(({ input, output }) => [input, output]);
     await session.count([...session.graph.outputs.values(), ...checked]);
     const rejects = await checkRejects(session, request.origin === undefined ? lookupNodes(session) : []);
-    return { nodes: await booksOf(session, rejects), targets, rejects: await writeRejects(session, rejects) };
+    return { nodes: await booksOf(session, rejects), targets, sent, rejects: await writeRejects(session, rejects) };
   });
 
 function lookupNodes({ request: { nodes } }: Session): string[] {
@@ -34,10 +35,16 @@ function lookupNodes({ request: { nodes } }: Session): string[] {
 async function booksOf(session: Session, rejects: Rejects[]): Promise<NodeBooks[]> {
   const { graph, request } = session;
   const countOf = await session.count([...graph.outputs.values()]);
-  return [...graph.nodes].map(([name, { outputs }]) => {
+  const ran = [...graph.nodes].map(([name, { outputs }]) => {
     const node = request.nodes[name] as JobNode;
-    const inputs = node.kind === 'source' ? outputs : edgesOf(node).map(({ output }) => graph.output(output));
+    const own = edgesOf(node).filter((_, edge) => !session.received.get(name)?.has(edge));
+    const inputs = node.kind === 'source' ? outputs : own.map(({ output }) => graph.output(output));
     const rejected = sum(rejects, (step) => (step.node === name ? step.rows : 0));
     return { node: name, rowsIn: sum(inputs, countOf), rowsOut: sum(outputs, countOf), rejected, skipped: 0 };
   });
+  const sends = request.part?.regroup ? [] : (request.part?.sends ?? []);
+  const fed = sends.map((inlet) => {
+    return { node: inlet.node, rowsIn: countOf(session.rowsFor(inlet)), rowsOut: 0, rejected: 0, skipped: 0 };
+  });
+  return [...ran, ...fed];
 }

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBValue } from '@duckdb/node-api';
 import { MasticError } from '#core/errors.ts';
-import { inputsOf } from '#core/graph/edges.ts';
+import { type Edge, edgesOf, inputsOf } from '#core/graph/edges.ts';
 import { layoutOf } from '#core/graph/endpoints.ts';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
-import type { GraphRun, NodeEvaluation } from '#core/ports/graph-engine.ts';
+import type { GraphRun, NodeEvaluation, StageRequest } from '#core/ports/graph-engine.ts';
+import type { Inlet } from '#core/ports/stage-part.ts';
 import type { Field } from '#core/schema/types.ts';
 import { makeRoomFor } from '../../duckdb.ts';
 import { parquetAt } from '../../load/parquet-output.ts';
@@ -21,7 +22,7 @@ import type { StagedSource } from './stage-source.ts';
 const WIDE = 200;
 const STEPS_PER_SHARE = 4;
 
-export interface SessionRequest extends GraphRun {
+export interface SessionRequest extends GraphRun, Pick<StageRequest, 'part' | 'onPicked'> {
   /** The `_source_file` of every row that is written, if rows do not keep their own. */
   origin?: string;
   /** Memory ran out before, so rows are now written a few at a time. */
@@ -38,11 +39,13 @@ export class Session implements DataAccess {
   readonly plan = new Plan();
   readonly graph: CompiledGraph;
   readonly sources = new Map<string, StagedSource>();
+  /** The rows that other tasks sent, by node and edge. */
+  readonly received = new Map<string, Map<number, Relation>>();
   readonly log: string[] = [];
   readonly evaluations: NodeEvaluation[] = [];
   private readonly counts = new Map<Sql, number>();
 
-  /** `request` holds only the nodes to run, and `folder` is the only place that may be written to. */
+  /** `request` holds only the nodes of the stage, and `folder` is the only place that may be written to. */
   constructor(
     readonly connection: DuckDBConnection,
     readonly request: SessionRequest,
@@ -88,6 +91,12 @@ export class Session implements DataAccess {
 
   source(name: string): StagedSource {
     return this.sources.get(name) as StagedSource;
+  }
+
+  /** The rows that this task has for one input of a node. */
+  rowsFor({ node, edge }: Inlet): Relation {
+    const { output } = edgesOf(this.request.nodes[node] as JobNode)[edge] as Edge;
+    return this.received.get(node)?.get(edge) ?? this.graph.output(output);
   }
 
   async values(select: Select): Promise<(string | null)[]> {

@@ -1,9 +1,10 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
 import { unique } from '#core/collections.ts';
 import type { SourceNode } from '#core/graph/endpoints.ts';
 import type { SourceInput } from '#core/ports/graph-engine.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
 import { partitionValue, tableSql } from '../../query/views.ts';
-import { ident, literal, sqlType } from '../../sql.ts';
+import { ident, literal, literalList, sqlType } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { partitionCondition, partitionFields } from '../nodes/endpoints.ts';
 import { ORDER_COLUMN } from '../plan.ts';
@@ -33,21 +34,42 @@ export async function pickedPartitions(binder: Binder, node: SourceNode, table: 
   return partitions.filter((_, index) => result.value(0, index) === true);
 }
 
-export async function stageSource(table: SourceInput, partitions: number[]): Promise<StagedSource> {
-  const { origins, arrivalOrder } = table;
+export async function stageSource(
+  connection: DuckDBConnection,
+  table: SourceInput,
+  partitions: number[],
+): Promise<StagedSource> {
+  const { origins, arrivalOrder, before = { files: 0, rows: 0 }, rows } = table;
   const files = partitions.length > 0 && origins?.length !== 0 ? await table.stage(partitions) : [];
   const paths = files.map(({ path }) => path);
   const order = ident(ORDER_COLUMN);
   if (files.length === 0)
     return { table, paths, select: tableSql({ table, files }, true, [`NULL::BIGINT AS ${order}`]) };
 
-  let select = tableSql({ table, files }, true, [`(file_index::BIGINT << ${ROW_BITS}) + file_row_number AS ${order}`]);
+  // An origin's rows may run through several files, so for an upsert the count runs on from file to file.
+  const first = arrivalOrder?.length
+    ? `([${await firstRowsOf(connection, paths, before.rows)}])[file_index::BIGINT + 1]::BIGINT`
+    : `((file_index::BIGINT + ${before.files}) << ${ROW_BITS})`;
+  let select = tableSql({ table, files }, true, [`${first} + file_row_number AS ${order}`]);
+  if (rows) select += ` WHERE file_row_number >= ${rows.start} AND file_row_number < ${rows.end}`;
   if (origins) select = `SELECT * FROM (${select}) WHERE ${placeOfOrigin(origins)} IS NOT NULL`;
   if (arrivalOrder?.length) {
     const arrival = `coalesce(${placeOfOrigin(arrivalOrder)} + 1, 0)`;
-    select = `SELECT * REPLACE ((${arrival} << ${ROW_BITS}) + ${order} % ${2 ** ROW_BITS} AS ${order}) FROM (${select})`;
+    select = `SELECT * REPLACE ((${arrival} << ${ROW_BITS}) + ${order} AS ${order}) FROM (${select})`;
   }
   return { table, paths, select };
+}
+
+/** How many rows come before each file. */
+async function firstRowsOf(connection: DuckDBConnection, paths: string[], start: number): Promise<number[]> {
+  const sql = `SELECT file_name, num_rows::DOUBLE FROM parquet_file_metadata(${literalList(paths)})`;
+  const counts = new Map((await connection.runAndReadAll(sql)).getRows() as [string, number][]);
+  let next = start;
+  return paths.map((path) => {
+    const first = next;
+    next += counts.get(path) as number;
+    return first;
+  });
 }
 
 /** A cast to an enum is a hash lookup. A search of a list would be slow, and a join would lose the order of the rows. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { upstreamOf } from '#core/graph/edges.ts';
 import type { JobNode } from '#core/graph/job-nodes.ts';
-import type { GraphAnswer } from '#core/ports/graph-engine.ts';
+import type { GraphAnswer, SourceInput } from '#core/ports/graph-engine.ts';
 import { masksOf } from '#core/sensitive/job-masking.ts';
 import { interruptible, withDuckDb } from '../../duckdb.ts';
 import { allowOnly, lockSettings } from '../../query/confinement.ts';
@@ -16,6 +16,9 @@ import { pickedPartitions, stageSource } from './stage-source.ts';
 // This step takes time in the square of a row's width, which may be thousands of columns.
 const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
 const FRUGAL_SETTINGS = { ...SETTINGS, threads: '1', memory_limit: '768MiB' };
+
+// Rows that are sent on go to up to 256 files at once, and wait in memory until this many have come together.
+const PART_SETTINGS = { partitioned_write_max_open_files: '256', partitioned_write_flush_threshold: '131072' };
 
 // To keep rows in order, DuckDB fills whatever memory it is allowed, although these nodes need little.
 const STREAMING_SETTINGS = { ...SETTINGS, memory_limit: '192MiB' };
@@ -48,9 +51,9 @@ export async function withSession<Result>(
   async function attempt(connection: DuckDBConnection): Promise<GraphAnswer<Result> | undefined> {
     const session = new Session(connection, { ...request, nodes: Object.fromEntries(nodes) }, folder);
     try {
-      await stageSources(session, outputs, sample);
+      await stageSources(session, await pickPartitions(session, outputs), sample);
       await confine(session);
-      for (const [name, node] of nodes) await session.graph.add(name, node).catch(blame(name));
+      await compile(session, request.part?.nodes ?? nodes.map(([name]) => name));
       const result = await work(session);
       request.signal?.throwIfAborted();
       return { kind: 'done', ...result, log: session.log, evaluations: session.evaluations };
@@ -60,30 +63,59 @@ export async function withSession<Result>(
       await rm(folder, { recursive: true, force: true });
       return message === undefined
         ? undefined
-        : { kind: 'failed', message, log: session.log, evaluations: session.evaluations };
+        : {
+            kind: 'failed',
+            message,
+            isOutOfMemory: isOutOfMemory(error),
+            log: session.log,
+            evaluations: session.evaluations,
+          };
     }
   }
-  const usual = nodes.every(([, node]) => isStreaming(node)) ? STREAMING_SETTINGS : SETTINGS;
-  const settings = request.isFrugal ? FRUGAL_SETTINGS : usual;
+  const usual = nodes.every(([, node]) => isStreaming(node)) && !request.part ? STREAMING_SETTINGS : SETTINGS;
+  const settings = { ...(request.isFrugal ? FRUGAL_SETTINGS : usual), ...(request.part && PART_SETTINGS) };
   const answer = await withDuckDb(request.workDir, (db) => interruptible(db, request.signal, attempt), settings);
   if (!answer) return withSession({ ...request, isFrugal: true }, outputs, work, sample);
   if (masksOf(request.nodes).length === 0) return answer;
   return (await import('../../sensitive/conceal-answer.ts')).concealAnswer(request.nodes, answer);
 }
 
-async function stageSources(session: Session, outputs: string[], sample: Sample | undefined): Promise<void> {
-  const { connection, request } = session;
+/** The partitions to read of each source. Leaves a transaction open, so that `now()` is the same for all the work. */
+async function pickPartitions({ connection, request }: Session, outputs: string[]): Promise<Map<string, number[]>> {
+  if (request.part) {
+    await connection.run('BEGIN');
+    const own = [...request.inputs].filter(([name]) => request.part?.nodes.includes(name));
+    return new Map(own.map(([name, { partitions }]) => [name, [...partitions.keys()]]));
+  }
   const binder = { connection, arguments: request.arguments };
   const unfiltered = await unfilteredPartitions(binder, request, outputs);
+  const picked = new Map<string, number[]>();
   for (const [name, node] of Object.entries(request.nodes)) {
     if (node.kind !== 'source') continue;
     const table = request.inputs.get(name);
     if (!table) throw new Error(`No input was given for the source ${name}.`);
-    const picked = await pickedPartitions(binder, node, table, unfiltered.get(name) ?? []).catch(blame(name));
+    picked.set(name, await pickedPartitions(binder, node, table, unfiltered.get(name) ?? []).catch(blame(name)));
+  }
+  request.onPicked?.(picked);
+  return picked;
+}
+
+async function stageSources(session: Session, partitions: Map<string, number[]>, sample?: Sample): Promise<void> {
+  for (const [name, picked] of partitions) {
+    const table = session.request.inputs.get(name) as SourceInput;
     const cut = sample?.sources.includes(name) ? sample : undefined;
     if (cut && picked.length > cut.partitions) cut.onCut();
-    const staged = await stageSource(table, picked.slice(0, cut?.partitions));
+    const staged = await stageSource(session.connection, table, picked.slice(0, cut?.partitions));
     session.sources.set(name, cut ? { ...staged, select: `${staged.select} LIMIT ${cut.rows}` } : staged);
+  }
+}
+
+async function compile(session: Session, names: string[]): Promise<void> {
+  const { nodes, part } = session.request;
+  if (part) await (await import('../shuffle/receive-rows.ts')).receiveRows(session, part.received);
+  for (const name of names) {
+    const handed = { received: session.received.get(name), joinAs: name === part?.nodes[0] ? part.joinAs : undefined };
+    await session.graph.add(name, nodes[name] as JobNode, handed).catch(blame(name));
   }
 }
 

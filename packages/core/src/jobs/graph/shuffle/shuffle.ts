@@ -1,0 +1,16 @@
+import type { PartTask, StageTask } from '../stage-task.ts';
+
+/** A whole stage that runs in parts, which hand their rows on through the lake. */
+export interface Shuffle {
+  /** The one task that it stands for. */
+  whole: StageTask;
+  taskBytes: number;
+  waiting: Waiting[];
+}
+
+/** Work whose rows are being regrouped. Its task has none at its head yet. */
+export interface Waiting {
+  id: string;
+  task: PartTask;
+  taskBytes: number;
+}

@@ -1,0 +1,55 @@
+import type { Partition } from '../../catalog/partitions.ts';
+import { sum } from '../../collections.ts';
+import type { GraphAnswer, SourceSelection, TableColumns } from '../../ports/graph-engine.ts';
+import type { StagePart } from '../../ports/stage-part.ts';
+import type { TableFile } from '../../query/table-contents.ts';
+import type { StagedFile } from '../../targets/outputs.ts';
+import type { NodeBooks } from '../runs.ts';
+import { type Delivery, segmentBytes, sizeOf } from './shuffle/pieces.ts';
+
+export interface SourceShare extends SourceSelection {
+  files: TableFile[];
+}
+
+/** One run of a stage of a job's graph, over these files of its sources and all those of its lookups. */
+export interface StageTask {
+  kind: 'stage';
+  id: string;
+  targets: string[];
+  /** Given for the whole stage. */
+  origin?: string;
+  /** By source node. */
+  inputs: [node: string, SourceShare][];
+  /** If the partitions that it needs are too much for one task, it only says which they are. */
+  surveys?: boolean;
+  /** How often this work has been divided after running out of something. */
+  splits?: number;
+  /** Given if it runs only a part of a whole stage. `waiting` is the work that it regroups rows for. */
+  part?: StagePart<Delivery> & { head: string; waiting?: string };
+}
+
+export type PartTask = StageTask & Required<Pick<StageTask, 'part'>>;
+
+export const isPartTask = (task: StageTask): task is PartTask => task.part !== undefined;
+
+export interface StageOutput {
+  nodes: NodeBooks[];
+  targets: [node: string, TableColumns & { files: (StagedFile & { partition: Partition })[] }][];
+  rejects?: StagedFile;
+  /** The origins of the files that it read. */
+  origins: string[];
+  sent?: Delivery[];
+}
+
+export type StageAnswer =
+  | { kind: 'staged'; id: string; answer: GraphAnswer<StageOutput> }
+  /** The task, with only the files that it needs, which are too many for it. */
+  | { kind: 'surveyed'; task: StageTask };
+
+export const inputBytes = (inputs: StageTask['inputs']): number => sum(inputs, ([, { files }]) => sizeOf(files));
+
+/** The size of each file, or stretch of one, that it reads. */
+export const stageSizes = ({ inputs, part }: StageTask): number[] => [
+  ...inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes)),
+  ...(part?.received.flatMap(({ segments }) => segments.map(segmentBytes)) ?? []),
+];

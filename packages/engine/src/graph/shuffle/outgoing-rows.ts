@@ -1,0 +1,88 @@
+import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
+import { needsOf } from '#core/graph/needed-columns.ts';
+import type { Inlet } from '#core/ports/stage-part.ts';
+import type { Field } from '#core/schema/types.ts';
+import { ident } from '../../sql.ts';
+import type { Sql } from '../../values/expressions.ts';
+import { findColumn, findColumns } from '../columns.ts';
+import { groupSql } from '../group-rows.ts';
+import { aggregateGrouping, distinctRows } from '../nodes/aggregate.ts';
+import { newestRows } from '../nodes/endpoints.ts';
+import { keyPairs } from '../nodes/join.ts';
+import { cellGrouping } from '../nodes/pivot.ts';
+import { HIDDEN_FIELDS, type Relation, SOURCE_FIELD } from '../plan.ts';
+import type { Session } from '../run/session.ts';
+import { isMoment, isNumber } from '../types/common-type.ts';
+import { splitAggregates } from './split-aggregates.ts';
+
+/** Rows as they are sent to a node. */
+export interface Outgoing {
+  rows: Relation;
+  stored: Field[];
+  /** Rows that agree in these must reach one task. */
+  keys: Sql[];
+  /** True of a row that may go to any task. */
+  isFree?: Sql;
+  /** True of all rows of a key but one. */
+  isRepeat?: Sql;
+}
+
+const quoted = (fields: Field[]): Sql[] => fields.map(({ name }) => ident(name));
+
+/** Duplicates are dropped only in regrouping: where keys are not crowded, sorting twice would gain little. */
+export async function outgoingRows(session: Session, node: JobNode, inlet: Inlet, rows: Relation): Promise<Outgoing> {
+  const { nodes, part } = session.request;
+  const scope = session.graph.scopeOf(inlet.node);
+  const needs = needsOf(nodes, inlet.node);
+  const hidden = needs.rowOrder ? HIDDEN_FIELDS : [SOURCE_FIELD];
+  const plain = { rows, stored: [...rows.columns.filter(({ name }) => needs.column(name)), ...hidden], keys: [] };
+  const named = (names: string[] = [], field: string) => quoted(findColumns(rows.columns, names, [field]));
+  switch (node.kind) {
+    case 'join':
+      return { ...plain, ...joinKeys(node, inlet.edge, rows, part?.regroup !== undefined) };
+    case 'aggregate':
+    case 'pivot':
+      return { ...plain, ...(await partialResults(session, node, inlet, rows)), keys: named(node.groupBy, 'groupBy') };
+    case 'dropDuplicates': {
+      const keys = node.key ? named(node.key, 'key') : quoted(rows.columns);
+      return { ...plain, keys, rows: part?.regroup ? distinctRows(node, scope, rows) : rows };
+    }
+    case 'target':
+      return { ...plain, keys: named(node.key, 'key'), rows: part?.regroup ? newestRows(scope, node, rows) : rows };
+    default:
+      return plain;
+  }
+}
+
+async function partialResults(session: Session, node: NodeOf<'aggregate' | 'pivot'>, inlet: Inlet, input: Relation) {
+  const scope = session.graph.scopeOf(inlet.node);
+  const grouping = await (node.kind === 'pivot'
+    ? cellGrouping(node, scope, input)
+    : aggregateGrouping(node, scope, input));
+  const split = await splitAggregates(session.connection, input, grouping);
+  if (!split) return undefined;
+  const isAgain = session.request.part?.regroup !== undefined;
+  const partials = split.partials.map((partial) => (isAgain ? { ...partial, value: partial.combined } : partial));
+  const stored = [...split.by, ...partials];
+  const select = { sql: groupSql(input.step, split.by, partials), reads: [input] };
+  return { stored, rows: scope.add(select, { columns: stored, isTraced: false, isShuffled: true }) };
+}
+
+function joinKeys(node: NodeOf<'join'>, edge: number, rows: Relation, marksRepeats: boolean) {
+  const keys = keyPairs(node).map(({ names, path }) => findColumn(rows.columns, names[edge] as string, path));
+  return {
+    keys: keys.map(comparable),
+    isFree: quoted(keys)
+      .map((key) => `${key} IS NULL`)
+      .join(' OR '),
+    isRepeat: marksRepeats ? `row_number() OVER (PARTITION BY ${quoted(keys).join(', ')}) > 1` : undefined,
+  };
+}
+
+/** The same for two values that a join takes for equal, whatever the type on its other side. */
+function comparable({ name, type }: Field): Sql {
+  if (isMoment(type)) return `TRY_CAST(${ident(name)} AS TIMESTAMP)`;
+  if (type.kind === 'bigint' || type.kind === 'double') return `${ident(name)}::DOUBLE`;
+  // By their digits: a direct cast rounds a long decimal by its scale, and gives a float more digits than it prints.
+  return isNumber(type) ? `${ident(name)}::VARCHAR::DOUBLE` : ident(name);
+}

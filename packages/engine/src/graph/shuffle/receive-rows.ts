@@ -1,0 +1,58 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { concurrently } from '#core/concurrently.ts';
+import type { ReceivedRows } from '#core/ports/stage-part.ts';
+import type { Field } from '#core/schema/types.ts';
+import { ident, literalList, sqlType } from '../../sql.ts';
+import { namesOf } from '../columns.ts';
+import { HIDDEN_FIELDS } from '../plan.ts';
+import type { Session } from '../run/session.ts';
+
+const asNull = ({ name, type }: Field) => `NULL::${sqlType(type)} AS ${ident(name)}`;
+
+/** Fetches the rows that other tasks sent. A column that no node needs was not sent, and is null. */
+export async function receiveRows(session: Session, received: ReceivedRows[]): Promise<void> {
+  for (const { node, edge, shape, segments } of received) {
+    const { columns, isTraced, stored } = shape;
+    const paths = (await concurrently(segments, (segment) => fetchPieces(session, segment))).flat();
+    const [expected, present] = [[...columns, ...HIDDEN_FIELDS], new Set(paths.length > 0 ? namesOf(stored) : [])];
+    const fields = new Map([...expected, ...stored].map((field) => [field.name, field]));
+    const values = [...fields].map(([name, field]) => (present.has(name) ? ident(name) : asNull(field)));
+    const sql = `SELECT ${values.join(', ')} ${paths.length > 0 ? `FROM read_parquet(${literalList(paths)}, hive_partitioning = false)` : 'WHERE false'}`;
+    const rows = session.plan.add(node, { sql, reads: [] }, { columns, isTraced, isShuffled: true, isReceived: true });
+    session.received.set(node, (session.received.get(node) ?? new Map()).set(edge, rows));
+  }
+}
+
+/** Cuts one stream of bytes into a file for each piece. */
+async function fetchPieces({ folder, request }: Session, { pieces, read }: ReceivedRows['segments'][number]) {
+  request.signal?.throwIfAborted();
+  const chunks = read()[Symbol.asyncIterator]();
+  let rest: Uint8Array = new Uint8Array();
+  async function* take(bytes: number) {
+    for (let left = bytes; left > 0; ) {
+      if (rest.length === 0) rest = (await chunks.next()).value ?? endedEarly();
+      const taken = rest.subarray(0, left);
+      rest = rest.subarray(taken.length);
+      left -= taken.length;
+      yield taken;
+    }
+  }
+  try {
+    const paths: string[] = [];
+    for (const [, bytes] of pieces) {
+      const path = join(folder, crypto.randomUUID());
+      await writeFile(path, take(bytes));
+      paths.push(path);
+    }
+    // A reader checks at its end that the object did not change.
+    await chunks.next();
+    return paths;
+  } finally {
+    await chunks.return?.();
+  }
+}
+
+function endedEarly(): never {
+  throw new Error('A file of rows from another task ended early.');
+}

@@ -1,0 +1,121 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import { messageOf } from '#core/errors.ts';
+import type { Field } from '#core/schema/types.ts';
+import { blankSelect, parseQuery, printQuery } from '../../query/parser.ts';
+import { type Call, descendants, expressionsIn, foldCase, type Select } from '../../query/syntax-tree.ts';
+import { resultColumns } from '../../query/write-result.ts';
+import { ident, sqlType } from '../../sql.ts';
+import type { Sql } from '../../values/expressions.ts';
+import type { Output, Value } from '../steps.ts';
+import { type Row, visibleColumns } from '../user-sql/expression.ts';
+import { type CallSql, type Merging, mergingOf, mightMerge, type PartialResult } from './merge-rules.ts';
+
+export interface Grouping {
+  keys: Field[];
+  aggregates: Output[];
+}
+
+/** A grouping in two steps, the first of which can run on any share of the rows. */
+export interface SplitGrouping {
+  /** What the first step groups by: the keys, and the columns that DISTINCT calls read. */
+  by: Field[];
+  partials: PartialResult[];
+  /** Each aggregate call, over the first step's rows. */
+  calls: Value[];
+  /** The grouping's aggregates, over the keys and those calls. */
+  results: Output[];
+}
+
+/** The aggregates need their rows as they are. */
+class DoesNotMerge extends Error {}
+
+/** The same for every task. None unless each call merges, or has DISTINCT and so does not mind how often a row comes. */
+export async function splitAggregates(
+  connection: DuckDBConnection,
+  row: Row,
+  grouping: Grouping,
+): Promise<SplitGrouping | undefined> {
+  try {
+    return await split(new Calls(connection, visibleColumns(row)), grouping);
+  } catch (error) {
+    if (error instanceof DoesNotMerge || messageOf(error).startsWith('Binder Error')) return undefined;
+    throw error;
+  }
+}
+
+async function split(calls: Calls, { keys, aggregates }: Grouping): Promise<SplitGrouping> {
+  const results: Output[] = [];
+  for (const aggregate of aggregates) results.push({ ...aggregate, value: await calls.takeOut(aggregate.value) });
+  await calls.checkNoneLeft(results);
+  const by = [...new Set([...keys, ...calls.distinctColumns])];
+  const partials = calls.found.flatMap((call) => call.partials);
+  if (by.length + partials.length === 0) throw new DoesNotMerge();
+  return { by, partials, calls: calls.found.map(({ name, merged }) => ({ name, value: merged })), results };
+}
+
+/** The aggregate calls in some expressions. */
+class Calls implements CallSql {
+  readonly found: (Merging & { name: string; sql: Sql })[] = [];
+  readonly distinctColumns = new Set<Field>();
+  private readonly rows: Sql;
+
+  constructor(
+    private readonly connection: DuckDBConnection,
+    private readonly columns: Field[],
+  ) {
+    this.rows = `(SELECT ${columns.map(({ name, type }) => `NULL::${sqlType(type)} AS ${ident(name)}`).join(', ')})`;
+  }
+
+  /** Gives the expression with a column in the place of each call. */
+  async takeOut(sql: Sql): Promise<Sql> {
+    const expression = await this.parse(sql);
+    // A call in a subquery may be about other rows, and a partial result would lose its collation.
+    if (descendants(expression).some((node) => 'subquery' in node || 'collation' in node)) throw new DoesNotMerge();
+    for (const call of expressionsIn(expression, 'FUNCTION').filter((call) => call.distinct || mightMerge(call))) {
+      const name = `call ${this.found.length + 1}`;
+      const sql = await this.print(call);
+      const merging = call.distinct ? this.noteDistinct(call, sql) : await mergingOf(call, name, this);
+      if (!merging) throw new DoesNotMerge();
+      this.found.push({ ...merging, name, sql });
+      for (const key of Object.keys(call)) Reflect.deleteProperty(call, key);
+      Object.assign(call, await this.parse(ident(name)));
+    }
+    return this.print(expression);
+  }
+
+  /** DuckDB refuses an aggregate in a WHERE clause, whatever macro it hides in. */
+  async checkNoneLeft(results: Output[]): Promise<void> {
+    const calls = this.found.map(({ sql, name }) => `${sql} AS ${ident(name)}`).join(', ') || '1';
+    const tests = results.map(({ value }) => `${value} IS NULL`).join(' AND ') || 'true';
+    await resultColumns(this.connection, `FROM ${this.rows}, (SELECT ${calls} FROM ${this.rows}) WHERE ${tests}`);
+  }
+
+  async print(expression: Select['select_list'][number]): Promise<Sql> {
+    const printed = await printQuery(this.connection, {
+      ...(await blankSelect(this.connection)),
+      select_list: [expression],
+    });
+    if (printed === undefined) throw new DoesNotMerge();
+    return `(${printed.slice('SELECT '.length)})`;
+  }
+
+  async typeOf(sql: Sql) {
+    const [result] = await resultColumns(this.connection, `SELECT ${sql} FROM ${this.rows}`);
+    if (!result) throw new Error('An expression gave no column.');
+    return result.type;
+  }
+
+  private async parse(sql: Sql) {
+    const [expression] = ((await parseQuery(this.connection, `SELECT ${sql}`)) as Select).select_list;
+    if (!expression) throw new Error('An expression was parsed as nothing.');
+    return expression;
+  }
+
+  private noteDistinct(call: Call, sql: Sql): Merging {
+    // In `name.lower()`, the column is where a function's schema would be.
+    const receivers = expressionsIn(call, 'FUNCTION').flatMap(({ catalog, schema }) => [catalog, schema]);
+    const named = [...expressionsIn(call, 'COLUMN_REF').flatMap(({ column_names }) => column_names), ...receivers];
+    for (const column of this.columns) if (named.map(foldCase).includes(column.name)) this.distinctColumns.add(column);
+    return { partials: [], merged: sql };
+  }
+}

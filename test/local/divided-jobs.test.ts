@@ -1,0 +1,117 @@
+import { describe, expect, it } from 'vitest';
+import { csvFiles, expectSameWhenDivided, seededNumbers, setBudget } from '../support/divided-jobs.ts';
+import { quickUser } from '../support/in-process.ts';
+
+const BUDGET = 24_000;
+
+const source = (table) => ({ kind: 'source', table: `curated.${table}` });
+const target = (input, more) => ({ kind: 'target', input, ...more });
+const join = (left, right, on, type) => ({ kind: 'join', left, right, on, type });
+const aggregate = (input, groupBy, aggregates) => ({ kind: 'aggregate', input, groupBy, aggregates });
+
+/** Each node with a target of its own. */
+const written = (nodes) =>
+  Object.fromEntries(
+    Object.entries(nodes).flatMap(([name, node]) => [
+      [name, node],
+      [`${name}_out`, target(name)],
+    ]),
+  );
+
+/** Two orders in five are customer 7's, and one in ten has no customer. */
+async function lake() {
+  const [user, next] = [quickUser(), seededNumbers(1)];
+  const noise = () => `n${next(2 ** 30).toString(36)}${next(2 ** 30).toString(36)}`;
+  const customer = () => [7, 7, 7, 7, ''][next(10)] ?? next(900);
+  setBudget(BUDGET);
+  const orders = csvFiles('id,customer,region,qty,price,day,note', { files: 6, rows: 400 }, (id) => [
+    ...[id, customer(), ['north', 'south', 'east', ''][next(4)], next(9) || ''],
+    ...[`${next(500)}.${next(90) + 10}`, `2031-05-${next(9) + 10}`, noise()],
+  ]);
+  await user.ingest('orders', orders);
+  const visits = csvFiles('customer,page', { files: 3, rows: 500 }, (n) => [
+    n % 50 ? (n % 1200) + 300 : [7, ''][n % 3],
+    noise(),
+  ]);
+  await user.ingest('visits', visits);
+  await user.ingest('regions', { 'r.csv': 'region,boss\nnorth,Ann\nsouth,Bo\nwest,Cy\n' });
+  return user;
+}
+
+const [orders, visits, regions] = ['orders', 'visits', 'regions'].map(source);
+
+describe('a whole stage past the task budget', () => {
+  it('merges aggregates, and gathers the groups of those that do not merge', async () => {
+    const merging = {
+      n: 'count(*)',
+      qty: 'sum(qty)',
+      money: 'sum(price::decimal(12,2)) filter (where qty > 2) / 4',
+      mean: 'avg(qty) + avg(price::decimal(12,2))',
+      span: 'max(day) - min(day)',
+      people: 'count(distinct customer)',
+      files: 'count(distinct _source_file) + count_if(qty > 100)',
+    };
+    await expectSameWhenDivided(await lake(), BUDGET, {
+      nodes: {
+        orders,
+        none: { kind: 'filter', input: 'orders', where: 'id < 0' },
+        ...written({
+          by_region: aggregate('orders', ['region'], merging),
+          of_nothing: aggregate('none', undefined, merging),
+          by_note: aggregate('orders', ['note'], { qty: 'sum(qty)', top: 'max(price)' }),
+          middle: aggregate('orders', ['customer'], { qty: 'median(qty)', notes: 'list(note order by id)' }),
+          by_day: { kind: 'pivot', input: 'orders', groupBy: ['region'], column: 'day', aggregate: 'sum(qty)' },
+        }),
+      },
+    });
+  });
+
+  it.each(['inner', 'left', 'right', 'full', 'semi', 'anti'])('makes a %s join of two large inputs', async (type) => {
+    await expectSameWhenDivided(await lake(), BUDGET, {
+      nodes: {
+        orders,
+        visits,
+        typed: { kind: 'changeSchema', input: 'visits', cast: { customer: 'decimal(22,2)' } },
+        ...written({ joined: join('orders', 'typed', ['customer'], type) }),
+      },
+    });
+  });
+
+  it('keeps the same duplicate, and upserts in the order of arrival', async () => {
+    await expectSameWhenDivided(await lake(), BUDGET, {
+      nodes: {
+        orders,
+        keyed: { kind: 'dropNulls', input: 'orders', columns: ['customer'] },
+        last: target('keyed', { mode: 'upsert', key: ['customer'] }),
+        narrow: { kind: 'select', input: 'orders', columns: ['region', 'qty'] },
+        alike: { kind: 'dropDuplicates', input: 'narrow', key: ['region'] },
+        ...written({
+          newest: { kind: 'dropDuplicates', input: 'orders', key: ['customer'], newest: 'day' },
+          distinct: { kind: 'dropDuplicates', input: 'narrow' },
+          traced: { kind: 'derive', input: 'alike', columns: { file: '_source_file' } },
+        }),
+      },
+    });
+  });
+
+  it('shares a small side, and runs chains with unions, rejects, checks and SQL', async () => {
+    await expectSameWhenDivided(await lake(), BUDGET, {
+      maxRejectedRows: 5000,
+      nodes: {
+        orders,
+        regions,
+        visits,
+        named: join('orders', 'regions', ['region'], 'left'),
+        exact: { kind: 'changeSchema', input: 'named', cast: { price: 'decimal(6,1)' } },
+        both: { kind: 'union', inputs: ['exact', 'visits'] },
+        totals: aggregate('both', ['boss'], { n: 'count(*)', money: 'sum(price)' }),
+        checked: { kind: 'quality', input: 'totals', rules: 'Rules = [ RowCount = 3 ]' },
+        back: join('named', 'checked', ['boss']),
+        parted: target('back', { partitionBy: ['day'] }),
+        ...written({
+          ranked: { kind: 'sql', inputs: ['checked'], query: 'select *, rank() over (order by n) from checked' },
+        }),
+      },
+    });
+  });
+});

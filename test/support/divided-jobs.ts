@@ -1,0 +1,57 @@
+import { expect, onTestFinished, vi } from 'vitest';
+import { stringify } from 'yaml';
+
+/** The same numbers from 0 to below `limit` on every run. */
+export function seededNumbers(seed) {
+  let state = seed;
+  return (limit) => {
+    state = (state * 48_271) % 2_147_483_647;
+    return state % limit;
+  };
+}
+
+/** CSV files of this many rows each. */
+export function csvFiles(header, { files, rows }, rowAt) {
+  const lines = (file) => Array.from({ length: rows }, (_, row) => rowAt(file * rows + row).join(','));
+  return Object.fromEntries(
+    Array.from({ length: files }, (_, file) => [`${file + 10}.csv`, `${[header, ...lines(file)].join('\n')}\n`]),
+  );
+}
+
+/** For commands that run in this process, until the test ends. */
+export function setBudget(taskBytes, workerBytes) {
+  vi.stubEnv('MASTIC_TASK_BYTES', taskBytes && String(taskBytes));
+  vi.stubEnv('MASTIC_WORKER_BYTES', workerBytes && String(workerBytes));
+  onTestFinished(() => vi.unstubAllEnvs());
+}
+
+/** Runs a job whose targets are named after their nodes, and gives all that a user can see of its answer. */
+export async function answerOf(user, database, { nodes, ...job }) {
+  const targets = Object.keys(nodes).filter((name) => nodes[name].kind === 'target');
+  const named = targets.map((name) => [name, { ...nodes[name], table: `${database}.${name}` }]);
+  await user.define(stringify({ jobs: { [database]: { ...job, nodes: { ...nodes, ...Object.fromEntries(named) } } } }));
+  await user.ok('run', database);
+  const [run] = await user.runsOf(database);
+  const tables = {};
+  for (const name of targets) {
+    const table = `${database}.${name}`;
+    tables[name] = await user.rows(`select typeof(t), t::varchar from (from ${table}) t order by all`);
+  }
+  return { run, tables, books: run.nodes };
+}
+
+/** Runs a job as one task and within a budget, and expects the same rows, types and books. Gives the second run. */
+export async function expectSameWhenDivided(user, taskBytes, job) {
+  setBudget(undefined);
+  const single = await answerOf(user, 'single', job);
+  setBudget(taskBytes);
+  const divided = await answerOf(user, 'divided', job);
+  expect(single.run.usage.tasks).toBe(1);
+  expect(divided.run.usage.tasks).toBeGreaterThan(2);
+  expect(divided.books).toEqual(single.books);
+  for (const [name, rows] of Object.entries(single.tables)) {
+    expect(rows.length, name).toBeGreaterThan(0);
+    expect(divided.tables[name], name).toEqual(rows);
+  }
+  return divided.run;
+}
