@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest';
+import { describe, it } from 'vitest';
 import { csvFiles, expectSameWhenDivided, seededNumbers, setBudget } from '../support/divided-jobs.ts';
 import { quickUser } from '../support/in-process.ts';
 

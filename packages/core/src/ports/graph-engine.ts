@@ -6,9 +6,9 @@ import type { Evaluation, History } from '../quality/evaluation.ts';
 import type { Field } from '../schema/types.ts';
 import type { OriginRows } from '../targets/outputs.ts';
 import type { QueryTable } from './engine.ts';
+import type { Pipeline, SentRows } from './pipeline.ts';
 import type { FindFiles } from './quality-engine.ts';
 import type { Secrets } from './secrets.ts';
-import type { SentRows, StagePart } from './stage-part.ts';
 
 export interface Graph {
   nodes: JobNodes;
@@ -70,8 +70,8 @@ export interface StageRequest extends GraphRun {
   targets: string[];
   /** Given for a whole stage: the `_source_file` of every row it writes. Otherwise rows keep their own. */
   origin?: string;
-  /** Given when only a part of the stage is to run. It reads all the partitions that it is given. */
-  part?: StagePart;
+  /** Given when only one pipeline of the stage is to run. It reads all the partitions that it is given. */
+  pipeline?: Pipeline;
   /** Is told which partitions of each source are needed, before any is fetched. It may throw. */
   onPicked?(partitions: Map<string, number[]>): void;
 }

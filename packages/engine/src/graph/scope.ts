@@ -19,7 +19,7 @@ export interface Scope extends Binder {
   name: string;
   /** `edge` tells apart two inputs that name the same output, where each may bring a different share of its rows. */
   input(output: string, edge?: number): Relation;
-  /** For a join over a share of its rows: see `StagePart`. */
+  /** For a join over a share of its rows: see `Pipeline`. */
   joinAs?: JoinType;
   add(select: Select, shape: Shape): Relation;
   /** Tells of a step that leaves out the rows with a value it would lose. */

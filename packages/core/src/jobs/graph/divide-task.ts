@@ -6,19 +6,19 @@ import { cannotDivide, type TooBig } from '../too-big.ts';
 import type { GraphState, StagePlan } from './graph-state.ts';
 import { isChecked } from './incremental-tasks.ts';
 import { MOST_SPLITS, WAYS_TO_SPLIT } from './shuffle/limits.ts';
-import { dividePart, type Planned, type Room, shareOf, withShare } from './shuffle/part-tasks.ts';
+import { dividePipeline, type Planned, type Room, shareOf, withShare } from './shuffle/pipeline-tasks.ts';
 import { planAnswer } from './shuffle/plan-answer.ts';
 import { anyShares, shareBytes } from './shuffle/share-out.ts';
 import { divideSource } from './source-shares.ts';
-import { isPartTask, type PartTask, type StageTask } from './stage-task.ts';
+import { isPipelineTask, type PipelineTask, type StageTask } from './stage-task.ts';
 
 /** Puts smaller tasks in the place of one that ran out of something. False if there can be none. */
 export function divideTask(state: GraphState, tooBig: TooBig, budget: TaskBudget): boolean {
   const { task } = tooBig;
   if (task.kind !== 'stage') return false;
   const isDivided = replaceTask(state, task, budget);
-  if (isDivided || !task.part) return isDivided;
-  throw new MasticError(`At or after node ${task.part.head}: ${cannotDivide(tooBig).message}`);
+  if (isDivided || !task.pipeline) return isDivided;
+  throw new MasticError(`At or after node ${task.pipeline.head}: ${cannotDivide(tooBig).message}`);
 }
 
 function replaceTask(state: GraphState, failed: StageTask, { taskBytes, maxBytes }: TaskBudget): boolean {
@@ -33,7 +33,7 @@ function replaceTask(state: GraphState, failed: StageTask, { taskBytes, maxBytes
   }
   if (stage.mode === 'incremental' && isChecked(nodes, stage)) return false;
   const { tasks, waiting } =
-    isPartTask(task) && task.inputs.length === 0 ? dividePieces(task, { nodes, maxBytes }) : divideFiles(task);
+    isPipelineTask(task) && task.inputs.length === 0 ? dividePieces(task, { nodes, maxBytes }) : divideFiles(task);
   if (tasks.length < 2 && waiting.length === 0) return false;
   stage.tasks = stage.tasks.flatMap((other) => (other.id === failed.id ? tasks : [other]));
   stage.shuffle?.waiting.push(...waiting);
@@ -49,9 +49,9 @@ function divideFiles(task: StageTask): { tasks: StageTask[]; waiting: [] } {
   return { tasks, waiting: [] };
 }
 
-function dividePieces(task: PartTask, room: Omit<Room, 'taskBytes'>): Planned {
+function dividePieces(task: PipelineTask, room: Omit<Room, 'taskBytes'>): Planned {
   const whole = shareOf(task);
   const taskBytes = Math.ceil(shareBytes(whole) / WAYS_TO_SPLIT);
-  if (!task.part.regroup) return dividePart(task, { ...room, taskBytes });
+  if (!task.pipeline.regroup) return dividePipeline(task, { ...room, taskBytes });
   return { tasks: anyShares(whole, taskBytes).map((share) => withShare(task, share)), waiting: [] };
 }

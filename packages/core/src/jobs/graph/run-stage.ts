@@ -54,17 +54,17 @@ export async function runStage(bench: Bench, task: StageTask): Promise<StageAnsw
 async function answerStage(bench: Bench, task: StageTask): Promise<GraphAnswer<StageOutput>> {
   const { graph } = bench.context;
   if (!graph) throw new Error('A stage was planned without its graph.');
-  const { targets, origin, inputs, part } = task;
+  const { targets, origin, inputs, pipeline } = task;
   const { run, staging } = await openGraph(bench, graph, inputs);
   const answer = await bench.engine.runStage({
     ...run,
     targets,
     origin,
-    part: part && { ...part, received: part.received.map((delivery) => openDelivery(bench, delivery)) },
+    pipeline: pipeline && { ...pipeline, received: pipeline.received.map((delivery) => openDelivery(bench, delivery)) },
     onPicked: task.surveys ? (picked) => survey(bench, graph.nodes, task, picked) : undefined,
     findFiles: sourceFiles(bench.objects),
   });
-  bench.bytesRead = sum(staging.staged, ({ bytes }) => bytes) + deliveredBytes(part?.received ?? []);
+  bench.bytesRead = sum(staging.staged, ({ bytes }) => bytes) + deliveredBytes(pipeline?.received ?? []);
   if (answer.kind === 'failed' && answer.isOutOfMemory) throw new TooBigError('memory');
   if (answer.kind === 'failed') return answer;
   return {

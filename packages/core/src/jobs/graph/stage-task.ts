@@ -1,7 +1,7 @@
 import type { Partition } from '../../catalog/partitions.ts';
 import { sum } from '../../collections.ts';
 import type { GraphAnswer, SourceSelection, TableColumns } from '../../ports/graph-engine.ts';
-import type { StagePart } from '../../ports/stage-part.ts';
+import type { Pipeline } from '../../ports/pipeline.ts';
 import type { TableFile } from '../../query/table-contents.ts';
 import type { StagedFile } from '../../targets/outputs.ts';
 import type { NodeBooks } from '../runs.ts';
@@ -24,13 +24,13 @@ export interface StageTask {
   surveys?: boolean;
   /** How often this work has been divided after running out of something. */
   splits?: number;
-  /** Given if it runs only a part of a whole stage. `waiting` is the work that it regroups rows for. */
-  part?: StagePart<Delivery> & { head: string; waiting?: string };
+  /** Given if it runs only one pipeline of a whole stage. `waiting` is the work that it regroups rows for. */
+  pipeline?: Pipeline<Delivery> & { head: string; waiting?: string };
 }
 
-export type PartTask = StageTask & Required<Pick<StageTask, 'part'>>;
+export type PipelineTask = StageTask & Required<Pick<StageTask, 'pipeline'>>;
 
-export const isPartTask = (task: StageTask): task is PartTask => task.part !== undefined;
+export const isPipelineTask = (task: StageTask): task is PipelineTask => task.pipeline !== undefined;
 
 export interface StageOutput {
   nodes: NodeBooks[];
@@ -49,7 +49,7 @@ export type StageAnswer =
 export const inputBytes = (inputs: StageTask['inputs']): number => sum(inputs, ([, { files }]) => sizeOf(files));
 
 /** The size of each file, or stretch of one, that it reads. */
-export const stageSizes = ({ inputs, part }: StageTask): number[] => [
+export const stageSizes = ({ inputs, pipeline }: StageTask): number[] => [
   ...inputs.flatMap(([, { files }]) => files.map(({ bytes }) => bytes)),
-  ...(part?.received.flatMap(({ segments }) => segments.map(segmentBytes)) ?? []),
+  ...(pipeline?.received.flatMap(({ segments }) => segments.map(segmentBytes)) ?? []),
 ];

@@ -20,7 +20,8 @@ export const runStage = (request: StageRequest): Promise<GraphAnswer<StageResult
       const files = await writeTarget(session, name, node);
       targets.set(name, { ...targetColumns(node, session.graph.output(name)), files });
     }
-    const sent = request.part && (await (await import('../shuffle/send-rows.ts')).sendRows(session, request.part));
+    const sent =
+      request.pipeline && (await (await import('../shuffle/send-rows.ts')).sendRows(session, request.pipeline));
     const checked = rejectingSteps(session).flatMap(({ input, output }) => [input, output]);
     await session.count([...session.graph.outputs.values(), ...checked]);
     const rejects = await checkRejects(session, request.origin === undefined ? lookupNodes(session) : []);
@@ -42,7 +43,7 @@ async function booksOf(session: Session, rejects: Rejects[]): Promise<NodeBooks[
     const rejected = sum(rejects, (step) => (step.node === name ? step.rows : 0));
     return { node: name, rowsIn: sum(inputs, countOf), rowsOut: sum(outputs, countOf), rejected, skipped: 0 };
   });
-  const sends = request.part?.regroup ? [] : (request.part?.sends ?? []);
+  const sends = request.pipeline?.regroup ? [] : (request.pipeline?.sends ?? []);
   const fed = sends.map((inlet) => {
     return { node: inlet.node, rowsIn: countOf(session.rowsFor(inlet)), rowsOut: 0, rejected: 0, skipped: 0 };
   });

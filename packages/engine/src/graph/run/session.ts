@@ -5,7 +5,7 @@ import { type Edge, edgesOf, inputsOf } from '#core/graph/edges.ts';
 import { layoutOf } from '#core/graph/endpoints.ts';
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
 import type { GraphRun, NodeEvaluation, StageRequest } from '#core/ports/graph-engine.ts';
-import type { Inlet } from '#core/ports/stage-part.ts';
+import type { Inlet } from '#core/ports/pipeline.ts';
 import type { Field } from '#core/schema/types.ts';
 import { makeRoomFor } from '../../duckdb.ts';
 import { parquetAt } from '../../load/parquet-output.ts';
@@ -22,7 +22,7 @@ import type { StagedSource } from './stage-source.ts';
 const WIDE = 200;
 const STEPS_PER_SHARE = 4;
 
-export interface SessionRequest extends GraphRun, Pick<StageRequest, 'part' | 'onPicked'> {
+export interface SessionRequest extends GraphRun, Pick<StageRequest, 'pipeline' | 'onPicked'> {
   /** The `_source_file` of every row that is written, if rows do not keep their own. */
   origin?: string;
   /** Memory ran out before, so rows are now written a few at a time. */

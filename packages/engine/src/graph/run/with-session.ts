@@ -18,7 +18,7 @@ const SETTINGS = { disabled_optimizers: 'common_subexpressions' };
 const FRUGAL_SETTINGS = { ...SETTINGS, threads: '1', memory_limit: '768MiB' };
 
 // Rows that are sent on go to up to 256 files at once, and wait in memory until this many have come together.
-const PART_SETTINGS = { partitioned_write_max_open_files: '256', partitioned_write_flush_threshold: '131072' };
+const PIPELINE_SETTINGS = { partitioned_write_max_open_files: '256', partitioned_write_flush_threshold: '131072' };
 
 // To keep rows in order, DuckDB fills whatever memory it is allowed, although these nodes need little.
 const STREAMING_SETTINGS = { ...SETTINGS, memory_limit: '192MiB' };
@@ -53,7 +53,7 @@ export async function withSession<Result>(
     try {
       await stageSources(session, await pickPartitions(session, outputs), sample);
       await confine(session);
-      await compile(session, request.part?.nodes ?? nodes.map(([name]) => name));
+      await compile(session, request.pipeline?.nodes ?? nodes.map(([name]) => name));
       const result = await work(session);
       request.signal?.throwIfAborted();
       return { kind: 'done', ...result, log: session.log, evaluations: session.evaluations };
@@ -72,8 +72,8 @@ export async function withSession<Result>(
           };
     }
   }
-  const usual = nodes.every(([, node]) => isStreaming(node)) && !request.part ? STREAMING_SETTINGS : SETTINGS;
-  const settings = { ...(request.isFrugal ? FRUGAL_SETTINGS : usual), ...(request.part && PART_SETTINGS) };
+  const usual = nodes.every(([, node]) => isStreaming(node)) && !request.pipeline ? STREAMING_SETTINGS : SETTINGS;
+  const settings = { ...(request.isFrugal ? FRUGAL_SETTINGS : usual), ...(request.pipeline && PIPELINE_SETTINGS) };
   const answer = await withDuckDb(request.workDir, (db) => interruptible(db, request.signal, attempt), settings);
   if (!answer) return withSession({ ...request, isFrugal: true }, outputs, work, sample);
   if (masksOf(request.nodes).length === 0) return answer;
@@ -82,9 +82,9 @@ export async function withSession<Result>(
 
 /** The partitions to read of each source. Leaves a transaction open, so that `now()` is the same for all the work. */
 async function pickPartitions({ connection, request }: Session, outputs: string[]): Promise<Map<string, number[]>> {
-  if (request.part) {
+  if (request.pipeline) {
     await connection.run('BEGIN');
-    const own = [...request.inputs].filter(([name]) => request.part?.nodes.includes(name));
+    const own = [...request.inputs].filter(([name]) => request.pipeline?.nodes.includes(name));
     return new Map(own.map(([name, { partitions }]) => [name, [...partitions.keys()]]));
   }
   const binder = { connection, arguments: request.arguments };
@@ -111,10 +111,13 @@ async function stageSources(session: Session, partitions: Map<string, number[]>,
 }
 
 async function compile(session: Session, names: string[]): Promise<void> {
-  const { nodes, part } = session.request;
-  if (part) await (await import('../shuffle/receive-rows.ts')).receiveRows(session, part.received);
+  const { nodes, pipeline } = session.request;
+  if (pipeline) await (await import('../shuffle/receive-rows.ts')).receiveRows(session, pipeline.received);
   for (const name of names) {
-    const handed = { received: session.received.get(name), joinAs: name === part?.nodes[0] ? part.joinAs : undefined };
+    const handed = {
+      received: session.received.get(name),
+      joinAs: name === pipeline?.nodes[0] ? pipeline.joinAs : undefined,
+    };
     await session.graph.add(name, nodes[name] as JobNode, handed).catch(blame(name));
   }
 }

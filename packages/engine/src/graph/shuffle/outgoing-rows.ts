@@ -1,6 +1,6 @@
 import type { JobNode, NodeOf } from '#core/graph/job-nodes.ts';
 import { needsOf } from '#core/graph/needed-columns.ts';
-import type { Inlet } from '#core/ports/stage-part.ts';
+import type { Inlet } from '#core/ports/pipeline.ts';
 import type { Field } from '#core/schema/types.ts';
 import { ident } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
@@ -31,7 +31,7 @@ const quoted = (fields: Field[]): Sql[] => fields.map(({ name }) => ident(name))
 
 /** Duplicates are dropped only in regrouping: where keys are not crowded, sorting twice would gain little. */
 export async function outgoingRows(session: Session, node: JobNode, inlet: Inlet, rows: Relation): Promise<Outgoing> {
-  const { nodes, part } = session.request;
+  const { nodes, pipeline } = session.request;
   const scope = session.graph.scopeOf(inlet.node);
   const needs = needsOf(nodes, inlet.node);
   const hidden = needs.rowOrder ? HIDDEN_FIELDS : [SOURCE_FIELD];
@@ -39,16 +39,16 @@ export async function outgoingRows(session: Session, node: JobNode, inlet: Inlet
   const named = (names: string[] = [], field: string) => quoted(findColumns(rows.columns, names, [field]));
   switch (node.kind) {
     case 'join':
-      return { ...plain, ...joinKeys(node, inlet.edge, rows, part?.regroup !== undefined) };
+      return { ...plain, ...joinKeys(node, inlet.edge, rows, pipeline?.regroup !== undefined) };
     case 'aggregate':
     case 'pivot':
       return { ...plain, ...(await partialResults(session, node, inlet, rows)), keys: named(node.groupBy, 'groupBy') };
     case 'dropDuplicates': {
       const keys = node.key ? named(node.key, 'key') : quoted(rows.columns);
-      return { ...plain, keys, rows: part?.regroup ? distinctRows(node, scope, rows) : rows };
+      return { ...plain, keys, rows: pipeline?.regroup ? distinctRows(node, scope, rows) : rows };
     }
     case 'target':
-      return { ...plain, keys: named(node.key, 'key'), rows: part?.regroup ? newestRows(scope, node, rows) : rows };
+      return { ...plain, keys: named(node.key, 'key'), rows: pipeline?.regroup ? newestRows(scope, node, rows) : rows };
     default:
       return plain;
   }
@@ -61,7 +61,7 @@ async function partialResults(session: Session, node: NodeOf<'aggregate' | 'pivo
     : aggregateGrouping(node, scope, input));
   const split = await splitAggregates(session.connection, input, grouping);
   if (!split) return undefined;
-  const isAgain = session.request.part?.regroup !== undefined;
+  const isAgain = session.request.pipeline?.regroup !== undefined;
   const partials = split.partials.map((partial) => (isAgain ? { ...partial, value: partial.combined } : partial));
   const stored = [...split.by, ...partials];
   const select = { sql: groupSql(input.step, split.by, partials), reads: [input] };

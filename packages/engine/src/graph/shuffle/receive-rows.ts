@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { concurrently } from '#core/concurrently.ts';
-import type { ReceivedRows } from '#core/ports/stage-part.ts';
+import type { ReceivedRows } from '#core/ports/pipeline.ts';
 import type { Field } from '#core/schema/types.ts';
 import { ident, literalList, sqlType } from '../../sql.ts';
 import { namesOf } from '../columns.ts';

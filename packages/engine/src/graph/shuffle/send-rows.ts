@@ -1,5 +1,5 @@
 import type { JobNode } from '#core/graph/job-nodes.ts';
-import type { Send, SentRows, StagePart } from '#core/ports/stage-part.ts';
+import type { Pipeline, Send, SentRows } from '#core/ports/pipeline.ts';
 import { blame } from '../run/failures.ts';
 import type { Session } from '../run/session.ts';
 import { fieldsOf } from '../steps.ts';
@@ -7,7 +7,7 @@ import { outgoingRows } from './outgoing-rows.ts';
 import { writePieces } from './write-pieces.ts';
 
 /** Writes the rows that nodes in other tasks will read. */
-export async function sendRows(session: Session, { sends }: StagePart): Promise<SentRows[]> {
+export async function sendRows(session: Session, { sends }: Pipeline): Promise<SentRows[]> {
   const sent: SentRows[] = [];
   for (const send of sends) sent.push(await sendTo(session, send).catch(blame(send.node)));
   return sent;

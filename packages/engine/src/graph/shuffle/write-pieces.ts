@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '#core/collections.ts';
-import type { Send, StoredPiece } from '#core/ports/stage-part.ts';
+import type { Send, StoredPiece } from '#core/ports/pipeline.ts';
 import type { Field } from '#core/schema/types.ts';
 import { parquetAt, parquetOptions } from '../../load/parquet-output.ts';
 import { ident, literal } from '../../sql.ts';
@@ -49,7 +49,7 @@ async function writeOne(session: Session, query: Sql, stored: Field[], place: nu
 
 async function writeBuckets(session: Session, outgoing: Outgoing, buckets: number): Promise<PieceFile[]> {
   const { rows, stored, keys, isFree = 'false', isRepeat = 'false' } = outgoing;
-  const hash = `hash(xor(hash(${keys.join(', ')}), ${session.request.part?.regroup?.salt ?? 0}::UBIGINT))`;
+  const hash = `hash(xor(hash(${keys.join(', ')}), ${session.request.pipeline?.regroup?.salt ?? 0}::UBIGINT))`;
   const bucket = `if(${isFree}, hash(random()), ${hash}) % ${buckets}`;
   const values = [
     ...stored.map(({ name }) => ident(name)),

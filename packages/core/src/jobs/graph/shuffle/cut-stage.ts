@@ -1,7 +1,7 @@
 import { sum } from '../../../collections.ts';
 import { edgesOf, nodeOfOutput, upstreamOf } from '../../../graph/edges.ts';
 import type { JobNode, JobNodes } from '../../../graph/job-nodes.ts';
-import type { Inlet, Send } from '../../../ports/stage-part.ts';
+import type { Inlet, Send } from '../../../ports/pipeline.ts';
 import { gatheringOf, SHAREABLE_EDGES, sumsUp } from './gathering.ts';
 
 const MOST_BUCKETS = 128;
@@ -11,7 +11,7 @@ const SHRINKAGE_OF_SUMS = 16;
 const SMALL = 1 / 4;
 
 /** Nodes that run as one pipeline: a source or a node that gathers rows, and those that then take each row as it comes. */
-export interface Part {
+export interface PipelinePlan {
   /** The head is the first. */
   nodes: [string, ...string[]];
   /** The head's inputs, and the small sides of later joins. `from` is the node that sends the rows. */
@@ -33,19 +33,19 @@ export const bucketsFor = (bytes: number, taskBytes: number): number =>
 export const pieceBytesFor = (taskBytes: number): number => Math.ceil(taskBytes * SMALL);
 
 /**
- * Cuts a stage into parts, upstream first. The cut changes only when a join's side proves larger than its sources, and
- * the part that would have shared it cannot have started before that is known.
+ * Cuts a stage into pipelines, upstream first. The cut changes only when a join's side proves larger than its sources, and
+ * the pipeline that would have shared it cannot have started before that is known.
  */
-export function cutStage(nodes: JobNodes, targets: string[], sizes: Sizes): Part[] {
+export function cutStage(nodes: JobNodes, targets: string[], sizes: Sizes): PipelinePlan[] {
   const small = sizes.taskBytes * SMALL;
   const estimate = (output: string) => sum(upstreamOf(nodes, [output]), sizes.ofSource);
-  const parts: Part[] = [];
-  const partOf = (name: string) => parts.find((part) => part.nodes.includes(name)) as Part;
+  const plans: PipelinePlan[] = [];
+  const planOf = (name: string) => plans.find((plan) => plan.nodes.includes(name)) as PipelinePlan;
 
-  /** A small part never waits for a shared side, which might come from that very part. */
-  function canShare(part: Part, side: Part['inlets'][number]): boolean {
-    const shared = [...part.inlets.filter(({ node }) => node !== part.nodes[0]), side];
-    return estimate(part.nodes[0]) > small && sum(shared, (at) => sizes.atInlet(at) ?? estimate(at.from)) <= small;
+  /** A small pipeline never waits for a shared side, which might come from that very pipeline. */
+  function canShare(plan: PipelinePlan, side: PipelinePlan['inlets'][number]): boolean {
+    const shared = [...plan.inlets.filter(({ node }) => node !== plan.nodes[0]), side];
+    return estimate(plan.nodes[0]) > small && sum(shared, (at) => sizes.atInlet(at) ?? estimate(at.from)) <= small;
   }
 
   for (const name of upstreamOf(nodes, targets)) {
@@ -54,21 +54,21 @@ export function cutStage(nodes: JobNodes, targets: string[], sizes: Sizes): Part
     const shareable = node.kind === 'join' ? SHAREABLE_EDGES[node.type ?? 'inner'] : [];
     const side = inlets.findLast(({ edge, from }) => shareable.includes(edge) && estimate(from) <= small);
     const driving = inlets.find((inlet) => inlet !== side);
-    const driven = driving && partOf(driving.from);
+    const driven = driving && planOf(driving.from);
     const follows = driven && (side ? canShare(driven, side) : !gatheringOf(node));
-    const cut = follows ? inlets.filter((inlet) => inlet === side) : inlets;
+    const crossing = follows ? inlets.filter((inlet) => inlet === side) : inlets;
     if (follows) {
       driven.nodes.push(name);
-      driven.inlets.push(...cut);
+      driven.inlets.push(...crossing);
     } else {
-      parts.push({ nodes: [name], inlets, sends: [] });
+      plans.push({ nodes: [name], inlets, sends: [] });
     }
 
     const isHashed = gatheringOf(node) === 'key' && !side;
     const buckets = isHashed ? bucketsFor(estimate(name) / (sumsUp(node) ? SHRINKAGE_OF_SUMS : 1), sizes.taskBytes) : 1;
-    for (const { edge, from } of cut) {
-      partOf(from).sends.push({ node: name, edge, buckets, pieceBytes: pieceBytesFor(sizes.taskBytes) });
+    for (const { edge, from } of crossing) {
+      planOf(from).sends.push({ node: name, edge, buckets, pieceBytes: pieceBytesFor(sizes.taskBytes) });
     }
   }
-  return parts;
+  return plans;
 }

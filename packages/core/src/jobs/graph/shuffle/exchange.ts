@@ -1,5 +1,5 @@
 import { randomId } from '../../../ids.ts';
-import type { ReceivedRows, SentRows } from '../../../ports/stage-part.ts';
+import type { ReceivedRows, SentRows } from '../../../ports/pipeline.ts';
 import { type Bench, storeStaged } from '../../bench.ts';
 import { type Delivery, segmentBytes } from './pieces.ts';
 

@@ -1,6 +1,6 @@
 import { sum } from '../../../collections.ts';
 import type { ObjectRef } from '../../../ports/objects.ts';
-import type { Inlet, RowShape, StoredPiece } from '../../../ports/stage-part.ts';
+import type { Inlet, RowShape, StoredPiece } from '../../../ports/pipeline.ts';
 
 /** Pieces that lie next to each other in an object, and so take one request. */
 export interface Segment {

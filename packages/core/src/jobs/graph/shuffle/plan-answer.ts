@@ -8,8 +8,8 @@ import type { StagePlan } from '../graph-state.ts';
 import { inputBytes, type StageTask } from '../stage-task.ts';
 import { sumsUp, takesRowsWhole } from './gathering.ts';
 import { checkFitsWorker, WAYS_TO_SPLIT } from './limits.ts';
-import type { Room } from './part-tasks.ts';
 import { sizeOf } from './pieces.ts';
+import type { Room } from './pipeline-tasks.ts';
 
 type Answering = Pick<StagePlan, 'tasks' | 'shuffle'>;
 

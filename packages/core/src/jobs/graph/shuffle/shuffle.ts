@@ -1,6 +1,6 @@
-import type { PartTask, StageTask } from '../stage-task.ts';
+import type { PipelineTask, StageTask } from '../stage-task.ts';
 
-/** A whole stage that runs in parts, which hand their rows on through the lake. */
+/** A whole stage that runs as several pipelines, which hand their rows on through the lake. */
 export interface Shuffle {
   /** The one task that it stands for. */
   whole: StageTask;
@@ -11,6 +11,6 @@ export interface Shuffle {
 /** Work whose rows are being regrouped. Its task has none at its head yet. */
 export interface Waiting {
   id: string;
-  task: PartTask;
+  task: PipelineTask;
   taskBytes: number;
 }

@@ -1,7 +1,7 @@
 import { sum } from '../../../collections.ts';
 import type { JobNode, JobNodes } from '../../../graph/job-nodes.ts';
 import { randomId } from '../../../ids.ts';
-import type { PartTask } from '../stage-task.ts';
+import type { PipelineTask } from '../stage-task.ts';
 import { bucketsFor, pieceBytesFor } from './cut-stage.ts';
 import { checkFitsWorker, checkPieces } from './limits.ts';
 import { type Delivery, deliveredBytes, piecesOf, segmentsOf } from './pieces.ts';
@@ -9,7 +9,7 @@ import { anyShares, type Share, shareBytes, shareOut } from './share-out.ts';
 import type { Waiting } from './shuffle.ts';
 
 export interface Planned {
-  tasks: PartTask[];
+  tasks: PipelineTask[];
   waiting: Waiting[];
 }
 
@@ -20,26 +20,34 @@ export interface Room {
 }
 
 /** The deliveries that tasks divide among them, by edge. The others are small sides of joins, which each reads whole. */
-export const atHead = ({ part }: PartTask): Delivery[] => part.received.filter(({ node }) => node === part.head);
+export const atHead = ({ pipeline }: PipelineTask): Delivery[] =>
+  pipeline.received.filter(({ node }) => node === pipeline.head);
 
-export const sharedBytes = (task: PartTask): number =>
-  deliveredBytes(task.part.received) - deliveredBytes(atHead(task));
+export const sharedBytes = (task: PipelineTask): number =>
+  deliveredBytes(task.pipeline.received) - deliveredBytes(atHead(task));
 
-export const shareOf = (task: PartTask): Share => ({ sides: atHead(task).map(piecesOf), joinAs: task.part.joinAs });
+export const shareOf = (task: PipelineTask): Share => ({
+  sides: atHead(task).map(piecesOf),
+  joinAs: task.pipeline.joinAs,
+});
 
 /** A task like this one, with other rows at its head. */
-export function withShare(task: PartTask, { sides, joinAs }: Share): PartTask {
-  const { part } = task;
-  const received = part.received.map((delivery) => {
+export function withShare(task: PipelineTask, { sides, joinAs }: Share): PipelineTask {
+  const { pipeline } = task;
+  const received = pipeline.received.map((delivery) => {
     const place = atHead(task).indexOf(delivery);
     return place < 0 ? delivery : { ...delivery, segments: segmentsOf(sides[place] ?? []) };
   });
-  return { ...task, id: randomId(), part: { ...part, received, joinAs } };
+  return { ...task, id: randomId(), pipeline: { ...pipeline, received, joinAs } };
 }
 
-/** Divides the work of a part whose head gathers rows. */
-export function dividePart(whole: PartTask, { nodes, taskBytes, maxBytes }: Room, isRegrouped = false): Planned {
-  const { head } = whole.part;
+/** Divides the work of a pipeline whose head gathers rows. */
+export function dividePipeline(
+  whole: PipelineTask,
+  { nodes, taskBytes, maxBytes }: Room,
+  isRegrouped = false,
+): Planned {
+  const { head } = whole.pipeline;
   const node = nodes[head] as JobNode;
   const all = shareOf(whole);
   checkPieces(
@@ -59,7 +67,7 @@ export function dividePart(whole: PartTask, { nodes, taskBytes, maxBytes }: Room
   return planned;
 }
 
-function regroupTasks(whole: PartTask, bucket: Share, waiting: string, taskBytes: number): PartTask[] {
+function regroupTasks(whole: PipelineTask, bucket: Share, waiting: string, taskBytes: number): PipelineTask[] {
   const sizes = { buckets: bucketsFor(shareBytes(bucket), taskBytes), pieceBytes: pieceBytesFor(taskBytes) };
   // Rows are regrouped once, and once more after each split.
   const regroup = { salt: (whole.splits ?? 0) + 1 };
@@ -67,6 +75,6 @@ function regroupTasks(whole: PartTask, bucket: Share, waiting: string, taskBytes
     const task = withShare(whole, share);
     const received = atHead(task).filter(({ segments }) => segments.length > 0);
     const sends = received.map(({ node, edge }) => ({ node, edge, ...sizes }));
-    return { ...task, part: { head: task.part.head, nodes: [], received, sends, regroup, waiting } };
+    return { ...task, pipeline: { head: task.pipeline.head, nodes: [], received, sends, regroup, waiting } };
   });
 }

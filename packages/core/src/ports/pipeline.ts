@@ -1,7 +1,7 @@
 import type { JoinType } from '../graph/table-nodes.ts';
 import type { Field } from '../schema/types.ts';
 
-/** One input of a node, by its place in `edgesOf`. Rows pass between the parts of a stage at inlets. */
+/** One input of a node, by its place in `edgesOf`. Rows pass between the pipelines of a stage at inlets. */
 export interface Inlet {
   node: string;
   edge: number;
@@ -40,7 +40,7 @@ export interface ReceivedRows extends Inlet {
 }
 
 /** Some nodes of a whole stage, over a share of their rows. */
-export interface StagePart<Received = ReceivedRows> {
+export interface Pipeline<Received = ReceivedRows> {
   /** Upstream first. */
   nodes: string[];
   received: Received[];
