@@ -1,5 +1,7 @@
 import { ObjectChangedError } from '#core/errors.ts';
 
+let versions = 0;
+
 /** Records in a map. */
 export function memoryRecords() {
   const shelves = new Map();
@@ -29,16 +31,21 @@ export function memoryRecords() {
   };
 }
 
-/** Objects in a map, and a disk in another. `between` is called where S3 takes two requests for one step. */
+/** Objects in a map, and a disk in another. `between` is called around the requests within one call. */
 export function memoryObjects(stored, disk, between = async () => {}) {
   const stat = (key) =>
     stored.has(key) && {
       key,
       version: stored.get(key).version,
       size: stored.get(key).body.length,
-      modifiedAt: new Date().toISOString(),
+      modifiedAt: stored.get(key).modifiedAt,
     };
-  const put = async (key, body) => void stored.set(key, { body: Buffer.from(body), version: crypto.randomUUID() });
+  const put = async (key, body) =>
+    void stored.set(key, {
+      body: Buffer.from(body),
+      version: String(++versions),
+      modifiedAt: new Date().toISOString(),
+    });
   const bodyOf = ({ key, version }) => {
     if (stored.get(key)?.version !== version) throw new ObjectChangedError(key);
     return stored.get(key).body;
@@ -46,16 +53,20 @@ export function memoryObjects(stored, disk, between = async () => {}) {
   return {
     stat: async (key) => stat(key) || undefined,
     async *list(folder) {
-      yield* [...stored.keys()].filter((key) => key.startsWith(folder)).map(stat);
+      await between();
+      const page = [...stored.keys()].filter((key) => key.startsWith(folder)).map(stat);
+      await between();
+      yield* page;
     },
     async *read(ref, range) {
+      await between();
       yield bodyOf(ref).subarray(range?.start, range?.end);
     },
     get: async (key) => stored.get(key)?.body,
     put,
     async move(from, to) {
       if (!stored.has(from)) return false;
-      stored.set(to, stored.get(from));
+      await put(to, stored.get(from).body);
       await between();
       stored.delete(from);
       return true;

@@ -1,117 +1,53 @@
-import { expect, it } from 'vitest';
-import { askForRun } from '#core/commands/await-run.ts';
-import { planDefinitions } from '#core/definitions/apply-definitions.ts';
-import { parseDefinitions } from '#core/definitions/parse-definitions.ts';
-import { runQuery } from '#core/query/run-query.ts';
-import { tick } from '#core/triggers/tick.ts';
-import { memoryObjects } from './memory-ports.ts';
-import { World } from './world.ts';
+import { describe, expect, it } from 'vitest';
+import { bundleSimulation } from './bundle.ts';
 
-const SEEDS = Number(process.env.MASTIC_SIMULATION_SEEDS ?? 100);
-const KEYS = ['p=1/a', 'p=1/b', 'p=1/c', 'p=2/a', 'p=2/b'].map((name) => `landing/t/${name}.json`);
-const TABLES = { 'curated.t': 'curated/t/', 'db.copy': 'db/copy/' };
-const DEFINITIONS = `
-jobs:
-  copy:
-    nodes:
-      s: { kind: source, table: curated.t }
-      out: { kind: target, input: s, table: db.copy }
-triggers:
-  on_t: { onTable: curated.t, start: [copy] }
-`;
+const numbers = (from, count) => Array.from({ length: count }, (_, n) => from + n);
 
-function seededRandom(seed) {
-  let state = seed * 7919 + 1;
-  return () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-}
-
-/** Each version of a file has three rows that name it. */
-const wordsOf = (key, version) => [0, 1, 2].map((row) => `${key} ${version} ${row}`);
-
-/** The version that the rows hold of each file. It fails unless that version is there whole, and once. */
-function versionsIn(rows) {
-  const versions = {};
-  for (const key of new Set(rows.map(([, origin]) => origin))) {
-    const words = rows.filter(([, origin]) => origin === key).map(([word]) => word);
-    versions[key] = Number(words[0].split(' ')[1]);
-    expect(words.sort()).toEqual(wordsOf(key, versions[key]));
-  }
-  return versions;
-}
-
-async function simulate(seed) {
-  const random = seededRandom(seed);
-  const world = new World(random);
-  const bucket = memoryObjects(world.stored, world.disk);
-  const safely = (work) => world.spawn(work, { crashes: false });
-  const query = async (lake, table) =>
-    versionsIn(JSON.parse(await bucket.get((await runQuery(lake, world.engine, table)).key)));
-  const repair = (lake) => tick(lake, (hints) => world.crawl(lake, hints), { repair: true });
-  const settle = async () => {
-    for (let n = 0; n < 3; n++) await safely(repair).then(() => world.idle());
-    await safely((lake) => askForRun(lake, 'copy', { cause: 'test' })).then(() => world.idle());
-  };
-
-  await safely(async (lake) => {
-    const planning = { lake, runtime: { locate: (location) => location }, engine: world.engine, scripts: new Map() };
-    for (const step of await planDefinitions(planning, parseDefinitions('mastic.yaml', DEFINITIONS)))
-      await step.apply();
-  });
-  const files = new Map([[KEYS[0], { version: 1, good: true }]]);
-  await bucket.put(KEYS[0], JSON.stringify(wordsOf(KEYS[0], 1)));
-  await settle();
-
-  world.faulty = true;
-  let writing = true;
-  const readers = Object.keys(TABLES).map(async (table) => {
-    // A table never goes back to an earlier version of a file, or loses one.
-    for (let seen = {}; writing && world.surprises.length === 0; await world.dawdle(200)) {
-      await safely(async (lake) => {
-        const now = await query(lake, table);
-        for (const [key, version] of Object.entries(seen))
-          expect(now[key], `${key} in ${table}`).toBeGreaterThanOrEqual(version);
-        seen = now;
-      });
-    }
-  });
-  for (let step = 0; step < 20; step++) {
-    const key = KEYS[Math.floor(random() * KEYS.length)];
-    const { version = 0, deleted } = files.get(key) ?? {};
-    if (deleted) continue;
-    const file = { version: version + 1, good: random() > 0.15, deleted: random() < 0.08 };
-    files.set(key, file);
-    await (file.deleted
-      ? bucket.delete([key])
-      : bucket.put(key, JSON.stringify(file.good ? wordsOf(key, file.version) : ['bad'])));
-    world.deliver((lake) => world.crawl(lake, [{ key }]));
-    if (random() < 0.3) world.spawn(repair);
-    await world.dawdle(600);
-  }
-  writing = false;
-  await Promise.all(readers);
-  world.faulty = false;
-  await world.idle();
-  await settle();
-
-  const tables = await Promise.all(Object.keys(TABLES).map((table) => safely((lake) => query(lake, table))));
-  if (world.surprises.length > 0) throw world.surprises[0];
-  const latest = [...files]
-    .filter(([, { good, deleted }]) => good && !deleted)
-    .map(([key, { version }]) => [key, version]);
-  expect(tables[0]).toMatchObject(Object.fromEntries(latest));
-  for (const [n, folder] of Object.values(TABLES).entries()) {
-    const listed = [...world.stored]
-      .filter(([key]) => key.startsWith(folder))
-      .flatMap(([, { body }]) => JSON.parse(body));
-    expect([tables[n], versionsIn(listed)], folder).toEqual([tables[0], tables[0]]);
-  }
-  expect([...world.stored.keys()].filter((key) => key.startsWith('_mastic/runs/'))).toEqual([]);
-}
-
-it.each(Array.from({ length: SEEDS }, (_, seed) => seed))(
-  'keeps each row once through crashes and lost events (seed %i)',
-  simulate,
+const SEEDS = numbers(
+  Number(process.env.MASTIC_SIMULATION_FROM ?? 0),
+  Number(process.env.MASTIC_SIMULATION_SEEDS ?? 200),
 );
+
+const BUGS = {
+  'a stale run is not fenced out': {
+    file: 'jobs/lease.ts',
+    sound: 'state?.lease?.runId === runId && state.lease.attempt === attempt',
+    faulty: 'state?.lease !== undefined',
+  },
+  'an attempt that takes over does not publish': {
+    file: 'jobs/load/finish-load.ts',
+    sound: 'await publishRun(',
+    faulty: 'if (ref.attempt === 1) await publishRun(',
+  },
+  'replaced files are deleted at once': {
+    file: 'targets/publish.ts',
+    sound: 'objects.move(key, supersededKey(table, id))',
+    faulty: 'objects.delete([key])',
+  },
+};
+
+describe('the real core, through crashes, throttling, stalls and stray events', async () => {
+  const simulate = await bundleSimulation();
+
+  it.each(SEEDS)('keeps promises 1 to 5 (seed %i)', async (seed) => void (await simulate(seed)));
+
+  it('plays a seed out the same way each time', async () => {
+    expect(await simulate(1)).toEqual(await simulate(1));
+  });
+
+  it('meets every kind of fault', async () => {
+    const met = new Set();
+    for (const seed of numbers(0, 10)) for (const fault of Object.keys((await simulate(seed)).faults)) met.add(fault);
+    expect([...met].sort().join()).toBe(
+      'crash,late event,lost event,repeated event,repeated step,reported dead,stall,throttle,timeout',
+    );
+  });
+
+  it.each(Object.entries(BUGS))('catches the planted bug that %s', async (_, bug) => {
+    const faulty = await bundleSimulation(bug);
+    const playAll = async () => {
+      for (const seed of numbers(0, 200)) await faulty(seed);
+    };
+    await expect(playAll()).rejects.toMatchObject({ name: 'AssertionError' });
+  });
+});

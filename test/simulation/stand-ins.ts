@@ -1,0 +1,12 @@
+// What core is given in place of Node's time and randomness. `bundle.ts` puts these in.
+import { clock } from './clock.ts';
+
+export { createHash } from 'node:crypto';
+
+export const randomBytes = (length) => Buffer.from(Array.from({ length }, () => clock.random() * 256));
+export const randomUUID = () => randomBytes(16).toString('hex');
+export const setTimeout = clock.sleep;
+
+// Compression would be much of a seed's time.
+export const gzipSync = (text) => Buffer.from(text);
+export const gunzipSync = (bytes) => Buffer.from(bytes);

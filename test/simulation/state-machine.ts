@@ -1,0 +1,69 @@
+import { commitRun } from '#core/jobs/commit-run.ts';
+import { failRun } from '#core/jobs/fail-run.ts';
+import { holdsLease } from '#core/jobs/lease.ts';
+import { planRun } from '#core/jobs/plan-run.ts';
+import { jobStates } from '#core/jobs/runs.ts';
+import { transformShard } from '#core/jobs/transform-shard.ts';
+import { clock, MINUTE } from './clock.ts';
+
+const STEP_TIMEOUT = MINUTE;
+const TRIES = 3;
+
+/**
+ * The runner, as Step Functions would be at its worst: a step that times out is tried again while it goes on, a step
+ * may be started twice, and an execution may be reported dead while it goes on.
+ */
+export function stateMachine(world) {
+  const executions = new Map();
+  const nameOf = ({ runId, attempt }) => `${runId}-${attempt}`;
+  const end = (run) => executions.set(nameOf(run), { kind: 'ended', reason: 'It ended.' });
+
+  /** An attempt that has lost its lease may find its run's files gone. Any other error needs a fault to explain it. */
+  const attempt = (run, work) =>
+    world.spawn((lake) =>
+      work(lake).catch(async (error) => {
+        const job = await world.still.store.value(jobStates.at(run.job));
+        if (holdsLease(job, run)) throw error;
+      }),
+    );
+
+  const withinTime = (working) =>
+    new Promise((answer) => {
+      const alarm = clock.after(STEP_TIMEOUT, () => {
+        world.faults.timeout = (world.faults.timeout ?? 0) + 1;
+        answer(undefined);
+      });
+      working.then(answer).finally(() => clock.cancel(alarm));
+    });
+
+  async function step(run, work) {
+    if (world.strikes('reported dead', 0.03)) end(run);
+    if (world.strikes('repeated step', 0.1)) attempt(run, work);
+    let result;
+    for (let tries = 0; !result && tries < TRIES; tries++) result = await withinTime(attempt(run, work));
+    return result;
+  }
+
+  async function execute(run) {
+    let next = await step(run, (lake) => planRun(lake, run));
+    while (next?.kind === 'transform') {
+      const { round, shards } = next;
+      const work = (shard) => (lake) =>
+        transformShard(lake, world.engine, { run, round, shard }, () => Infinity).then(() => true);
+      const done = await Promise.all(shards.map((shard) => step(run, work(shard))));
+      next = done.every(Boolean) ? await step(run, (lake) => commitRun(lake, run, round)) : undefined;
+    }
+    if (!next) await world.spawn((lake) => failRun(lake, run, 'A step failed.'));
+  }
+
+  return {
+    owner: () => 'world',
+    stop: async () => {},
+    status: async (run) => executions.get(nameOf(run)) ?? { kind: 'unstarted' },
+    async start(run) {
+      if (executions.has(nameOf(run))) return;
+      executions.set(nameOf(run), { kind: 'running' });
+      world.track(execute(run).finally(() => end(run)));
+    },
+  };
+}
