@@ -1,0 +1,17 @@
+const TABLES = ['orders', 'rejected.people', 'people', 'marts.closed', 'marts.revenue', 'marts.loud'];
+
+/** What is asked of a lake when it is stored, and again by every later version. */
+export const QUESTIONS = [
+  ...TABLES.map((table) => ['query', `select * from ${table} order by all`]),
+  ['query', 'select count(*) as n, sum(c1499) as last from wide'],
+  ['tables'],
+  ['tables', 'orders'],
+  ['held'],
+  ['runs', '--limit', '100'],
+  ['jobs'],
+  ['bookmark', 'show', 'closed'],
+  ['triggers'],
+  ['workflows', 'show', 'again'],
+  ['quality', 'history'],
+  ['registry', 'show', 'shop/clicks'],
+];

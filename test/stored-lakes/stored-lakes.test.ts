@@ -1,0 +1,56 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { quickUser } from '../support/in-process.ts';
+
+const releases = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.tar.gz'));
+
+function openStored(release) {
+  const user = quickUser();
+  execFileSync('tar', ['xzf', join(import.meta.dirname, release), '-C', user.folder]);
+  return user;
+}
+
+describe.each(releases)('the lake in %s', (release) => {
+  it('gives every answer that it gave then', async () => {
+    const user = openStored(release);
+    const answers = JSON.parse(readFileSync(join(user.folder, 'answers.json'), 'utf8'));
+    for (const [question, answer] of answers)
+      expect(await user.json(...question), question.join(' ')).toMatchObject(answer);
+  });
+
+  it('carries on: nothing loads twice, an old run is restored, and bookmarks, triggers and scripts work', async () => {
+    const user = openStored(release);
+    const orders = () => user.rows('select id, amount from orders order by id');
+    const [correction] = await user.runsOf('load:landing.orders');
+    await user.run('sync');
+    expect(await orders()).toEqual([
+      [1, 11],
+      [3, 30],
+      [4, 40.5],
+    ]);
+    expect(await user.column('select id from landing.orders order by id')).toEqual([1, 4]);
+
+    await user.ok('restore', 'orders', '--run', correction.id);
+    expect(await orders()).toEqual([
+      [1, 10],
+      [2, 20],
+      [3, 30],
+      [4, 40.5],
+    ]);
+
+    // Enough for the stored files to be compacted with the new ones.
+    for (let id = 10; id < 20; id++) {
+      await user.ingest('orders', { [`${id}.csv`]: `id,status,amount\n${id},CLOSED,1\n` }, '--partition', 'day=1');
+    }
+    expect((await user.runsOf('closed'))[0].nodes[0].rowsOut).toBe(1);
+    await user.ok('forget', 'landing/orders/day=1/gone.csv');
+    expect(await user.rows('from marts.revenue')).toEqual([[60.5]]);
+    await user.ok('run', 'loud');
+    expect(await user.rows('select status, count(*) from marts.loud group by all order by all')).toEqual([
+      ['CLOSED!', 12],
+      ['OPEN!', 1],
+    ]);
+  });
+});
