@@ -1,4 +1,5 @@
 import { describe } from 'vitest';
+import { quickUser } from '../support/in-process.ts';
 import { userOf } from '../support/user.ts';
 import { catalogScenarios } from './catalog.ts';
 import { exampleScenarios } from './examples.ts';
@@ -11,17 +12,18 @@ import { scriptScenarios } from './scripts.ts';
 import { sensitiveScenarios } from './sensitive.ts';
 import { triggerScenarios } from './triggers.ts';
 
-/** The one suite that both runtimes must pass, through the built CLI. `open` gives a driver for a lake. */
+/** The one suite that both runtimes must pass. `open` gives a driver for a lake. */
 export function scenarios(open) {
-  const openUser = async () => userOf(await open());
+  const openUser = async () => quickUser(await open());
+  const withBuiltCli = async () => userOf(await open());
   describe('loading', () => loadingScenarios(openUser));
   describe('awkward files', () => fileScenarios(openUser));
   describe('jobs', () => jobScenarios(openUser));
-  describe('the examples', () => exampleScenarios(openUser));
+  describe('the examples', () => exampleScenarios(withBuiltCli));
   describe('the catalog', () => catalogScenarios(openUser));
   describe('data quality', () => qualityScenarios(openUser));
   describe('the schema registry', () => registryScenarios(openUser));
   describe('sensitive data', () => sensitiveScenarios(openUser));
-  describe('scripts', () => scriptScenarios(openUser));
+  describe('scripts', () => scriptScenarios(withBuiltCli));
   describe('triggers', () => triggerScenarios(openUser));
 }

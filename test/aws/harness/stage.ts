@@ -5,8 +5,8 @@ import { createStagePorts } from '#aws/stage-ports.ts';
 import { collect } from '#core/collections.ts';
 import { jobStates, loadJobOf, runs } from '#core/jobs/runs.ts';
 import { openLake } from '#core/lake.ts';
+import { quickUser } from '../../support/in-process.ts';
 import { readParquetFolder } from '../../support/read-parquet.ts';
-import { userOf } from '../../support/user.ts';
 import { allowBatchedSends, allowDefaultBusRules } from './iam-spellings.ts';
 
 export const PATIENCE = { timeout: 100_000, interval: 250 };
@@ -23,7 +23,7 @@ export const bucketDriver = (s3, Bucket) => ({
   get: async (Key) => Buffer.from(await (await s3.getObject({ Bucket, Key })).Body.transformToByteArray()),
 });
 
-/** A deployed stage as a test sees it: through the S3 SDK, an independent Parquet reader and the built CLI. */
+/** A deployed stage as a test sees it: through the S3 SDK, an independent Parquet reader and the CLI. */
 export async function attachStage(aws, name, cliPolicyArn) {
   const { Parameter } = await aws.ssm.getParameter({ Name: configParameterName(name) });
   const config = JSON.parse(Parameter.Value);
@@ -47,7 +47,7 @@ export async function attachStage(aws, name, cliPolicyArn) {
     job,
     functionName: (id) => functionName(name, id),
     lastRun: async (table) => lake.store.value(runs.at((await job(table))?.lastRun ?? 'none')),
-    user: userOf(driver),
+    user: quickUser(driver),
     invoke: (id, event = {}) =>
       aws.lambda.invoke({ FunctionName: functionName(name, id), Payload: JSON.stringify(event) }),
     /** Waits, with no nudge, until the job is at rest and the table's folder holds exactly these ids. */
