@@ -1,13 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const VENVS = fileURLToPath(new URL('../.cache/venvs', import.meta.url));
 
 /** Makes or reuses the virtual environment `.cache/venvs/NAME`, and returns its `bin` folder. */
 export function pythonEnv(name: string, requirements: string[]): string {
-  const folder = join(VENVS, name);
+  mkdirSync(VENVS, { recursive: true });
+  const folder = join(realpathSync(VENVS), name);
   const bin = join(folder, 'bin');
   const python = join(bin, 'python');
   // Written last, so a half-finished install has none. It names the folder because a moved venv is broken.
@@ -17,7 +18,6 @@ export function pythonEnv(name: string, requirements: string[]): string {
 
   console.error(`Installing ${requirements.join(', ')} into ${folder}`);
   rmSync(receiptPath, { force: true });
-  mkdirSync(dirname(folder), { recursive: true });
   run('python3', ['-m', 'venv', '--clear', folder], 'Install Python 3 with its venv module (python3-venv on Debian).');
   const install = ['-m', 'pip', 'install', '--quiet', '--disable-pip-version-check', ...requirements];
   run(python, install, "See pip's message above.");

@@ -21,12 +21,21 @@ export function addApply(program: Command): void {
     .description('make the lake match the definitions in mastic.yaml')
     .argument('[file]', 'the definitions', 'mastic.yaml')
     .option('--dry-run', 'check the file and show what would change')
-    .addOption(new Option('--prefer <side>', 'whose version counts, where the console has changed an entry').choices(['file', 'console']))
+    .addOption(
+      new Option('--prefer <side>', 'whose version counts, where the console has changed an entry').choices([
+        'file',
+        'console',
+      ]),
+    )
     .addHelpText('after', examples('mastic apply', 'mastic apply pipelines/prod.yaml --stage prod --dry-run'))
     .action(apply);
 }
 
-async function apply(path: string, { dryRun, prefer }: { dryRun?: boolean; prefer?: Preference }, command: Command): Promise<void> {
+async function apply(
+  path: string,
+  { dryRun, prefer }: { dryRun?: boolean; prefer?: Preference },
+  command: Command,
+): Promise<void> {
   const { parseDefinitions } = await import('#core/definitions/parse-definitions.ts');
   const file = parseDefinitions(path, await readText(path));
   const { planFile } = await import('#core/definitions/apply-file.ts');

@@ -61,7 +61,8 @@ async function dev(
   const endpointFile = endpointPath(where);
   const stop = stopSignal();
   const { startApi } = await import('#api/server.ts');
-  const api = await startApi({ lake, runtime, engine, place }, { port, pages: PAGES, onError: complain });
+  const { scriptTools: scripts } = await import('../scripts/script-tools.ts');
+  const api = await startApi({ lake, runtime, engine, scripts, place }, { port, pages: PAGES, onError: complain });
   try {
     await writeEndpoint(endpointFile, api.url);
     note(
