@@ -12,6 +12,7 @@ import { Row } from '../ui/page.tsx';
 import { RowsGrid } from '../ui/rows-grid.tsx';
 import { fittingChart } from './chart-data.ts';
 import { ResultChart } from './result-chart.tsx';
+import { saveFile } from './save-file.ts';
 import type { SqlResult } from './use-query-run.ts';
 
 interface CellResultProps {
@@ -24,7 +25,7 @@ interface CellResultProps {
 
 async function download(result: string): Promise<void> {
   await call('checkSqlResult', { result });
-  Object.assign(document.createElement('a'), { href: apiUrl(`download/${result}`), download: 'result.csv' }).click();
+  saveFile(apiUrl(`download/${result}`), 'result.csv');
 }
 
 export const CellResult = memo(({ name, result, chart: wanted, onChart }: CellResultProps) => {

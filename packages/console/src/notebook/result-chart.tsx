@@ -21,7 +21,8 @@ const FULL = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 15 });
 const optionOf = (name: string) => ({ value: name, label: name });
 
 function placeText(x: Place): string {
-  if (!(x instanceof Date)) return String(x);
+  // The chart keeps labels' widths in a plain object, and without the space would drop one such as `constructor`.
+  if (!(x instanceof Date)) return `${x} `;
   const isMidnight = x.getTime() === new Date(x).setHours(0, 0, 0, 0);
   return isMidnight ? x.toLocaleDateString(undefined, { dateStyle: 'medium' }) : formatTime(x.getTime());
 }

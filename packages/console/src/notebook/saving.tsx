@@ -6,10 +6,10 @@ import { useBeforeUnload, useBlocker, useNavigate, useParams } from 'react-route
 import { call } from '../api/call.ts';
 import { paths } from '../app/paths.ts';
 import { Confirm, Dialog } from '../ui/confirm.tsx';
-import { Failure } from '../ui/loaded.tsx';
 import { useNotify } from '../ui/notify.tsx';
 import { Row } from '../ui/page.tsx';
 import { titleOf } from './notebook-list.tsx';
+import { saveFile } from './save-file.ts';
 import type { Draft } from './use-draft.ts';
 
 /** For a change of page after which the draft no longer matters. */
@@ -48,9 +48,24 @@ export function LeaveGuard({ draft: { id, version, isDirty, failure, conflict } 
   );
 }
 
+/** A `dev` that is started again has another address, so this page may never get to save. */
+function NotSaved({ content, reason }: { content: Draft['content']; reason: string }) {
+  const queries = new Blob([content.cells.map(({ sql }) => sql).join('\n\n')]);
+  const keep = (
+    <Button onClick={() => saveFile(URL.createObjectURL(queries), 'notebook.sql')}>Download the queries</Button>
+  );
+  return (
+    <div role="alert">
+      <Alert type="error" header="Your changes are not saved yet" action={keep}>
+        {reason}
+      </Alert>
+    </div>
+  );
+}
+
 export function SaveProblem({ draft: { content, failure, conflict, takeTheirs } }: { draft: Draft }) {
   const [navigate, notify] = [useNavigate(), useNotify()];
-  if (!conflict) return <Failure error={failure && `Your changes are not saved yet. ${failure.message}`} />;
+  if (!conflict) return failure && <NotSaved content={content} reason={failure.message} />;
   const { theirs } = conflict;
   const saveCopy = async () => {
     const id = crypto.randomUUID();

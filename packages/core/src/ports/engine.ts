@@ -45,6 +45,7 @@ export interface ConvertRequest {
   /** Where the key comes from, if the files' mask setting hashes. */
   secrets?: Secrets;
   workDir: string;
+  signal?: AbortSignal;
 }
 
 /** The books of one file: records = rows + rejected + skipped. */

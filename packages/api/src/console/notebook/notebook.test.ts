@@ -45,6 +45,13 @@ it('shows the first rows exactly, and downloads all of them, safe for a spreadsh
   await expect(call('checkSqlResult', { result: result.id })).rejects.toThrow('Run the cell again');
 });
 
+it('breaks off a download that cannot be completed', async () => {
+  const { call, url, lake } = await openApi();
+  const { id } = await call('runSql', { sql: 'select 1' });
+  await lake.objects.delete((await collect(lake.objects.list(RESULTS_FOLDER))).map(({ key }) => key));
+  await expect(fetch(`${url}/console/api/download/${id}`).then((answer) => answer.text())).rejects.toThrow();
+});
+
 it('stops a query whose request is given up', async () => {
   const { url, runtime } = await openApi();
   const query = vi.spyOn(runtime.workers, 'query');
