@@ -25,7 +25,14 @@ step('3. Query the tables.', 'query', QUERY);
 console.log(`
 Try next, in this folder:
   npx --no mastic ingest FILE     load a file of your own
-  npx --no mastic dev             watch ${lake}/landing, and load whatever is dropped there
+  npx --no mastic dev             open the console, and load whatever is dropped in ${lake}/landing
   npx --no mastic runs            what each run read and wrote
   npx --no mastic help            every command
   npm run local:aws               the same pipeline on an emulated AWS`);
+
+// It runs until Ctrl-C, so only where someone can press that.
+if (process.stdin.isTTY && process.stdout.isTTY && !process.env.CI) {
+  // `dev` gets the signal too, and ends its work first.
+  process.on('SIGINT', () => {});
+  step('4. Open the console.', 'dev');
+}

@@ -1,8 +1,8 @@
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { scratchFolder } from '../support/cli.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
@@ -32,5 +32,12 @@ it('gives a working mastic from its tarball, outside the checkout', async () => 
   await mastic('apply');
   await mastic('run', 'double');
   expect(JSON.parse(await mastic('query', 'from shop.doubled', '--json'))).toEqual([{ id: 1, qty: 4 }]);
+
+  const dev = spawn(join(cwd, 'node_modules/.bin/mastic'), ['dev'], { cwd, stdio: 'ignore' });
+  onTestFinished(() => dev.kill('SIGKILL'));
+  const { MASTIC_CONSOLE_URL } = JSON.parse(await vi.waitFor(() => mastic('env', '--json'), { timeout: 60_000 }));
+  const [, script] = /<script .*src="(.*?)"/.exec(await (await fetch(MASTIC_CONSOLE_URL)).text());
+  expect((await fetch(new URL(script, MASTIC_CONSOLE_URL))).headers.get('content-type')).toContain('javascript');
+
   expect(['sst', 'aws-cdk-lib'].filter((name) => existsSync(join(cwd, 'node_modules', name)))).toEqual([]);
 }, 300_000);

@@ -28,6 +28,25 @@ it('lets in only the holder of the token, from no other origin or host', async (
   expect(await post(url, { headers: { host: '127.0.0.1.example.com' } })).toMatchObject(denied);
 });
 
+it('guards the console alike, and lets a ticket lead there once', async () => {
+  const { url, ticketUrl } = await openApi();
+  const follow = (link) => fetch(link, { redirect: 'manual' });
+
+  expect((await follow(`${ticketUrl}0`)).status).toBe(403);
+  expect(new URL((await follow(ticketUrl)).headers.get('location'), url).href).toBe(`${url}/console/`);
+  expect((await follow(ticketUrl)).status).toBe(403);
+
+  expect((await follow(new URL('/console/', url))).status).toBe(403);
+  const operation = `${url}/console/api/describePlace`;
+  expect(await post(operation)).toMatchObject({ status: 200 });
+  expect(await post(operation, { headers: { origin: 'https://example.com' } })).toMatchObject({ status: 403 });
+  expect(await post(`${url}/console/api/constructor`)).toMatchObject({ status: 404 });
+
+  const { headers } = await follow(`${url}/console/catalog/curated.orders`);
+  expect(headers.get('content-security-policy')).toContain("default-src 'self'");
+  expect(headers.get('referrer-policy')).toBe('no-referrer');
+});
+
 it('names what is wrong with a request', async () => {
   const { url, glue } = await openApi();
 

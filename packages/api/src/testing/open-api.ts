@@ -36,7 +36,7 @@ export async function openApi() {
     if (!answer.ok) throw Object.assign(new Error(body.Message), { name: body.__type });
     return body;
   };
-  return { call, glue, athena, user, lake, runtime, url: api.url };
+  return { call, glue, athena, user, lake, runtime, url: api.url, ticketUrl: api.ticketUrl };
 }
 
 /** For `rejects.toMatchObject`. */
