@@ -67,7 +67,12 @@ const Steps = ({ steps, lengthMs }: { steps: Step[]; lengthMs: number }) => (
 function StepRow({ step: { label, detail, isTask, state, span }, lengthMs }: { step: Step; lengthMs: number }) {
   const share = (ms: number) => `${(100 * ms) / lengthMs}%`;
   const ms = span ? Math.max(0, span.to - span.from) : 0;
-  const took = { waiting: 'Waiting', running: `${duration(ms)} so far`, done: duration(ms), unfinished: 'Unfinished' };
+  const took = {
+    waiting: 'Waiting',
+    running: `${duration(ms)} so far`,
+    done: duration(ms),
+    unfinished: span ? `Broken off after ${duration(ms)}` : 'Not done',
+  };
   return (
     <tr className={isTask ? 'task' : undefined}>
       <th scope="row">
