@@ -7,7 +7,7 @@ import { uniqueName, userOf } from '../support/user.ts';
 import { PATIENCE } from './harness/stage.ts';
 
 export function apiOnStage(open) {
-  it("serves Glue and Athena over a stage, within the CLI's policy", async () => {
+  it("serves Glue, Athena and the console over a stage, within the CLI's policy", async () => {
     const [stage, table] = [open(), uniqueName('defined')];
     const user = userOf({ ...stage.driver, env: { ...stage.driver.env, XDG_STATE_HOME: scratchFolder() } });
     const dev = user.start('dev');
@@ -30,5 +30,23 @@ export function apiOnStage(open) {
       { VarCharValue: '3' },
     ]);
     expect(String(await stage.get(`athena-results/${QueryExecutionId}.csv`))).toBe('"total"\n"3"\n');
+
+    await uploadAndFix(endpoint, uniqueName('uploaded'));
   });
+}
+
+/** What the console's home page and a table's page ask for. */
+async function uploadAndFix(endpoint, name) {
+  const send = (path, method, body) => fetch(`${endpoint}/console/api/${path}`, { method, body });
+  const call = async (operation, input) => (await send(operation, 'POST', JSON.stringify(input))).json();
+  const [{ key }] = await call('planUpload', { paths: ['a.csv'], table: name });
+  await send(`upload?key=${key}`, 'PUT', Buffer.from('id,name\n1,Müller\n', 'latin1'));
+  await call('loadUploads', { keys: [key] });
+
+  const [held] = (await call('listHeldFiles', { search: name })).items;
+  expect((await call('quoteHeldFile', held)).lines.at(-1)).toEqual({ line: 2, text: '1,Müller' });
+  expect(await call('fixHeldFile', { ...held, fix: held.offers[0].fix })).toBe('loaded');
+  const table = `curated.${name}`;
+  expect(await call('sampleRows', { table })).toMatchObject({ rows: [[1, 'Müller']] });
+  expect(await call('profileColumns', { table, columns: ['id'] })).toMatchObject([{ rows: 1, distinct: 1 }]);
 }
