@@ -66,13 +66,32 @@ describe('a whole stage past the task budget', () => {
     });
   });
 
-  it.each(['inner', 'left', 'right', 'full', 'semi', 'anti'])('makes a %s join of two large inputs', async (type) => {
+  it('joins two large inputs in every way, with a heavy key and null keys on both sides', async () => {
+    const joins = ['inner', 'left', 'right', 'full', 'semi', 'anti'].map((type) => [
+      `${type}_join`,
+      join('orders', 'typed', ['customer'], type),
+    ]);
+    const typed = { kind: 'changeSchema', input: 'visits', cast: { customer: 'decimal(22,2)' } };
+    await expectSameWhenDivided(await lake(), BUDGET, {
+      nodes: { orders, visits, typed, ...written(Object.fromEntries(joins)) },
+    });
+  });
+
+  it('brings together equal keys of different types, and of one input with itself', async () => {
+    const keyed = (n, at) => ({
+      kind: 'derive',
+      input: 'orders',
+      columns: { n: `(id * 0.1)::${n}`, at: `day::${at}` },
+    });
     await expectSameWhenDivided(await lake(), BUDGET, {
       nodes: {
         orders,
-        visits,
-        typed: { kind: 'changeSchema', input: 'visits', cast: { customer: 'decimal(22,2)' } },
-        ...written({ joined: join('orders', 'typed', ['customer'], type) }),
+        floats: keyed('float', 'date'),
+        decimals: keyed('decimal(38,20)', 'timestamp_ns'),
+        ...written({
+          mixed: join('floats', 'decimals', ['n', 'at']),
+          itself: join('orders', 'orders', { customer: 'id' }, 'left'),
+        }),
       },
     });
   });
@@ -94,14 +113,15 @@ describe('a whole stage past the task budget', () => {
     });
   });
 
-  it('shares a small side, and runs chains with unions, rejects, checks and SQL', async () => {
+  it('shares a small side, and runs chains with unions, masks, rejects, checks and SQL', async () => {
     await expectSameWhenDivided(await lake(), BUDGET, {
       maxRejectedRows: 5000,
       nodes: {
         orders,
         regions,
         visits,
-        named: join('orders', 'regions', ['region'], 'left'),
+        safe: { kind: 'mask', input: 'orders', whole: ['note'] },
+        named: join('safe', 'regions', ['region'], 'left'),
         exact: { kind: 'changeSchema', input: 'named', cast: { price: 'decimal(6,1)' } },
         both: { kind: 'union', inputs: ['exact', 'visits'] },
         totals: aggregate('both', ['boss'], { n: 'count(*)', money: 'sum(price)' }),

@@ -10,6 +10,7 @@ import { qualityScenarios } from './quality.ts';
 import { registryScenarios } from './registry.ts';
 import { scriptScenarios } from './scripts.ts';
 import { sensitiveScenarios } from './sensitive.ts';
+import { shuffleScenarios } from './shuffle.ts';
 import { triggerScenarios } from './triggers.ts';
 
 /** The one suite that both runtimes must pass. `open` gives a driver for a lake. */
@@ -19,6 +20,7 @@ export function scenarios(open) {
   describe('loading', () => loadingScenarios(openUser));
   describe('awkward files', () => fileScenarios(openUser));
   describe('jobs', () => jobScenarios(openUser));
+  describe('jobs past one task', () => shuffleScenarios(openUser));
   describe('the examples', () => exampleScenarios(withBuiltCli));
   describe('the catalog', () => catalogScenarios(openUser));
   describe('data quality', () => qualityScenarios(openUser));

@@ -6,7 +6,7 @@ import { startDatabaseRound } from '../../connections/tasks.ts';
 import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
 import type { NextStep, RunRef } from '../../ports/runner.ts';
-import { nodeHistories, recordNodeResults } from '../../quality/job-checks.ts';
+import { nodeHistories } from '../../quality/job-checks.ts';
 import { rewritesToDo } from '../../targets/plan-rewrites.ts';
 import { publishRun } from '../../targets/publish.ts';
 import { endRound } from '../end-round.ts';
@@ -14,24 +14,21 @@ import { completeRun } from '../end-run.ts';
 import type { JobSteps } from '../job-steps.ts';
 import { hasCommitted } from '../lease.ts';
 import { NO_USAGE } from '../rounds.ts';
-import { logEntry } from '../run-log.ts';
 import { type JobState, runs } from '../runs.ts';
 import { startRound } from '../start-round.ts';
+import { absorbStageResults } from './absorb-results.ts';
 import { commitGraph } from './commit-graph.ts';
 import { divideTask } from './divide-task.ts';
-import type { GraphState, StagePlan } from './graph-state.ts';
+import type { GraphState } from './graph-state.ts';
 import { planJobTargets, rejectsTableOf } from './plan-job-targets.ts';
 import { planJobUndo } from './plan-job-undo.ts';
 import { planWork, replanAround } from './plan-work.ts';
 import { NO_PROGRESS } from './progress.ts';
 import { advanceShuffle } from './shuffle/advance-shuffle.ts';
-import { planShuffle } from './shuffle/plan-answer.ts';
 import type { StageTask } from './stage-task.ts';
 import { argumentsFor, findJob } from './stored-job.ts';
 
 export const graphSteps: JobSteps = { plan, resume, finish };
-
-const MOST_LOG_LINES = 1000;
 
 async function plan(
   lake: Lake,
@@ -86,35 +83,8 @@ async function resume(lake: Lake, ref: RunRef, round: string): Promise<NextStep>
     for (const extraction of state.extractions) absorbResults(extraction, results);
     return extract(lake, ref, state, state.extractions);
   }
-  const staged = results.filter((result) => result.kind === 'staged');
-  await logPrinted(
-    lake,
-    ref,
-    staged.flatMap(({ answer }) => answer.log),
-  );
-  await recordNodeResults(
-    lake,
-    ref,
-    staged.flatMap(({ answer }) => answer.evaluations ?? []),
-  );
-
-  for (const { id, answer } of staged) {
-    if (answer.kind === 'failed') throw new MasticError(answer.message);
-    const { kind, log, evaluations, ...output } = answer;
-    state.outputs.push([id, output]);
-  }
-  for (const { task } of results.filter((result) => result.kind === 'surveyed')) {
-    const stage = state.stages.find(({ mode }) => mode === 'whole') as StagePlan;
-    Object.assign(stage, planShuffle(task, { ...lake.budget, nodes: state.job.nodes }));
-  }
-  state.rewritten.push(...results.filter((result) => result.kind === 'rewritten'));
+  await absorbStageResults(lake, ref, state, results);
   return advance(lake, ref, state);
-}
-
-async function logPrinted({ store }: Lake, { runId }: RunRef, lines: string[]): Promise<void> {
-  if (lines.length === 0) return;
-  const more = lines.length > MOST_LOG_LINES ? [`${lines.length - MOST_LOG_LINES} more lines are left out.`] : [];
-  await store.transact([logEntry(runId, [...lines.slice(0, MOST_LOG_LINES), ...more])]);
 }
 
 /** Runs the stages, then rewrites stored files that lose some of their rows, then commits. */

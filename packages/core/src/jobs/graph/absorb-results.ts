@@ -1,0 +1,48 @@
+import { count } from '../../count.ts';
+import { MasticError } from '../../errors.ts';
+import type { Lake } from '../../lake.ts';
+import type { RunRef } from '../../ports/runner.ts';
+import { recordNodeResults } from '../../quality/job-checks.ts';
+import { sizeText } from '../../size-text.ts';
+import { logEntry } from '../run-log.ts';
+import type { TaskResult } from '../tasks.ts';
+import { OUT_OF } from '../too-big.ts';
+import type { GraphState, StagePlan } from './graph-state.ts';
+import { planShuffle } from './shuffle/plan-answer.ts';
+
+const MOST_LOG_LINES = 1000;
+
+/** Puts a round's results in the state. What its tasks printed and judged is kept even if one of them failed. */
+export async function absorbStageResults(lake: Lake, ref: RunRef, state: GraphState, results: TaskResult[]) {
+  const staged = results.filter((result) => result.kind === 'staged');
+  const lines = [...printed(staged.flatMap(({ answer }) => answer.log)), ...describeDivision(state, results)];
+  if (lines.length > 0) await lake.store.transact([logEntry(ref.runId, lines)]);
+  const evaluations = staged.flatMap(({ answer }) => answer.evaluations ?? []);
+  await recordNodeResults(lake, ref, evaluations);
+
+  for (const { id, answer } of staged) {
+    if (answer.kind === 'failed') throw new MasticError(answer.message);
+    const { kind, log, evaluations, ...output } = answer;
+    state.outputs.push([id, output]);
+  }
+  for (const { task } of results.filter((result) => result.kind === 'surveyed')) {
+    const stage = state.stages.find(({ mode }) => mode === 'whole') as StagePlan;
+    Object.assign(stage, planShuffle(task, { ...lake.budget, nodes: state.job.nodes }));
+  }
+  state.rewritten.push(...results.filter((result) => result.kind === 'rewritten'));
+}
+
+const printed = (lines: string[]): string[] =>
+  lines.length > MOST_LOG_LINES
+    ? [...lines.slice(0, MOST_LOG_LINES), `${lines.length - MOST_LOG_LINES} more lines are left out.`]
+    : lines;
+
+function describeDivision({ stages }: GraphState, results: TaskResult[]): string[] {
+  const lacks = new Set(results.flatMap((result) => (result.kind === 'too-big' ? OUT_OF[result.lacked].what : [])));
+  const largest = results.reduce((most, { bytesRead }) => Math.max(most, bytesRead), 0);
+  const size = `Ran ${count(results.length, 'task')}, of which the largest read ${sizeText(largest)}.`;
+  return [
+    ...(stages.some(({ shuffle }) => shuffle) ? [size] : []),
+    ...[...lacks].map((what) => `A task ${what}, so its work was divided.`),
+  ];
+}

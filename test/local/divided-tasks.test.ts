@@ -1,0 +1,122 @@
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { TooBigError } from '#core/jobs/too-big.ts';
+import { answerOf, csvFiles, seededNumbers, setBudget } from '../support/divided-jobs.ts';
+import { quickUser } from '../support/in-process.ts';
+
+const worker = vi.hoisted(() => ({ starves: undefined, tasks: [] }));
+vi.mock('#core/jobs/graph/run-stage.ts', async (original) => {
+  const real = await original();
+  async function runStage(bench, task) {
+    worker.tasks.push(task);
+    if (worker.starves?.(task)) throw new TooBigError('memory');
+    return real.runStage(bench, task);
+  }
+  return { ...real, runStage };
+});
+afterEach(() => Object.assign(worker, { starves: undefined, tasks: [] }));
+
+const t = { kind: 'source', table: 'curated.t' };
+const out = (input, more) => ({ kind: 'target', input, ...more });
+const totals = { kind: 'aggregate', input: 't', groupBy: ['key'], aggregates: { middle: 'median(id)' } };
+
+/** About 25 bytes a row. */
+async function lakeOf(files, rows, ...flags) {
+  const [user, next] = [quickUser(), seededNumbers(3)];
+  const row = (id) => [id, id % 9, `${next(2 ** 30).toString(36)}-${next(2 ** 30).toString(36)}`];
+  const ingest = (...more) => user.ingest('t', csvFiles('id,key,note', { files, rows }, row), ...more);
+  await ingest(...flags);
+  return { ...user, ingest };
+}
+
+async function failureOf(user, nodes) {
+  return (await answerOf(user, 'failing', { nodes }).catch((error) => error)).message;
+}
+
+describe('a stage task that runs out of memory', () => {
+  it('is divided by rows, which keep their order', async () => {
+    const user = await lakeOf(1, 100);
+    worker.starves = ({ splits }) => !splits;
+    const { run } = await answerOf(user, 'copy', { nodes: { t, out: out('t') } });
+    expect(run.nodes).toMatchObject([{ rowsOut: 100 }, { rowsIn: 100, rowsOut: 100 }]);
+    expect(await user.list('copy/out/')).toHaveLength(4);
+    expect(await user.column('select id from copy.out')).toEqual([...Array(100).keys()]);
+  });
+
+  it('is divided again wherever in a whole stage it stands', async () => {
+    const user = await lakeOf(1, 1000);
+    const joined = { kind: 'join', left: 't', right: 'totals', on: ['key'], type: 'full' };
+    const nodes = { t, totals, joined, out: out('joined') };
+    const single = await answerOf(user, 'single', { nodes });
+    const starved = new Set();
+    worker.starves = ({ pipeline }) => !starved.has(pipeline?.head) && starved.add(pipeline?.head);
+    const divided = await answerOf(user, 'divided', { nodes });
+    expect([...starved]).toEqual([undefined, 't', 'totals', 'joined']);
+    expect([divided.tables, divided.books]).toEqual([single.tables, single.books]);
+  });
+
+  it('fails the run, naming the node, where it cannot be divided', async () => {
+    const user = await lakeOf(1, 10);
+    worker.starves = ({ pipeline }) => pipeline?.head !== 't';
+    const all = { kind: 'sql', inputs: ['t'], query: 'from t' };
+    expect(await failureOf(user, { t, all, out: out('all') })).toMatch(/node all: .* ran out of memory/);
+  });
+});
+
+describe('past the task budget', () => {
+  it('SQL runs as one task up to the size of a worker, and is refused at once past that', async () => {
+    const user = await lakeOf(1, 1000);
+    const nodes = { t, all: { kind: 'sql', inputs: ['t'], query: 'select count(*) from t' }, out: out('all') };
+    setBudget(4096);
+    expect((await answerOf(user, 'fits', { nodes })).run.usage.tasks).toBe(1);
+    setBudget(4096, 8192);
+    expect(await failureOf(user, nodes)).toMatch(
+      /Node all needs all its rows .* take \d+\.?\d* KB, and the limit is 8 KB/,
+    );
+    expect(worker.tasks).toHaveLength(1);
+  });
+
+  it('only the partitions that a stage needs count, and only they are read', async () => {
+    setBudget(20_000);
+    const user = await lakeOf(1, 400, '--partition', 'day=1');
+    for (const day of [2, 3, 4]) await user.ingest('--partition', `day=${day}`);
+    const nodesFor = (where) => ({
+      t,
+      days: { kind: 'aggregate', input: 't', groupBy: ['day'], aggregates: { n: 'count(*)' } },
+      some: { kind: 'filter', input: 'days', where },
+      out: out('some'),
+    });
+    const one = await answerOf(user, 'one', { nodes: nodesFor('day = 2') });
+    expect([one.run.usage.tasks, one.books[0].rowsOut]).toEqual([1, 400]);
+    const three = await answerOf(user, 'three', { nodes: nodesFor('day > 1') });
+    expect(three.run.usage.rounds).toBe(3);
+    expect([three.books[0].rowsOut, three.tables.out.length]).toEqual([1200, 3]);
+  });
+
+  it('the last row of a file that was loaded in parts wins an upsert', async () => {
+    setBudget(8000);
+    const user = await lakeOf(1, 1000);
+    expect((await user.list('curated/t/')).length).toBeGreaterThan(2);
+    for (const [name, budget] of [['divided', 8000], ['single']]) {
+      setBudget(budget);
+      await answerOf(user, name, { nodes: { t, out: out('t', { mode: 'upsert', key: ['key'] }) } });
+      expect(await user.rows(`select min(id), count(*) from ${name}.out`)).toEqual([[991, 9]]);
+    }
+  });
+
+  it("a script's function sees each row once", async () => {
+    setBudget(8000);
+    const user = await lakeOf(1, 600);
+    const script = `import { job, source } from 'mastic';
+      export default job(source('curated.t')
+        .map((row) => ({ ...row, twice: row.id * 2 }), { adds: { twice: 'bigint' } })
+        .aggregate({ groupBy: ['key'], aggregates: { twice: 'sum(twice)' } })
+        .filter((row) => row.key > 0)
+        .writeTo('marts.sums'));`;
+    await user.define('jobs: { sums: { script: sums.ts } }', { 'sums.ts': script });
+    await user.ok('run', 'sums');
+    expect(worker.tasks.length).toBeGreaterThan(2);
+    expect(await user.rows('select sum(twice) from marts.sums')).toEqual(
+      await user.rows('select sum(2 * id) from t where key > 0'),
+    );
+  });
+});
