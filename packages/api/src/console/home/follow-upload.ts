@@ -6,6 +6,7 @@ import { tables } from '#core/catalog/tables.ts';
 import { groupBy, sum } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { changeAndLoad } from '../catalog/change-and-load.ts';
+import { TableInput, tableOperation } from '../catalog/table-operation.ts';
 import { operation } from '../operation.ts';
 import { checkLandingKey } from './landing-key.ts';
 
@@ -19,9 +20,9 @@ export const loadUploads = operation(z.object({ keys }), async (input, context) 
 });
 
 /** What has become of these files of a table in `landing`, and which table to look at for their rows. */
-export const describeUploads = operation(
-  z.object({ table: z.string().min(1), keys }),
-  async ({ table, keys }, { lake }) => {
+export const describeUploads = tableOperation(
+  TableInput.extend({ keys }),
+  async ({ name: table }, { keys }, { lake }) => {
     const { files } = await readSourceSnapshot(lake, table, keys);
     const curated = await lake.store.value(tables.at(curatedName(table)));
     return {

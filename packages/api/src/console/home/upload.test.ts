@@ -36,7 +36,7 @@ it('names tables as ingest does, and passes over hidden files and lakes', async 
     await expect(keysFor(paths, table)).rejects.toMatchObject(refusal('InvalidInputException', message));
 });
 
-it('stores nothing outside a table in landing', async () => {
+it('stores nothing outside a table in landing, or in the way of a file or folder', async () => {
   const { put, filesIn } = await openUploads();
   const before = filesIn('.');
   const keys = [
@@ -51,6 +51,10 @@ it('stores nothing outside a table in landing', async () => {
   for (const key of [...keys, 'landing//a.csv', 'landing/t/a\\..\\..\\b.csv', 'landing/t/a\0.csv', 'landing/t/_a.csv'])
     expect((await put({ key }, 'id\n1\n')).status, key).toBe(400);
   expect(filesIn('.')).toEqual(before);
+
+  await put({ key: 'landing/t/k=1/a.csv' }, 'id\n1\n');
+  for (const key of ['landing/t/k=1', 'landing/t/k=1/a.csv/b.csv'])
+    expect((await (await put({ key }, 'id\n2\n')).json()).Message).toMatch(/ in the lake. Rename the /);
 });
 
 it('overwrites only the version that the user was asked about', async () => {

@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { Hono } from 'hono';
 import { inWorkspace } from '#core/crawler/input-files.ts';
+import { LANDING } from '#core/layout.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { Context } from '../../context.ts';
-import { conflict } from '../../protocol/errors.ts';
+import { conflict, invalid } from '../../protocol/errors.ts';
 import { checkLandingKey } from './landing-key.ts';
 
 /** `PUT ?key=…` stores the body as a file. To overwrite one, `replaces` must be the version that the user agreed to lose. */
@@ -20,6 +21,7 @@ export function uploadRoutes({ lake: { objects } }: Context): Hono {
       if (storing.has(key)) throw arrivedMeanwhile(key);
       storing.add(key);
       try {
+        await checkRoom(objects, key);
         await checkUnchanged(objects, key, replaces);
         await workspace.store(path, key);
       } finally {
@@ -28,6 +30,14 @@ export function uploadRoutes({ lake: { objects } }: Context): Hono {
     });
     return call.body(null, 204);
   });
+}
+
+/** No file can lie under another. */
+async function checkRoom(objects: Objects, key: string): Promise<void> {
+  for await (const _ of objects.list(`${key}/`)) throw invalid(`${key} is a folder in the lake. Rename the file.`);
+  for (let folder = posix.dirname(key); folder !== LANDING; folder = posix.dirname(folder)) {
+    if (await objects.stat(folder)) throw invalid(`${folder} is a file in the lake. Rename the folder.`);
+  }
 }
 
 async function checkUnchanged(objects: Objects, key: string, version: string | undefined): Promise<void> {
