@@ -11,7 +11,10 @@ type Kind = keyof typeof SERVER_NAMES | 'url';
 type Tls = NonNullable<ConnectionDefinition['tls']> | 'default';
 type Draft = Omit<ConnectionDefinition, 'kind' | 'tls'> & { kind: Kind; tls: Tls };
 
-const KINDS = Object.entries({ ...SERVER_NAMES, url: 'By a JDBC URL' }).map(([value, label]) => ({ value: value as Kind, label }));
+const KINDS = Object.entries({ ...SERVER_NAMES, url: 'By a JDBC URL' }).map(([value, label]) => ({
+  value: value as Kind,
+  label,
+}));
 
 const TLS: Choice<Tls>[] = [
   { value: 'default', label: 'By default', description: 'Off for this machine, and verified for any other.' },
@@ -27,13 +30,18 @@ function Login(draft: Bound<Draft>) {
       <TextField label="User" description="Optional if the secret has a username." {...field('user')} />
       <TextField
         label="Secret's name"
-        description="Never the password itself. The secret shop/db is the variable MASTIC_SECRET_SHOP_DB of `mastic dev`, or on a stage, shop/db in Secrets Manager."
+        description="Never the password itself. The secret shop/db is the environment variable MASTIC_SECRET_SHOP_DB, or on a stage, shop/db in Secrets Manager."
         placeholder="shop/db"
         {...field('secret')}
       />
       <ChoiceField label="TLS" choices={TLS} {...field('tls')} />
       {(draft.value.tls !== 'off' || draft.value.ca) && (
-        <TextField label="Certificate to trust" description="Optional. That of the authority that signed the server's, as PEM." rows={3} {...field('ca')} />
+        <TextField
+          label="Certificate to trust"
+          description="Optional. That of the authority that signed the server's, as PEM."
+          rows={3}
+          {...field('ca')}
+        />
       )}
     </Part>
   );
@@ -46,8 +54,12 @@ function Fields(draft: Bound<Draft>) {
     <SpaceBetween size="m">
       <Part title="Where it is">
         <ChoiceField label="Kind" choices={KINDS} {...field('kind')} />
-        {kind === 'dynamodb' && <TextField label="Region" description="By default, the stage's or your profile's." {...field('region')} />}
-        {kind === 'url' && <TextField label="JDBC URL" placeholder="jdbc:postgresql://db.example.com:5432/shop" {...field('url')} />}
+        {kind === 'dynamodb' && (
+          <TextField label="Region" description="By default, the stage's or your profile's." {...field('region')} />
+        )}
+        {kind === 'url' && (
+          <TextField label="JDBC URL" placeholder="jdbc:postgresql://db.example.com:5432/shop" {...field('url')} />
+        )}
         {kind !== 'dynamodb' && kind !== 'url' && (
           <SideBySide>
             <TextField label="Host" placeholder="db.example.com" {...field('host')} />
@@ -61,7 +73,11 @@ function Fields(draft: Bound<Draft>) {
   );
 }
 
-const toDraft = ({ kind, tls, ...rest }: ConnectionDefinition = { kind: 'postgres' }): Draft => ({ ...rest, kind: kind ?? 'url', tls: tls ?? 'default' });
+const toDraft = ({ kind, tls, ...rest }: ConnectionDefinition = { kind: 'postgres' }): Draft => ({
+  ...rest,
+  kind: kind ?? 'url',
+  tls: tls ?? 'default',
+});
 
 function toDefinition({ kind, url, host, port, database, region, user, secret, tls, ca }: Draft): ConnectionDefinition {
   if (kind === 'dynamodb') return { kind, region };
@@ -69,4 +85,6 @@ function toDefinition({ kind, url, host, port, database, region, user, secret, t
   return { ...place, user, secret, tls: tls === 'default' ? undefined : tls, ca };
 }
 
-export const ConnectionForm = () => <FormPage kind="connection" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />;
+export const ConnectionForm = () => (
+  <FormPage kind="connection" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />
+);

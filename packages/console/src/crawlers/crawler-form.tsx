@@ -1,12 +1,12 @@
 import SpaceBetween from '@cloudscape-design/components/space-between';
 import type { CrawlerDefinition } from '#core/definitions/definitions.ts';
+import { DAILY } from '#core/triggers/schedule-parts.ts';
 import { type Choice, ChoiceField, ChoicesField, plainChoices } from '../definitions/choice-fields.tsx';
 import { type Bound, CheckField, fieldsOf, LinesField, NumberField, TextField } from '../definitions/fields.tsx';
 import { Part } from '../definitions/form-layout.tsx';
 import { FormPage } from '../definitions/form-page.tsx';
 import { SideBySide } from '../definitions/list-fields.tsx';
 import { useDefinitions } from '../definitions/use-definitions.ts';
-import { DAILY } from '../triggers/schedule.ts';
 import { ScheduleBuilder } from '../triggers/schedule-builder.tsx';
 
 type Draft = Partial<CrawlerDefinition>;
@@ -40,11 +40,19 @@ function Source(draft: Bound<Draft>) {
       />
       <LinesField
         label="Paths"
-        description={connection ? 'One on each line: schema/table, with % for any text.' : 'One on each line: a folder or file of the lake, or s3://bucket/folder.'}
+        description={
+          connection
+            ? 'One on each line: schema/table, with % for any text.'
+            : 'One on each line: a folder or file of the lake, or s3://bucket/folder.'
+        }
         placeholder={connection ? 'public/%' : 'raw/partners'}
         {...field('paths')}
       />
-      <LinesField label="Leave out" description="Optional. One pattern on each line, such as *.md or archive/." {...field('excludes')} />
+      <LinesField
+        label="Leave out"
+        description="Optional. One pattern on each line, such as *.md or archive/."
+        {...field('excludes')}
+      />
     </Part>
   );
 }
@@ -56,18 +64,34 @@ function Tables(draft: Bound<Draft>) {
     <Part title="Its tables">
       <SideBySide>
         <TextField label="Database" description="It is made if it is new." placeholder="raw" {...field('database')} />
-        <TextField label="Table prefix" description="Optional. What their names start with." {...field('tablePrefix')} />
+        <TextField
+          label="Table prefix"
+          description="Optional. What their names start with."
+          {...field('tablePrefix')}
+        />
       </SideBySide>
       {draft.value.connection ? (
         <CheckField label="Name tables as Glue does" description="database_schema_table" {...field('fullNames')} />
       ) : (
         <SideBySide>
-          <ChoicesField label="Classifiers" description="Optional. Tried in order, before the built-in formats." placeholder="Built-in formats" choices={classifiers} {...field('classifiers')} />
-          <NumberField label="Table level" description="Optional. The depth of their folders; the bucket or lake is 1." {...field('tableLevel')} />
+          <ChoicesField
+            label="Classifiers"
+            description="Optional. Tried in order, before the built-in formats."
+            placeholder="Choose"
+            choices={classifiers}
+            {...field('classifiers')}
+          />
+          <NumberField
+            label="Table level"
+            description="Optional. The depth of their folders; the bucket or lake is 1."
+            {...field('tableLevel')}
+          />
         </SideBySide>
       )}
       <SideBySide>
-        {!draft.value.connection && <ChoiceField label="When columns change" choices={ON_SCHEMA_CHANGE} {...field('onSchemaChange')} />}
+        {!draft.value.connection && (
+          <ChoiceField label="When columns change" choices={ON_SCHEMA_CHANGE} {...field('onSchemaChange')} />
+        )}
         <ChoiceField label="When a table's data is gone" choices={ON_GONE} {...field('onGone')} />
       </SideBySide>
     </Part>
@@ -84,7 +108,11 @@ function Fields(draft: Bound<Draft>) {
       <Tables {...draft} />
       <Part title="When it runs">
         {!connection && <CheckField label="As files arrive" {...field('onEvents')} />}
-        <CheckField label="On a schedule" value={schedule !== undefined} onChange={(on) => setSchedule(on ? DAILY : undefined)} />
+        <CheckField
+          label="On a schedule"
+          value={schedule !== undefined}
+          onChange={(on) => setSchedule(on ? DAILY : undefined)}
+        />
         {schedule !== undefined && <ScheduleBuilder value={schedule} onChange={setSchedule} />}
       </Part>
     </SpaceBetween>
@@ -95,7 +123,11 @@ const toDraft = (definition?: Draft): Draft => definition ?? { onSchemaChange: '
 
 /** What the form hides for the chosen source is left out. */
 function toDefinition({ onEvents, tableLevel, classifiers, onSchemaChange, fullNames, ...shared }: Draft): Draft {
-  return shared.connection ? { ...shared, fullNames } : { ...shared, onEvents, tableLevel, classifiers, onSchemaChange };
+  return shared.connection
+    ? { ...shared, fullNames }
+    : { ...shared, onEvents, tableLevel, classifiers, onSchemaChange };
 }
 
-export const CrawlerForm = () => <FormPage kind="crawler" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />;
+export const CrawlerForm = () => (
+  <FormPage kind="crawler" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />
+);

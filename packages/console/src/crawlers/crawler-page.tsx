@@ -1,3 +1,4 @@
+import { someOf } from '#core/collections.ts';
 import { call, type Output } from '../api/call.ts';
 import { paths } from '../app/paths.ts';
 import { ActButton } from '../definitions/act-button.tsx';
@@ -9,7 +10,6 @@ import { type Column, ListTable } from '../ui/list-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { Status } from '../ui/status.tsx';
 import { UrlTabs } from '../ui/url-tabs.tsx';
-import { someOf } from '#core/collections.ts';
 import { LastCrawl, Places } from './crawlers-page.tsx';
 
 type Crawler = Output<'describeCrawler'>;
@@ -33,7 +33,7 @@ const TABLE_COLUMNS: Column<Crawler['tables'][number]>[] = [
 ];
 
 export function CrawlerPage() {
-  const { name, query, older } = useHistory('describeCrawler');
+  const { name, query, older } = useHistory('describeCrawler', ({ isRunning }) => isRunning);
   const run = query.data && (
     <ActButton primary act={() => call('startCrawler', { name })} hindrance={query.data.isRunning && 'It is running.'}>
       Run crawler
@@ -43,12 +43,28 @@ export function CrawlerPage() {
     {
       id: 'crawls',
       label: 'Crawls',
-      content: <ListTable title="Crawls" items={crawls} columns={CRAWL_COLUMNS} actions={older(crawls.length)} empty="Run the crawler to list its paths." />,
+      content: (
+        <ListTable
+          title="Crawls"
+          items={crawls}
+          columns={CRAWL_COLUMNS}
+          actions={older(crawls.length)}
+          empty="Run the crawler to list its paths."
+        />
+      ),
     },
     {
       id: 'tables',
       label: 'Tables',
-      content: <ListTable title="Tables" items={tables} columns={TABLE_COLUMNS} textOf={(table) => table.name} empty="They appear once a crawl has found them." />,
+      content: (
+        <ListTable
+          title="Tables"
+          items={tables}
+          columns={TABLE_COLUMNS}
+          textOf={(table) => table.name}
+          empty="They appear once a crawl has found them."
+        />
+      ),
     },
     ...(opened ? [{ id: 'yaml', label: 'YAML', content: <DefinitionYaml opened={opened} /> }] : []),
   ];

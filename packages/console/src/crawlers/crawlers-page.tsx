@@ -1,7 +1,7 @@
 import type { Output } from '../api/call.ts';
 import { useCall } from '../api/hooks.ts';
 import { ListPage } from '../definitions/definition-pages.tsx';
-import { LIVE } from '../definitions/use-history.tsx';
+import { live } from '../definitions/use-history.tsx';
 import { Latest } from '../triggers/firings.tsx';
 
 type Crawler = Output<'listCrawlers'>[number];
@@ -18,7 +18,11 @@ export const CrawlersPage = () => (
   <ListPage<Crawler>
     kind="crawler"
     description="A crawler makes tables of the files in a folder, or of the tables in a database."
-    query={useCall('listCrawlers', {}, LIVE)}
+    query={useCall(
+      'listCrawlers',
+      {},
+      live((all: Crawler[]) => all.some(({ isRunning }) => isRunning)),
+    )}
     columns={[
       { header: 'Reads', cell: Places },
       { header: 'Database', sortBy: 'database', cell: ({ database }) => database },

@@ -25,13 +25,18 @@ interface ListPageProps<Item> {
 }
 
 /** All the definitions of a kind. `columns` come between the name and the owner. */
-export function ListPage<Item extends { name: string } & Partial<Pick<Opened, 'owner' | 'edited'>>>(props: ListPageProps<Item>) {
+export function ListPage<Item extends { name: string } & Partial<Pick<Opened, 'owner' | 'edited'>>>(
+  props: ListPageProps<Item>,
+) {
   const { kind, description, query, columns } = props;
   const { title, page, create } = SECTIONS[kind];
   const all: Column<Item>[] = [
     { header: 'Name', sortBy: 'name', cell: ({ name }) => <Link to={page(name)}>{name}</Link> },
     ...columns,
-    { header: 'Defined in', cell: ({ owner, edited = false }) => (owner ? <Owner opened={{ owner, edited }} /> : 'Built in') },
+    {
+      header: 'Defined in',
+      cell: ({ owner, edited = false }) => (owner ? <Owner opened={{ owner, edited }} /> : 'Built in'),
+    },
   ];
   const button = (
     <Button variant="primary" href={hrefOf(create)}>
@@ -42,7 +47,14 @@ export function ListPage<Item extends { name: string } & Partial<Pick<Opened, 'o
     <Page title={title} description={description} actions={button}>
       <Loaded query={query}>
         {(items) => (
-          <ListTable untitled title={title} items={items} columns={all} textOf={({ name }) => name} empty="Create one here, or define it in mastic.yaml." />
+          <ListTable
+            untitled
+            title={title}
+            items={items}
+            columns={all}
+            textOf={({ name }) => name}
+            empty="Create one here, or define it in mastic.yaml."
+          />
         )}
       </Loaded>
     </Page>
@@ -93,9 +105,11 @@ export function Summary({ facts, children }: { facts: Record<string, ReactNode>;
 
 const YAML = [yaml()];
 
-export const DefinitionYaml = ({ opened }: { opened: Opened }) => (
-  <CodeEditor label="YAML" value={opened.yaml} extensions={YAML} />
-);
+/** As it would stand in mastic.yaml. */
+export function DefinitionYaml({ opened: { kind, name, yaml: entry } }: { opened: Opened }) {
+  const text = `${kind}s:\n  ${name}:\n${entry.trimEnd().replace(/^(?=.)/gm, '    ')}`;
+  return <CodeEditor label="YAML" value={text} extensions={YAML} />;
+}
 
 export function Links({ names, to }: { names: string[]; to(name: string): string }) {
   if (names.length === 0) return <None />;

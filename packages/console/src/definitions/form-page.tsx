@@ -1,7 +1,9 @@
 import { type ComponentType, useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
 import type { DefinitionOf } from '#core/definitions/api-definitions.ts';
+import { NAME_RULE } from '#core/definitions/name-rule.ts';
 import type { Opened } from '#core/definitions/read-definitions.ts';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { Loaded, Spinning } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { type Bound, TextField } from './fields.tsx';
@@ -28,7 +30,13 @@ export function FormPage<Kind extends FormKind, Draft>(props: FormProps<Kind, Dr
       <DefinitionForm {...props} />
     </Page>
   ) : (
-    <Page title={`Edit ${name}`} parents={[[title, list], [name, page(name)]]}>
+    <Page
+      title={`Edit ${name}`}
+      parents={[
+        [title, list],
+        [name, page(name)],
+      ]}
+    >
       <Editing key={name} {...props} name={name} />
     </Page>
   );
@@ -45,9 +53,10 @@ function DefinitionForm<Kind extends FormKind, Draft>(props: FormProps<Kind, Dra
   const { list, page } = SECTIONS[kind];
   const navigate = useNavigate();
   const [name, setName] = useState(opened?.name);
-  const [draft, setDraft] = useState(() => toDraft(opened?.definition));
+  const [first] = useState(() => toDraft(opened?.definition));
+  const [draft, setDraft] = useState(first);
   const [fault, setFault] = useState<unknown>();
-  const show = (current: Opened) => navigate(page(current.name));
+  const show = (current: Opened) => navigate(page(current.name), { replace: true, state: { isSettled: true } });
   const saving = useSave(kind, opened, { onSaved: show, onTheirs: show });
   const save = () => {
     try {
@@ -68,13 +77,13 @@ function DefinitionForm<Kind extends FormKind, Draft>(props: FormProps<Kind, Dra
       >
         {!opened && (
           <Part>
-            <TextField label="Name" description="Up to 64 letters, digits, _ and -." value={name} onChange={setName} />
+            <TextField label="Name" description={`A name has ${NAME_RULE}.`} value={name} onChange={setName} />
           </Part>
         )}
         <Fields value={draft} onChange={setDraft} />
       </Submitted>
       {saving.dialog}
+      <LeaveWarning isOn={draft !== first || name !== opened?.name} />
     </>
   );
 }
-

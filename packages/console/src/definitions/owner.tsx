@@ -19,7 +19,7 @@ export async function unlessChanged(change: Promise<SaveOutcome>): Promise<Opene
 }
 
 const EDITED = {
-  file: 'This version was saved in the console, and stands in place of the one in mastic.yaml. `mastic apply` keeps it, and stops if the file changes this entry too. Copy the YAML into the file to end the difference.',
+  file: 'This version was saved in the console, and stands in place of the one in mastic.yaml. Applying the file keeps it, or stops if this entry has changed there too. Copy the YAML into the file to end the difference.',
   api: 'This version was saved in the console, and stands in place of the one made through the Glue API, which cannot change it until you discard this one.',
 };
 

@@ -9,6 +9,7 @@ import { ChoiceField, SuggestingField } from '../definitions/choice-fields.tsx';
 import { fieldsOf, TextField } from '../definitions/fields.tsx';
 import { Part, Submitted } from '../definitions/form-layout.tsx';
 import { SideBySide } from '../definitions/list-fields.tsx';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { Page } from '../ui/page.tsx';
 import { CompatibilityField, FORMAT_NAMES, SchemaText } from './schema-fields.tsx';
 
@@ -23,14 +24,24 @@ export function NewSchemaPage() {
   const registries = useCall('listSchemas', {}).data?.registries.map(({ name }) => name) ?? [];
   const { mutate, isPending, error } = useAction('createSchema');
   const id = { registry: draft.registry ?? DEFAULT_REGISTRY, name: draft.name ?? '' };
-  const create = () => mutate({ ...draft, ...id }, { onSuccess: () => navigate(paths.schema(id)) });
+  const create = () =>
+    mutate(
+      { ...draft, ...id },
+      { onSuccess: () => navigate(paths.schema(id), { replace: true, state: { isSettled: true } }) },
+    );
   return (
     <Page title="New schema" parents={[['Schema registry', paths.registry]]}>
       <Submitted action="Create schema" back={paths.registry} onSubmit={create} isPending={isPending} error={error}>
         <Part>
           <SideBySide>
             <TextField label="Name" description="Letters, digits and _ - . $ #" {...field('name')} />
-            <SuggestingField label="Registry" description="It is made if it is new." placeholder={DEFAULT_REGISTRY} choices={registries} {...field('registry')} />
+            <SuggestingField
+              label="Registry"
+              description="It is made if it is new."
+              placeholder={DEFAULT_REGISTRY}
+              choices={registries}
+              {...field('registry')}
+            />
           </SideBySide>
           <SideBySide>
             <ChoiceField label="Format" choices={FORMATS} {...field('format')} />
@@ -42,6 +53,7 @@ export function NewSchemaPage() {
           </FormField>
         </Part>
       </Submitted>
+      <LeaveWarning isOn={draft.definition !== ''} />
     </Page>
   );
 }

@@ -6,6 +6,7 @@ import type { Output } from '../api/call.ts';
 import { useAction, useCall } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Part, Submitted } from '../definitions/form-layout.tsx';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { Loaded } from '../ui/loaded.tsx';
 import { useNotify } from '../ui/notify.tsx';
 import { Page } from '../ui/page.tsx';
@@ -14,7 +15,11 @@ import { SchemaText, useSchemaId } from './schema-fields.tsx';
 type Schema = Output<'describeSchema'>;
 
 function Verdict({ schema: { registry, name, compatibility }, definition }: { schema: Schema; definition: string }) {
-  const { data } = useCall('checkSchemaVersion', { registry, name, definition }, { placeholderData: keepPreviousData, gcTime: 0 });
+  const { data } = useCall(
+    'checkSchemaVersion',
+    { registry, name, definition },
+    { placeholderData: keepPreviousData, gcTime: 0 },
+  );
   return (
     <div role="status">
       {data?.refusal ? (
@@ -22,7 +27,9 @@ function Verdict({ schema: { registry, name, compatibility }, definition }: { sc
           <span className="prose">{data.refusal}</span>
         </Alert>
       ) : data?.isNewVersion ? (
-        <Alert type="success">It keeps to {compatibility}, and would be version {data.version}.</Alert>
+        <Alert type="success">
+          It keeps to {compatibility}, and would be version {data.version}.
+        </Alert>
       ) : (
         data && <Alert>This is version {data.version} already.</Alert>
       )}
@@ -39,7 +46,7 @@ function VersionForm({ schema }: { schema: Schema }) {
   const onSuccess = ({ version, isNew, tables }: Output<'addSchemaVersion'>) => {
     const following = isNew && tables.length > 0 ? ` Tables that use the schema: ${tables.join(', ')}.` : '';
     notify.success(`This is ${isNew ? 'now' : 'already'} version ${version}.${following}`);
-    navigate(paths.schema(schema));
+    navigate(paths.schema(schema), { replace: true, state: { isSettled: true } });
   };
   const add = () => mutate({ registry, name, definition }, { onSuccess });
   return (
@@ -48,6 +55,7 @@ function VersionForm({ schema }: { schema: Schema }) {
         <SchemaText format={format} value={definition} onChange={setTyped} />
         {definition && <Verdict schema={schema} definition={definition} />}
       </Part>
+      <LeaveWarning isOn={typed !== undefined} />
     </Submitted>
   );
 }
@@ -55,7 +63,13 @@ function VersionForm({ schema }: { schema: Schema }) {
 export function NewVersionPage() {
   const id = useSchemaId();
   return (
-    <Page title="New version" parents={[['Schema registry', paths.registry], [id.name, paths.schema(id)]]}>
+    <Page
+      title="New version"
+      parents={[
+        ['Schema registry', paths.registry],
+        [id.name, paths.schema(id)],
+      ]}
+    >
       <Loaded query={useCall('describeSchema', id)}>{(schema) => <VersionForm schema={schema} />}</Loaded>
     </Page>
   );

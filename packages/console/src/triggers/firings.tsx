@@ -1,4 +1,5 @@
 import Box from '@cloudscape-design/components/box';
+import StatusIndicator from '@cloudscape-design/components/status-indicator';
 import { duration } from '#core/quantities.ts';
 import type { Firing, FiringStep } from '#core/triggers/firings/firing.ts';
 import type { Runnable } from '#core/triggers/trigger.ts';
@@ -35,7 +36,7 @@ export function Latest({ of: latest }: { of: { state: string; startedAt?: string
 }
 
 export function Next({ enabled, next }: { enabled?: boolean; next?: string[] }) {
-  return enabled === false ? <Status state="Disabled" /> : <Time at={next?.[0]} />;
+  return enabled === false ? <StatusIndicator type="stopped">Disabled</StatusIndicator> : <Time at={next?.[0]} />;
 }
 
 const Step = ({ step }: { step: FiringStep }) => (
@@ -48,12 +49,13 @@ const Step = ({ step }: { step: FiringStep }) => (
   </div>
 );
 
-/** All but the first column of a list of firings, or of a workflow's runs. */
+/** Those that a trigger's firings and a workflow's runs share. */
 export const FIRING_COLUMNS: Column<Shown>[] = [
   { header: 'State', cell: ({ state }) => <Status state={state} /> },
   {
     header: 'Took',
-    cell: ({ startedAt, finishedAt }) => (finishedAt ? duration(Date.parse(finishedAt) - Date.parse(startedAt)) : <None />),
+    cell: ({ startedAt, finishedAt }) =>
+      finishedAt ? duration(Date.parse(finishedAt) - Date.parse(startedAt)) : <None />,
   },
   { header: 'Cause', cell: ({ cause }) => cause },
 ];

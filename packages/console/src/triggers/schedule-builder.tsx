@@ -3,6 +3,7 @@ import FormField from '@cloudscape-design/components/form-field';
 import SpaceBetween from '@cloudscape-design/components/space-between';
 import { keepPreviousData } from '@tanstack/react-query';
 import { useState } from 'react';
+import { readSchedule, type Schedule, WEEKDAYS, weekdayName, writeSchedule } from '#core/triggers/schedule-parts.ts';
 import { useCall } from '../api/hooks.ts';
 import { type Choice, ChoiceField, plainChoices } from '../definitions/choice-fields.tsx';
 import { type Bound, CheckField, fieldsOf, NumberField, TextField } from '../definitions/fields.tsx';
@@ -10,7 +11,6 @@ import { SideBySide } from '../definitions/list-fields.tsx';
 import { Failure } from '../ui/loaded.tsx';
 import { Row } from '../ui/page.tsx';
 import { NextTimes } from './next-times.tsx';
-import { readSchedule, type Schedule, WEEKDAYS, writeSchedule } from './schedule.ts';
 
 const REPEATS: Choice<Schedule['repeats']>[] = [
   { value: 'interval', label: 'At an interval' },
@@ -47,7 +47,9 @@ export function ScheduleBuilder({ value, onChange }: Bound<string>) {
         {repeats === 'monthly' && <ChoiceField label="Day" choices={DAYS} {...field('day')} />}
         {isTimed && <NumberField label="Hour (UTC)" {...field('hour')} />}
         {(isTimed || repeats === 'hourly') && <NumberField label="Minute" {...field('minute')} />}
-        {repeats === 'expression' && <TextField label="Expression" placeholder="cron(0 8-17 ? * MON-FRI *)" {...field('expression')} />}
+        {repeats === 'expression' && (
+          <TextField label="Expression" placeholder="cron(0 8-17 ? * MON-FRI *)" {...field('expression')} />
+        )}
       </SideBySide>
       {repeats === 'weekly' && <Weekdays {...field('weekdays')} />}
       <Preview schedule={value} />
@@ -61,7 +63,7 @@ const Weekdays = ({ value, onChange }: Bound<string[]>) => (
       {WEEKDAYS.map((day) => (
         <CheckField
           key={day}
-          label={day[0] + day.slice(1).toLowerCase()}
+          label={weekdayName(day)}
           value={value.includes(day)}
           onChange={(on) => onChange(on ? [...value, day] : value.filter((other) => other !== day))}
         />

@@ -1,8 +1,8 @@
 import { messageOf } from '#core/errors.ts';
 import type { EndState } from '#core/jobs/runs.ts';
 import type { ActionDefinition, TriggerDefinition } from '#core/triggers/definitions.ts';
+import { DAILY } from '#core/triggers/schedule-parts.ts';
 import { mappingOf } from '../definitions/list-fields.tsx';
-import { DAILY } from './schedule.ts';
 
 export type Cause = 'schedule' | 'after' | 'onTable' | 'event' | 'demand';
 export type Condition = [runnable: string, states: EndState[]];

@@ -2,7 +2,7 @@ import { call, type Output } from '../api/call.ts';
 import { ActButton } from '../definitions/act-button.tsx';
 import { DefinitionYaml, DetailPage, Summary } from '../definitions/definition-pages.tsx';
 import { Owner } from '../definitions/owner.tsx';
-import { useHistory } from '../definitions/use-history.tsx';
+import { isUnderWay, useHistory } from '../definitions/use-history.tsx';
 import { formatCount, Time } from '../ui/format.tsx';
 import { type Column, ListTable } from '../ui/list-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
@@ -20,7 +20,9 @@ const COLUMNS: Column<Trigger['firings'][number]>[] = [
 
 const Buttons = ({ opened: { name, revision }, enabled }: Trigger) => (
   <>
-    <ActButton act={() => call('enableTrigger', { name, revision, enabled: !enabled })}>{enabled ? 'Disable' : 'Enable'}</ActButton>
+    <ActButton act={() => call('enableTrigger', { name, revision, enabled: !enabled })}>
+      {enabled ? 'Disable' : 'Enable'}
+    </ActButton>
     <ActButton primary act={() => call('fireTrigger', { name })} hindrance={!enabled && 'Enable it first.'}>
       Fire now
     </ActButton>
@@ -35,17 +37,30 @@ const factsOf = ({ opened, fires, start, enabled, next, gathered }: Trigger) => 
 });
 
 export function TriggerPage() {
-  const { name, query, older } = useHistory('describeTrigger');
+  const { name, query, older } = useHistory('describeTrigger', ({ firings }) => isUnderWay(firings));
   const tabsOf = ({ firings, opened }: Trigger) => [
     {
       id: 'firings',
       label: 'Firings',
-      content: <ListTable title="Firings" items={firings} columns={COLUMNS} actions={older(firings.length)} empty="It has not fired yet." />,
+      content: (
+        <ListTable
+          title="Firings"
+          items={firings}
+          columns={COLUMNS}
+          actions={older(firings.length)}
+          empty="It has not fired yet."
+        />
+      ),
     },
     { id: 'yaml', label: 'YAML', content: <DefinitionYaml opened={opened} /> },
   ];
   return (
-    <DetailPage kind="trigger" name={name} opened={query.data?.opened} actions={query.data && <Buttons {...query.data} />}>
+    <DetailPage
+      kind="trigger"
+      name={name}
+      opened={query.data?.opened}
+      actions={query.data && <Buttons {...query.data} />}
+    >
       <Loaded query={query}>
         {(trigger) => (
           <Summary facts={factsOf(trigger)}>

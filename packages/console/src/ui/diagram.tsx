@@ -31,21 +31,23 @@ interface DiagramProps {
   boxes: DiagramBox[];
   arrows: { from: string; to: string; label?: string }[];
   height?: number;
+  boxWidth?: number;
 }
 
-const BOX_SIZE = { width: 200, height: 68 };
+const BOX_HEIGHT = 68;
 const NODE_TYPES = { box: BoxNode };
 
 /** A graph to look at, laid out from left to right. */
-export function Diagram({ label, boxes, arrows, height = 360 }: DiagramProps) {
+export function Diagram({ label, boxes, arrows, height = 360, boxWidth = 200 }: DiagramProps) {
+  const size = { width: boxWidth, height: BOX_HEIGHT };
   const ids = boxes.map(({ id }) => id);
-  const positions = layOut(ids, arrows, BOX_SIZE, 'LR');
+  const positions = layOut(ids, arrows, size, 'LR');
   const nodes = boxes.map((box) => ({
     id: box.id,
     type: 'box',
     data: box,
     position: positions.get(box.id) ?? { x: 0, y: 0 },
-    ...BOX_SIZE,
+    ...size,
   }));
   const edges = arrows.map(({ from, to, label }, n) => ({
     id: String(n),

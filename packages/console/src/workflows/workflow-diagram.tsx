@@ -17,12 +17,12 @@ const STATES: Record<NonNullable<WorkflowNode['state']>, Pick<DiagramBox, 'detai
 
 /** In a form, a link would lead away from the edits. */
 export function WorkflowDiagram({ graph, linked = true }: { graph: WorkflowGraph; linked?: boolean }) {
-  const boxes = graph.nodes.map(({ id, kind, name, detail, state, runId }) => ({
+  const boxes = graph.nodes.map(({ id, kind, name, detail, waitsFor, state, runId }) => ({
     id,
     title: name,
-    kind: KINDS[kind],
+    kind: waitsFor ? `If ${waitsFor}` : KINDS[kind],
     to: linked && kind !== 'trigger' ? pageOf({ kind, name }, runId) : undefined,
     ...(state ? STATES[state] : { detail }),
   }));
-  return <Diagram label="Workflow graph" boxes={boxes} arrows={graph.arrows} height={280} />;
+  return <Diagram label="Workflow graph" boxes={boxes} arrows={graph.arrows} height={280} boxWidth={150} />;
 }

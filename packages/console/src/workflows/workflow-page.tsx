@@ -4,7 +4,7 @@ import type { Output } from '../api/call.ts';
 import { paths } from '../app/paths.ts';
 import { DefinitionYaml, DetailPage, Summary } from '../definitions/definition-pages.tsx';
 import { Owner } from '../definitions/owner.tsx';
-import { useHistory } from '../definitions/use-history.tsx';
+import { isUnderWay, useHistory } from '../definitions/use-history.tsx';
 import { FIRING_COLUMNS, Latest, Next } from '../triggers/firings.tsx';
 import { Time } from '../ui/format.tsx';
 import { Link } from '../ui/link.tsx';
@@ -22,7 +22,10 @@ type Outline = NonNullable<Output<'describeWorkflow'>['outline']>;
 function Runs({ name, outline: { firings, graph }, older }: { name: string; outline: Outline; older: ReactNode }) {
   const [run] = useUrlState('run', firings[0]?.id);
   const columns: Column<Outline['firings'][number]>[] = [
-    { header: 'Run', cell: ({ id }) => (id === run ? <b>{id}</b> : <Link to={paths.workflowRun(name, id)}>{id}</Link>) },
+    {
+      header: 'Run',
+      cell: ({ id }) => (id === run ? <b>{id}</b> : <Link to={paths.workflowRun(name, id)}>{id}</Link>),
+    },
     { header: 'Started', cell: ({ startedAt }) => <Time at={startedAt} /> },
     ...FIRING_COLUMNS,
   ];
@@ -35,10 +38,15 @@ function Runs({ name, outline: { firings, graph }, older }: { name: string; outl
 }
 
 export function WorkflowPage() {
-  const { name, query, older } = useHistory('describeWorkflow');
+  const { name, query, older } = useHistory('describeWorkflow', ({ outline }) => isUnderWay(outline?.firings));
   const { opened, outline } = query.data ?? {};
   return (
-    <DetailPage kind="workflow" name={name} opened={opened} actions={outline && <StartButton name={name} {...outline} />}>
+    <DetailPage
+      kind="workflow"
+      name={name}
+      opened={opened}
+      actions={outline && <StartButton name={name} {...outline} />}
+    >
       <Loaded query={query}>
         {({ opened, outline }) =>
           outline && (
@@ -52,7 +60,11 @@ export function WorkflowPage() {
             >
               <UrlTabs
                 tabs={[
-                  { id: 'runs', label: 'Runs', content: <Runs name={name} outline={outline} older={older(outline.firings.length)} /> },
+                  {
+                    id: 'runs',
+                    label: 'Runs',
+                    content: <Runs name={name} outline={outline} older={older(outline.firings.length)} />,
+                  },
                   { id: 'graph', label: 'Graph', content: <WorkflowDiagram graph={outline.graph} /> },
                   { id: 'yaml', label: 'YAML', content: <DefinitionYaml opened={opened} /> },
                 ]}

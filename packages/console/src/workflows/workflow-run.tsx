@@ -4,7 +4,7 @@ import SpaceBetween from '@cloudscape-design/components/space-between';
 import { call, type Output } from '../api/call.ts';
 import { refresh, useCall } from '../api/hooks.ts';
 import { ActButton } from '../definitions/act-button.tsx';
-import { LIVE } from '../definitions/use-history.tsx';
+import { live } from '../definitions/use-history.tsx';
 import { Confirm } from '../ui/confirm.tsx';
 import { formatTime } from '../ui/format.tsx';
 import { Failure, Loaded } from '../ui/loaded.tsx';
@@ -25,7 +25,11 @@ function RunHeader({ named, run }: { named: RunName; run: Run }) {
     <Row>
       <Status state={state} />
       {state === 'RUNNING' && (
-        <Confirm title={`Stop run ${id}?`} action="Stop run" onConfirm={() => call('stopWorkflowRun', named).finally(refresh)}>
+        <Confirm
+          title={`Stop run ${id}?`}
+          action="Stop run"
+          onConfirm={() => call('stopWorkflowRun', named).finally(refresh)}
+        >
           Its jobs stop, and no further step starts. You can resume it later.
         </Confirm>
       )}
@@ -41,7 +45,13 @@ function RunHeader({ named, run }: { named: RunName; run: Run }) {
 
 /** The graph, coloured by how each part fares in this run. */
 export const WorkflowRun = (named: RunName) => (
-  <Loaded query={useCall('describeWorkflowRun', named, LIVE)}>
+  <Loaded
+    query={useCall(
+      'describeWorkflowRun',
+      named,
+      live(({ finishedAt }: Run) => !finishedAt),
+    )}
+  >
     {(run) => (
       <Container header={<RunHeader named={named} run={run} />}>
         <SpaceBetween size="s">

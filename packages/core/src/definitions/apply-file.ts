@@ -1,4 +1,3 @@
-import { MasticError } from '../errors.ts';
 import { type Planning, planDefinitions } from './apply-definitions.ts';
 import { catchUp, titlesIn } from './change-layers.ts';
 import type { Definitions } from './definitions.ts';
@@ -33,9 +32,8 @@ export async function planFile(planning: Planning, file: DefinitionFile, prefer?
     async apply() {
       for (const script of scripts.values()) await storeBundle(lake, script);
       const change = await writeLayers(lake, before, after);
-      if (change === false) {
-        throw new MasticError('Someone changed a definition while the file was being checked. Nothing was applied. Run it again.');
-      }
+      // Another change came first, and the file must be checked beside that one too.
+      if (change === false) return (await planFile(planning, file, prefer)).apply();
       for (const step of steps) await step.apply();
       await catchUp(planning, change, titlesIn(after));
     },

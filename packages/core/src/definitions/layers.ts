@@ -1,10 +1,10 @@
 import { randomId } from '../ids.ts';
-import { storedJobs } from '../jobs/graph/stored-job.ts';
 import type { Lake } from '../lake.ts';
 import { type Change, type Stored, shelf, update } from '../store/changes.ts';
 import { type ApiDefinition, type ApiKind, allApiDefinitions, apiDefinitions, titleOf } from './api-definitions.ts';
 import { type ConsoleEdit, type Entry, withEdits } from './console-edits.ts';
 import { Definitions } from './definitions.ts';
+import { withoutLedger } from './first-ledger.ts';
 import type { KeptScript } from './scripts.ts';
 
 /** What the three owners of definitions say. The lake's jobs, triggers and the rest are planned from them all. */
@@ -37,22 +37,8 @@ export async function readLayers(lake: Lake): Promise<ReadLayers> {
   const read = await lake.store.get(ledger);
   const [applied, made] = await Promise.all([lake.store.value(appliedFile), allApiDefinitions(lake)]);
   const file = applied ?? Definitions.parse({});
-  const scripts = new Map(read?.value.scripts ?? (await storedScripts(lake, file)));
-  const jobs = Object.entries(file.jobs).map(([name, job]) => [
-    name,
-    job.script === undefined ? job : { ...job, nodes: undefined },
-  ]);
-  return { read, file: { ...file, jobs: Object.fromEntries(jobs) }, scripts, made, edits: read?.value.edits ?? [] };
-}
-
-/** In a lake with no ledger, the stored file has the nodes that its scripts built, and the jobs have the rest. */
-async function storedScripts({ store }: Lake, { jobs }: Definitions): Promise<Ledger['scripts']> {
-  const scripts: Ledger['scripts'] = [];
-  for (const [name, { script, nodes = {} }] of Object.entries(jobs)) {
-    if (script === undefined) continue;
-    scripts.push([name, { source: '', ...(await store.value(storedJobs.at(name)))?.script, nodes }]);
-  }
-  return scripts;
+  if (!read) return { read, made, edits: [], ...(await withoutLedger(lake, file)) };
+  return { read, made, file, edits: read.value.edits, scripts: new Map(read.value.scripts) };
 }
 
 /** The file, with what was saved in the console. */
@@ -77,7 +63,8 @@ const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.s
 export async function writeLayers(lake: Lake, before: ReadLayers, after: Layers): Promise<string | undefined | false> {
   const { store } = lake;
   const changes: Change[] = [];
-  if (differ(before.file, after.file)) changes.push(update(appliedFile, await store.get(appliedFile), after.file));
+  if (!before.read || differ(before.file, after.file))
+    changes.push(update(appliedFile, await store.get(appliedFile), after.file));
   const byTitle = ({ made }: Layers) => new Map(made.map((thing) => [titleOf(thing), thing]));
   const [old, next] = [byTitle(before), byTitle(after)];
   for (const title of new Set([...old.keys(), ...next.keys()])) {

@@ -128,6 +128,6 @@ function resolveName(scope: Scope, path: PropertyKey[], written: string): Runnab
   if (second) throw errorIn(scope, path, `${name} is both a job and a crawler. Write job:${name} or crawler:${name}.`);
   if (found) return found;
   const names = candidates.map((candidate) => candidate.name);
-  const hint = didYouMean(name, names) || ' Define it in this file.';
+  const hint = didYouMean(name, names) || ' Define it first.';
   throw errorIn(scope, path, `No ${kind ?? 'job or crawler'} is called ${name}.${hint}`);
 }

@@ -7,15 +7,17 @@ import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
 import { findDefinition, listDefinitions } from '#core/definitions/read-definitions.ts';
 import type { Lake } from '#core/lake.ts';
 import { crawlOutcome } from '#core/triggers/crawl-outcome.ts';
+import { describeSchedule } from '#core/triggers/schedule-parts.ts';
 import { crawlStatus, startCrawl } from '../../background/crawling.ts';
 import { conflict } from '../../protocol/errors.ts';
 import { History, Named } from '../definitions/inputs.ts';
 import { operation } from '../operation.ts';
 
 async function outline(lake: Lake, crawler: Crawler) {
-  const { name, database } = crawler;
+  const { name, database, onEvents, schedule } = crawler;
+  const timing = describeTiming({ onEvents, schedule: schedule && describeSchedule(schedule) });
   const { isRunning, last } = await crawlStatus(lake, name);
-  return { name, database, places: crawledPlaces(crawler), timing: describeTiming(crawler), isRunning, last };
+  return { name, database, places: crawledPlaces(crawler), timing, isRunning, last };
 }
 
 export const crawlersOperations = {

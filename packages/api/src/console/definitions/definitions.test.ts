@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { saveDefinition } from '#core/definitions/save-definition.ts';
 import { storedJobs } from '#core/jobs/graph/stored-job.ts';
 import { openLake } from '#core/lake.ts';
+import { shelf } from '#core/store/changes.ts';
 import { createEngine } from '#engine/engine.ts';
 import { scratchFolder } from '../../../../../test/support/cli.ts';
 import { openApi, refusal } from '../../testing/open-api.ts';
@@ -26,6 +27,14 @@ async function openLakeWith(yaml, files) {
   };
 }
 
+async function removeLedger({ store }) {
+  const [ledger, file] = ['ledger', 'file'].map(shelf('definitions').at);
+  const [{ scripts }, applied] = [await store.value(ledger), await store.value(file)];
+  for (const [job, { nodes }] of scripts) applied.jobs[job].nodes = nodes;
+  await store.replace(file, applied);
+  await store.replace(ledger, undefined);
+}
+
 describe('an entry of mastic.yaml that is saved in the console', () => {
   it('stays while the file leaves it alone, and goes back to the file once that says the same', async () => {
     const { edit, open, apply, pathsInForce } = await openLakeWith(fileWith('a'));
@@ -34,7 +43,8 @@ describe('an entry of mastic.yaml that is saved in the console', () => {
     expect((await apply(fileWith('a'))).stdout).toContain('The crawler raw stays as it was saved in the console');
     expect(await pathsInForce()).toEqual(['mine']);
 
-    expect((await apply(fileWith('mine'))).code).toBe(0);
+    const copied = (await open('crawler', 'raw')).yaml.replace(/^/gm, '    ');
+    expect((await apply(`crawlers:\n  raw:\n${copied}`)).code).toBe(0);
     expect(await open('crawler', 'raw')).toMatchObject({ owner: 'file', edited: false });
     await apply(fileWith('later'));
     expect(await pathsInForce()).toEqual(['later']);
@@ -81,25 +91,29 @@ describe('an entry of mastic.yaml that is saved in the console', () => {
     expect(await pathsInForce()).toEqual(['b']);
   });
 
-  it("keeps a job's script, and passes a ruleset's change on to the job", async () => {
-    const script = `import { job, source } from 'mastic';
+  it.each(['new', 'stored with no ledger'])(
+    "keeps a job's script, and passes it a ruleset's change, in a lake that is %s",
+    async (age) => {
+      const script = `import { job, source } from 'mastic';
       export default job(source('curated.t').map((row) => row).quality({ ruleset: 'r' }).writeTo('db.t'));`;
-    const yaml = "rulesets:\n  r: { rules: 'Rules = [RowCount > 0]' }\njobs:\n  copy: { script: copy.ts }\n";
-    const { call, edit, lake, user } = await openLakeWith(yaml, { 'copy.ts': script });
-    const stored = () => lake.store.value(storedJobs.at('copy'));
-    const { script: kept } = await stored();
-    expect(kept.key).toBeDefined();
+      const yaml = "rulesets:\n  r: { rules: 'Rules = [RowCount > 0]' }\njobs:\n  copy: { script: copy.ts }\n";
+      const { call, edit, lake, user } = await openLakeWith(yaml, { 'copy.ts': script });
+      const stored = () => lake.store.value(storedJobs.at('copy'));
+      const { script: kept } = await stored();
+      if (age === 'stored with no ledger') await removeLedger(lake);
+      expect(kept.key).toBeDefined();
 
-    const { current } = await edit('job', 'copy', { retries: 3 });
-    await edit('ruleset', 'r', { rules: 'Rules = [RowCount > 7]' });
-    expect(await stored()).toMatchObject({ retries: 3, script: kept });
-    expect(JSON.stringify(await stored())).toContain('RowCount > 7');
+      const { current } = await edit('job', 'copy', { retries: 3 });
+      await edit('ruleset', 'r', { rules: 'Rules = [RowCount > 7]' });
+      expect(await stored()).toMatchObject({ retries: 3, script: kept });
+      expect(JSON.stringify(await stored())).toContain('RowCount > 7');
 
-    expect((await user.define(yaml, { 'copy.ts': script })).stdout).toContain('Nothing to change.');
-    expect((await user.apply(yaml, { 'copy.ts': script.replace('=> row', '=> ({ ...row })') })).code).toBe(1);
-    await call('discardEdit', current);
-    expect(await stored()).toMatchObject({ retries: 0, script: kept });
-  });
+      expect((await user.define(yaml, { 'copy.ts': script })).stdout).toContain('Nothing to change.');
+      expect((await user.apply(yaml, { 'copy.ts': script.replace('=> row', '=> ({ ...row })') })).code).toBe(1);
+      await call('discardEdit', current);
+      expect(await stored()).toMatchObject({ retries: 0, script: kept });
+    },
+  );
 });
 
 describe('two servers of one lake', () => {

@@ -8,16 +8,20 @@ import { describeWhen } from '#core/triggers/describe-trigger.ts';
 import { latestFirings, ownerOf } from '#core/triggers/firings/firing.ts';
 import { nextTimes } from '#core/triggers/next-times.ts';
 import type { Surroundings } from '#core/triggers/reach.ts';
-import type { StoredTrigger } from '#core/triggers/trigger.ts';
+import { describeSchedule } from '#core/triggers/schedule-parts.ts';
+import type { StoredTrigger, When } from '#core/triggers/trigger.ts';
 
 export const TIMES_SHOWN = 5;
+
+export const inWords = (when: When): string =>
+  when.kind === 'schedule' ? describeSchedule(when.schedule) : describeWhen(when);
 
 /** With its latest firings, newest first. Those of a workflow's first trigger are the workflow's runs. */
 export async function outlineTrigger(lake: Lake, trigger: StoredTrigger, limit: number) {
   const { when, start, enabled, watch } = trigger;
   const firings = await latestFirings(lake, ownerOf(trigger), limit);
   return {
-    fires: describeWhen(when),
+    fires: inWords(when),
     start,
     enabled,
     next: nextTimes(trigger, TIMES_SHOWN),

@@ -1,6 +1,7 @@
-import { describeWhen } from '#core/triggers/describe-trigger.ts';
+import { unique } from '#core/collections.ts';
 import type { Firing, FiringStep } from '#core/triggers/firings/firing.ts';
-import type { Runnable, Trigger } from '#core/triggers/trigger.ts';
+import type { Runnable, Trigger, When } from '#core/triggers/trigger.ts';
+import { inWords } from '../triggers/outline.ts';
 
 export interface WorkflowNode {
   id: string;
@@ -8,6 +9,8 @@ export interface WorkflowNode {
   name: string;
   /** For a trigger: when it fires. */
   detail?: string;
+  /** For a trigger: the endings other than success that it waits for. */
+  waitsFor?: string;
   /** In the run that is shown. */
   state?: FiringStep['state'] | 'FIRED' | 'NOT_REACHED';
   /** Of the job's run. */
@@ -16,7 +19,7 @@ export interface WorkflowNode {
 
 export interface WorkflowGraph {
   nodes: WorkflowNode[];
-  arrows: { from: string; to: string; label?: string }[];
+  arrows: { from: string; to: string }[];
 }
 
 const idOf = ({ kind, name }: Pick<WorkflowNode, 'kind' | 'name'>): string => `${kind}:${name}`;
@@ -24,11 +27,13 @@ const idOf = ({ kind, name }: Pick<WorkflowNode, 'kind' | 'name'>): string => `$
 /** A job that is several steps shows the first of these states that any of them has. */
 const NEWS_FIRST: FiringStep['state'][] = ['RUNNING', 'WAITING', 'FAILED', 'TIMEOUT', 'STOPPED', 'SUCCEEDED'];
 
-function summaryOf({ when, enabled }: Trigger): string {
-  if (!enabled) return 'disabled';
-  if (when.kind !== 'after') return describeWhen(when);
-  return when.conditions.length > 1 ? `after ${when.match} of them` : 'after it';
+function triggerNode({ name, when, enabled }: Trigger): Omit<WorkflowNode, 'id'> {
+  const faults = conditionsOf(when).flatMap(({ states }) => states.filter((state) => state !== 'SUCCEEDED'));
+  const waitsFor = unique(faults).join('/').toLowerCase() || undefined;
+  return { kind: 'trigger', name, waitsFor, detail: enabled ? inWords(when) : 'disabled' };
 }
+
+const conditionsOf = (when: When) => (when.kind === 'after' ? when.conditions : []);
 
 export function graphOf(triggers: Trigger[]): WorkflowGraph {
   const nodes = new Map<string, WorkflowNode>();
@@ -37,14 +42,9 @@ export function graphOf(triggers: Trigger[]): WorkflowGraph {
     return idOf(node);
   };
   const arrows = triggers.flatMap((trigger) => {
-    const id = add({ kind: 'trigger', name: trigger.name, detail: summaryOf(trigger) });
-    const conditions = trigger.when.kind === 'after' ? trigger.when.conditions : [];
+    const id = add(triggerNode(trigger));
     return [
-      ...conditions.map(({ kind, name, states }) => ({
-        from: add({ kind, name }),
-        to: id,
-        label: String(states) === 'SUCCEEDED' ? undefined : states.join('/').toLowerCase(),
-      })),
+      ...conditionsOf(trigger.when).map(({ kind, name }) => ({ from: add({ kind, name }), to: id })),
       ...trigger.start.map(({ kind, name }) => ({ from: id, to: add({ kind, name }) })),
     ];
   });

@@ -52,7 +52,8 @@ async function catchUp(lake: Lake, ref: FiringRef, time: Date): Promise<FiringSt
       const seen = await lookAt(lake, step, time);
       return firing.state === 'STOPPING' && !hasEnded(seen) ? stop(lake, firing, seen, time) : seen;
     });
-    const next = progress({ ...firing, steps: latest }, time);
+    // Steps may have run since `time`.
+    const next = progress({ ...firing, steps: latest }, new Date(Math.max(+time, Date.now())));
     steps = next.steps;
     return sameWhenStored(next, firing) || lake.store.transact(writeFiring(read, next));
   });
