@@ -12,6 +12,7 @@ import { scriptScenarios } from './scripts.ts';
 import { sensitiveScenarios } from './sensitive.ts';
 import { shuffleScenarios } from './shuffle.ts';
 import { triggerScenarios } from './triggers.ts';
+import { upkeepScenarios } from './upkeep.ts';
 
 /** The one suite that both runtimes must pass. `open` gives a driver for a lake. */
 export function scenarios(open) {
@@ -28,4 +29,5 @@ export function scenarios(open) {
   describe('sensitive data', () => sensitiveScenarios(openUser));
   describe('scripts', () => scriptScenarios(withBuiltCli));
   describe('triggers', () => triggerScenarios(openUser));
+  describe('upkeep', () => upkeepScenarios(openUser));
 }

@@ -34,10 +34,11 @@ export async function reportRun(session: Session, run: Run): Promise<string[]> {
 }
 
 function targetLines({ targets }: Run): string[] {
-  return targets.flatMap(({ table, location, rowsAdded, rowsRemoved }) => {
+  return targets.flatMap(({ table, location, rowsAdded, rowsRemoved, compacted }) => {
     const removed = rowsRemoved > 0 ? `, ${count(rowsRemoved, 'row')} removed` : '';
+    const merged = compacted?.files ? ` Merged ${compacted.files} small files into ${compacted.into}.` : '';
     return rowsAdded + rowsRemoved > 0
-      ? [`${targetName({ table, location })}: ${count(rowsAdded, 'row')} written${removed}.`]
+      ? [`${targetName({ table, location })}: ${count(rowsAdded, 'row')} written${removed}.${merged}`]
       : [];
   });
 }
