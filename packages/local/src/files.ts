@@ -1,5 +1,5 @@
-import type { BigIntStats } from 'node:fs';
-import { mkdir, open, rename, stat } from 'node:fs/promises';
+import { type BigIntStats, statSync } from 'node:fs';
+import { mkdir, open, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
@@ -14,7 +14,11 @@ export async function unlessMissing<T>(work: Promise<T>): Promise<T | undefined>
   }
 }
 
-export const statOf = (path: string): Promise<BigIntStats | undefined> => unlessMissing(stat(path, { bigint: true }));
+/** For a quick call, such as a `stat`, whose trip through the thread pool would cost ten times what it does. */
+export const inline = <T>(call: () => T): Promise<T> => new Promise((resolve) => resolve(call()));
+
+export const statOf = (path: string): Promise<BigIntStats | undefined> =>
+  unlessMissing(inline(() => statSync(path, { bigint: true })));
 
 /** The change time catches a rewrite that keeps the size and sets the modified time back. */
 export const versionOf = ({ ino, size, mtimeNs, ctimeNs }: BigIntStats): string =>

@@ -1,12 +1,13 @@
-import { type BigIntStats, constants } from 'node:fs';
-import { chmod, copyFile, mkdir, open, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
+import { type BigIntStats, closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { chmod, copyFile, mkdir, readdir, readFile, rm, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join, relative, resolve, sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { concurrently } from '#core/concurrently.ts';
 import { MasticError, ObjectChangedError } from '#core/errors.ts';
 import { randomId } from '#core/ids.ts';
 import { INTERNAL } from '#core/layout.ts';
 import type { ByteRange, ObjectInfo, ObjectRef, Objects } from '#core/ports/objects.ts';
-import { flushToDisk, renameInto, statOf, unlessMissing, versionOf } from './files.ts';
+import { flushToDisk, inline, renameInto, statOf, unlessMissing, versionOf } from './files.ts';
 import { openFolderWorkspace } from './folder-workspace.ts';
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -79,21 +80,23 @@ async function* walk(dir: string, prefix: string, inside: string[]): AsyncIterab
 }
 
 async function* readVersion(path: string, ref: ObjectRef, range?: ByteRange): AsyncIterable<Uint8Array> {
-  const file = await unlessMissing(open(path));
-  if (!file) throw new ObjectChangedError(ref.key);
+  const file = await unlessMissing(inline(() => openSync(path, 'r')));
+  if (file === undefined) throw new ObjectChangedError(ref.key);
   try {
     const end = Math.min(range?.end ?? ref.size, ref.size);
     let position = range?.start ?? 0;
     do {
       const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, end - position)));
-      const { bytesRead } = await file.read(buffer, 0, buffer.length, position);
-      const intact = versionOf(await file.stat({ bigint: true })) === ref.version;
+      const bytesRead = readSync(file, buffer, 0, buffer.length, position);
+      const intact = versionOf(fstatSync(file, { bigint: true })) === ref.version;
       if (!intact || (bytesRead === 0 && buffer.length > 0)) throw new ObjectChangedError(ref.key);
       position += bytesRead;
       if (bytesRead > 0) yield buffer.subarray(0, bytesRead);
+      // Other work gets its turn between the chunks of a large file.
+      if (position < end) await setImmediate();
     } while (position < end);
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 

@@ -1,14 +1,15 @@
-import { copyFile, link, mkdir, rm, symlink } from 'node:fs/promises';
+import { linkSync, rmSync, symlinkSync } from 'node:fs';
+import { copyFile, mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { concurrently } from '#core/concurrently.ts';
 import { ObjectChangedError } from '#core/errors.ts';
 import type { ObjectRef, Workspace } from '#core/ports/objects.ts';
-import { codeOf, statOf, unlessMissing, versionOf } from './files.ts';
+import { codeOf, inline, statOf, unlessMissing, versionOf } from './files.ts';
 
 /** Some file systems, and Windows without developer mode, allow no links. */
-async function linkOrCopy(makeLink: typeof link, from: string, to: string): Promise<string> {
+async function linkOrCopy(makeLink: typeof linkSync, from: string, to: string): Promise<string> {
   try {
-    await makeLink(from, to);
+    makeLink(from, to);
   } catch (error) {
     if (!['EPERM', 'ENOTSUP', 'EXDEV'].includes(codeOf(error) ?? '')) throw error;
     await copyFile(from, to);
@@ -36,10 +37,10 @@ export async function openFolderWorkspace(
       if (!(await isIntact(ref))) throw new ObjectChangedError(ref.key);
       staged.push(ref);
       // A hard link would change the file's change time, and so its version.
-      return linkOrCopy(symlink, pathOf(ref.key), join(dir, `input-${links++}`));
+      return linkOrCopy(symlinkSync, pathOf(ref.key), join(dir, `input-${links++}`));
     },
     changed: async () => (await concurrently(staged, async (ref) => ((await isIntact(ref)) ? [] : [ref.key]))).flat(),
-    pin: (key) => unlessMissing(linkOrCopy(link, pathOf(key), join(dir, `pinned-${links++}`))),
-    close: () => rm(dir, { recursive: true, force: true }),
+    pin: (key) => unlessMissing(linkOrCopy(linkSync, pathOf(key), join(dir, `pinned-${links++}`))),
+    close: () => inline(() => rmSync(dir, { recursive: true, force: true })),
   };
 }

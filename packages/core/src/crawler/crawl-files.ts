@@ -1,4 +1,6 @@
+import pLimit from 'p-limit';
 import { chunks, groupBy } from '../collections.ts';
+import { concurrently } from '../concurrently.ts';
 import type { Lake } from '../lake.ts';
 import type { Engine } from '../ports/engine.ts';
 import type { FileHint } from '../ports/workers.ts';
@@ -9,6 +11,8 @@ import { routeFile } from './route-file.ts';
 
 /** Enough to share one engine call, and few enough to stay inside Lambda's file descriptors. */
 const FILES_AT_ONCE = 400;
+/** While DuckDB profiles one batch, the files of the next are read. */
+const BATCHES_AT_ONCE = 2;
 
 /** Brings the catalog up to date with whatever is at the hinted keys now. Repeating it changes nothing. */
 export async function crawlFiles(lake: Lake, engine: Engine, hints: FileHint[]): Promise<void> {
@@ -16,11 +20,19 @@ export async function crawlFiles(lake: Lake, engine: Engine, hints: FileHint[]):
   const leads = hints.flatMap((hint) => leadsFrom(hint, crawlers));
   for (const [table, ofTable] of groupBy(leads, (lead) => lead.table)) {
     const distinct = new Map(ofTable.map((lead) => [lead.key, lead]));
-    for (let batch of chunks([...distinct.values()], FILES_AT_ONCE)) {
-      while (batch.length > 0)
-        batch = await recordSightings(lake, table, await observeFiles(lake, engine, table, batch));
-    }
+    await crawlTable(lake, engine, table, [...distinct.values()]);
   }
+}
+
+async function crawlTable(lake: Lake, engine: Engine, table: string, leads: Lead[]): Promise<void> {
+  // Two batches that wrote to the log at once would only make each other try again.
+  const [reading, logging] = [pLimit(BATCHES_AT_ONCE), pLimit(1)];
+  const crawlBatch = async (batch: Lead[]) => {
+    for (let left = batch; left.length > 0; ) {
+      left = await logging(recordSightings<Lead>, lake, table, await observeFiles(lake, engine, table, left));
+    }
+  };
+  await concurrently(chunks(leads, FILES_AT_ONCE), (batch) => reading(crawlBatch, batch));
 }
 
 function leadsFrom({ key, crawler: name, table: listedIn }: FileHint, crawlers: Crawler[]): Lead[] {

@@ -30,13 +30,20 @@ export interface Scan {
   key: string;
   /** A SELECT of `c0`, `c1`… and `file_index` (into `paths`), with each file's rows in their order. */
   select(paths: string[]): string;
-  /** Present if the file is CSV with one row a line, so that its cells can be checked apart from DuckDB. */
-  lines?: {
-    separator: string;
-    header: boolean;
-    /** Like `select`, with DuckDB's own cast to each SQL type that is given. */
-    select(paths: string[], types: (string | undefined)[]): string;
-  };
+  /** Present if the file is CSV with one row a line, so that its cells can be read apart from DuckDB. */
+  lines?: { separator: string; header: boolean };
+  /**
+   * Present if the reader was given `spellings`, and found that every row keeps to them.
+   * It is like `select`, with DuckDB's own cast to each SQL type that is given.
+   */
+  selectTyped?(paths: string[], types: (string | undefined)[]): string;
+}
+
+/** How the values of a column are usually written. */
+export interface Spelling {
+  /** For all of a value, less any quotes. */
+  pattern: string;
+  isDate: boolean;
 }
 
 /** A record that could not be split into the file's columns. The scan does not return it. */
@@ -82,6 +89,8 @@ export interface OpenOptions {
   sample: boolean;
   /** A broken record past this many holds the file. */
   maxBroken: number;
+  /** For each column, what a reader that can will check its values against. See `Scan.selectTyped`. */
+  spellings?: (Spelling | undefined)[];
   /** Where copies go. Many files share it. */
   workDir: string;
   /** For a part of a Parquet file: the columns in which other parts have INT96 timestamps with nanoseconds. */

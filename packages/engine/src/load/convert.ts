@@ -7,10 +7,10 @@ import type { Hold } from '#core/schema/hold.ts';
 import { withDuckDb } from '../duckdb.ts';
 import { isDataFault, isolateFaults, miscounted } from './faults.ts';
 import { findMisfits } from './find-misfits.ts';
+import { type HeadStart, startEarly } from './head-start.ts';
 import { openInput, type Session } from './open-input.ts';
-import { type ConvertInput, type FilePlan, planFile, planSampledFile } from './plan-file.ts';
+import { type ConvertInput, type FilePlan, planFile, planSampledFile, spellingsFor } from './plan-file.ts';
 import { type Profiled, profileInputs } from './profile-inputs.ts';
-import { vetLines } from './vet-lines.ts';
 import { type Reject, writeRejects } from './write-rejects.ts';
 import { checkRows, writeRows } from './write-rows.ts';
 
@@ -26,6 +26,7 @@ class Batch {
   private readonly plans = new Map<File, FilePlan>();
   private readonly misfits = new Map<File, Reject[]>();
   private readonly answers = new Map<File, Conversion>();
+  private early?: HeadStart;
 
   constructor(
     private readonly request: ConvertRequest,
@@ -34,10 +35,15 @@ class Batch {
 
   async convert(): Promise<ConvertResult> {
     const { files, write, workDir } = this.request;
-    await this.plan();
     const path = join(workDir, `rows-${crypto.randomUUID()}.parquet`);
-    // Each failed attempt holds a file or falls back to a surer check, so this ends.
-    while (!(await this.attempt(path))) await rm(path, { force: true });
+    this.early = await startEarly(this.session, this.request, path);
+    try {
+      await this.plan();
+      // Each failed attempt holds a file or falls back to a surer check, so this ends.
+      while (!(await this.attempt(path))) await rm(path, { force: true });
+    } finally {
+      await this.dropHeadStart();
+    }
     const plans = this.planned();
     const rejects = plans.map((plan) => ({ file: plan.file, rejects: this.rejectsOf(plan) }));
     const rejectsPath = await writeRejects(this.session, rejects);
@@ -55,24 +61,25 @@ class Batch {
     const { files, schema } = this.request;
     const unprofiled: ConvertInput[] = [];
     for (const file of files) {
-      const input = await openInput(this.session, file, false);
+      const input = await openInput(this.session, file, false, spellingsFor(file, schema));
       if (!input) throw new Error(`The reader gave nothing for the whole of ${file.key}.`);
       if ('hold' in input) {
         this.hold(file, input.hold);
         continue;
       }
       const isKnown = file.shape.whole && file.shape.basis === input.basis;
-      const plan = isKnown ? planFile(input, file.shape, schema) : planSampledFile(input, schema, true);
+      const plan = isKnown ? planFile(input, file.shape, schema) : planSampledFile(input, schema);
       if (plan) this.plans.set(file, plan);
       else unprofiled.push(input);
     }
+    if (!this.early?.suits(this.planned())) await this.dropHeadStart();
     await this.setMisfitsAside(this.planned());
     await this.profile(unprofiled);
   }
 
   /** Profiles whole files, and goes on with those whose samples had the types right. */
   private async profile(inputs: ConvertInput[]): Promise<void> {
-    const profiled = await profileInputs(this.session.connection, inputs);
+    const profiled = await profileInputs(this.session, inputs);
     const plans: FilePlan[] = [];
     for (const input of inputs) {
       const { file } = input;
@@ -100,39 +107,32 @@ class Batch {
 
   /** Converts the planned files. If that shows a plan to be wrong, it mends the plans and gives false. */
   private async attempt(path: string): Promise<boolean> {
-    const { connection } = this.session;
-    const { write, schema } = this.request;
     const plans = this.planned().filter((plan) => plan.opened.tally.rows > 0);
     if (plans.length === 0) return true;
-    const [outcome, failed] = await Promise.all([
-      (write ? writeRows(connection, plans, path, schema.columns.length + 1) : checkRows(connection, plans)).then(
-        (rows) => ({ rows }),
-        (error: unknown) => ({ error }),
-      ),
-      this.vet(plans),
-    ]);
-    if (failed) return false;
-    if ('rows' in outcome) return this.balances(plans, outcome.rows);
-    if (!isDataFault(outcome.error)) throw outcome.error;
-    await this.recover(plans, outcome.error);
-    return false;
+    try {
+      return this.balances(plans, await this.convertRows(plans, path));
+    } catch (error) {
+      if (!isDataFault(error)) throw error;
+      await this.recover(plans, error);
+      return false;
+    }
   }
 
-  /** Runs while DuckDB converts. Files that fail stop it, and get a guard, which allows more spellings. */
-  private async vet(plans: FilePlan[]): Promise<boolean> {
-    let failed = false;
-    for (const plan of plans) {
-      if (!plan.vetted || (await vetLines(plan.opened, plan.vetted))) continue;
-      this.session.connection.interrupt();
-      this.plans.set(plan.file, planSampledFile(plan, this.request.schema, false) as FilePlan);
-      failed = true;
-    }
-    return failed;
+  private convertRows(plans: FilePlan[], path: string): Promise<Map<string, number>> {
+    const { connection } = this.session;
+    const { early } = this;
+    this.early = undefined;
+    return early?.rows ?? (this.request.write ? writeRows(connection, plans, path) : checkRows(connection, plans));
+  }
+
+  private async dropHeadStart(): Promise<void> {
+    await this.early?.stop();
+    this.early = undefined;
   }
 
   private async recover(plans: FilePlan[], error: unknown): Promise<void> {
     // A guard stops the statement without saying for which file.
-    const guarded = plans.filter((plan) => plan.guard || plan.vetted);
+    const guarded = plans.filter((plan) => plan.guard || plan.readAs);
     if (guarded.length > 0) return this.profile(guarded);
     const check = async (some: FilePlan[]) => void (await checkRows(this.session.connection, some));
     await isolateFaults(plans, check, ({ file }, hold) => this.hold(file, hold));

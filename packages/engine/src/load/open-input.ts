@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { InputFile } from '#core/ports/engine.ts';
 import type { Hold } from '#core/schema/hold.ts';
@@ -34,16 +34,17 @@ export interface Input<File extends InputFile = InputFile> {
 export const allowedRejects = ({ accepted, settings }: InputFile): number =>
   accepted ? LIMITS.rejectedRows : Math.min(settings.maxRejectedRows ?? 0, LIMITS.rejectedRows);
 
-const digest = (value: unknown) => createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+const digest = (value: unknown) => hash('sha256', JSON.stringify(value)).slice(0, 32);
 
 /** Gives `undefined` only when asked for a sample that this file cannot give. */
 export async function openInput<File extends InputFile>(
   session: Session,
   file: File & Amendable,
   sample: boolean,
+  spellings?: OpenOptions['spellings'],
 ): Promise<Input<File> | { hold: Hold } | undefined> {
   try {
-    const options = { ...session, sample, maxBroken: allowedRejects(file) };
+    const options = { ...session, sample, spellings, maxBroken: allowedRejects(file) };
     const found = await (file.open ? file.open(options) : openFile(file, options));
     const opened = found && file.amend ? await file.amend(found, session) : found;
     const cells = cellSettings(file.settings);

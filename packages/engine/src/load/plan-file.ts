@@ -1,16 +1,18 @@
 import type { ConvertRequest } from '#core/ports/engine.ts';
 import { matchFile } from '#core/schema/place-files.ts';
 import { allColumns, type Column, type FileShape, type TableSchema } from '#core/schema/schema.ts';
+import type { RawField } from '../formats/reader.ts';
 import { ident, sqlType } from '../sql.ts';
 import type { Sql } from '../values/expressions.ts';
 import { guardOf } from '../values/guard.ts';
 import { leafProfiles, leavesIn } from '../values/leaves.ts';
 import { loosened } from '../values/loosen.ts';
 import { type Check, readValue } from '../values/read-value.ts';
-import { type Input, shapeOf } from './open-input.ts';
-import { canVet, type Vetting, vettingOf } from './vet-lines.ts';
+import { type Amendable, type Input, shapeOf } from './open-input.ts';
+import { type Vetting, vettingsOf } from './vet-columns.ts';
 
-export type ConvertInput = Input<ConvertRequest['files'][number]>;
+export type ConvertFile = ConvertRequest['files'][number] & Amendable;
+export type ConvertInput = Input<ConvertFile>;
 
 /** How one file becomes rows of its table. */
 export interface FilePlan extends ConvertInput {
@@ -23,12 +25,12 @@ export interface FilePlan extends ConvertInput {
   checks: Check[];
   /** Whether a row is within `shape`. */
   guard?: Sql;
-  /** For each column, the spellings that `vetLines` must find in place of a guard. */
-  vetted?: (Vetting | undefined)[];
+  /** Given if the reader has vetted the file: the SQL types that DuckDB itself reads the scan's columns as. */
+  readAs?: (string | undefined)[];
 }
 
 /** Each of the file's columns in the table, unless it is dropped or unknown. */
-function targetsOf({ file }: ConvertInput, shape: FileShape, schema: TableSchema): (Column | undefined)[] {
+function targetsOf(file: ConvertFile, shape: FileShape, schema: TableSchema): (Column | undefined)[] {
   const [all, live] = [allColumns(schema), new Set(schema.columns)];
   return matchFile(shape, all, file.settings.columns ?? []).map((place) => {
     const column = all[place ?? -1];
@@ -38,7 +40,7 @@ function targetsOf({ file }: ConvertInput, shape: FileShape, schema: TableSchema
 
 /** For a file whose shape is known to bound its values. */
 export function planFile(input: ConvertInput, shape: FileShape, schema: TableSchema): FilePlan {
-  const positions = new Map(targetsOf(input, shape, schema).map((column, at) => [column, at]));
+  const positions = new Map(targetsOf(input.file, shape, schema).map((column, at) => [column, at]));
   const checks: Check[] = [];
   const misfits: Sql[] = [];
   const columns = schema.columns.map((column) => {
@@ -57,27 +59,45 @@ export function planFile(input: ConvertInput, shape: FileShape, schema: TableSch
   return { file, opened, cells, basis, shape, columns, misfit, checks };
 }
 
+/** What the reader should check a file's values against, if only a sample of them was profiled. */
+export function spellingsFor(file: ConvertFile, schema: TableSchema): (Vetting | undefined)[] | undefined {
+  if (file.shape.whole || file.amend) return undefined;
+  const types = targetsOf(file, file.shape, schema).map((column) => column?.type);
+  return vettingsOf(file, types);
+}
+
 /** With more leaves than this, a sample is sure to have missed something, and the guard is slow to compile. */
 const MAX_GUARDED_LEAVES = 200;
 
 /** For a file of which only a sample was profiled. Gives nothing if the whole of it must be profiled first. */
-export function planSampledFile(input: ConvertInput, schema: TableSchema, mayVet: boolean): FilePlan | undefined {
+export function planSampledFile(input: ConvertInput, schema: TableSchema): FilePlan | undefined {
   const { file, opened, cells, basis } = input;
   if (file.shape.basis !== basis) return undefined;
-  const targets = targetsOf(input, file.shape, schema);
+  const targets = targetsOf(file, file.shape, schema);
   const leaves = opened.columns.flatMap(({ type }, at) => {
     const samples = leafProfiles(file.shape.columns[at]?.profile ?? {});
-    return leavesIn(`c${at}`, type).map((leaf, position) => {
-      const sample = samples[position] ?? {};
-      return { leaf, sample, bound: loosened(sample, leaf.type, targets[at]?.type) };
-    });
+    return leavesIn(`c${at}`, type).map((leaf, position) => ({
+      leaf,
+      bound: loosened(samples[position] ?? {}, leaf.type, targets[at]?.type),
+    }));
   });
-  const vetted =
-    mayVet && canVet(input) ? leaves.map(({ sample, bound }, at) => vettingOf(sample, bound, targets[at]?.type)) : [];
-  const guards = leaves.flatMap(({ leaf, bound }, at) => (vetted[at] ? [] : (guardOf(leaf, bound, cells) ?? [])));
+  const vetted = opened.scan.selectTyped && spellingsFor(file, schema);
+  const guards = leaves.flatMap(({ leaf, bound }, at) => (vetted?.[at] ? [] : (guardOf(leaf, bound, cells) ?? [])));
   if (guards.length > MAX_GUARDED_LEAVES) return undefined;
   const bounds = leaves.map(({ bound }) => bound);
-  const plan = planFile(input, shapeOf(input, bounds), schema);
+  const shape = shapeOf(input, bounds);
+  const plan = { ...planFile(input, shape, schema), guard: guards.join(' AND ') || undefined };
   if (plan.misfit) return undefined;
-  return { ...plan, guard: guards.join(' AND ') || undefined, ...(vetted.some(Boolean) && { vetted }) };
+  if (!vetted) return plan;
+  const readAs = vetted.map((vetting) => vetting?.type && sqlType(vetting.type));
+  return { ...plan, readAs, columns: planFile(asTyped(input, vetted), shape, schema).columns };
+}
+
+/** The input as its typed scan gives it. */
+function asTyped(input: ConvertInput, vetted: (Vetting | undefined)[]): ConvertInput {
+  const columns = input.opened.columns.map((column, at): RawField => {
+    const type = vetted[at]?.type;
+    return type ? { ...column, type: { kind: 'typed', type } } : column;
+  });
+  return { ...input, opened: { ...input.opened, columns } };
 }

@@ -1,23 +1,23 @@
-import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupsOf } from '#core/collections.ts';
 import type { Hold } from '#core/schema/hold.ts';
 import type { FileShape } from '#core/schema/schema.ts';
 import { makeRoomFor } from '../duckdb.ts';
-import { countTraits, type ScannedFiles, type Sighting } from '../values/count-traits.ts';
-import { type Leaf, leavesIn } from '../values/leaves.ts';
+import { countTraits, countTraitsIn, type ScannedFiles, type Sighting } from '../values/count-traits.ts';
+import { leavesIn } from '../values/leaves.ts';
 import { profileLeaves } from '../values/profile-leaves.ts';
 import { isolateFaults } from './faults.ts';
-import { type Input, scanOf, shapeOf } from './open-input.ts';
+import { type Input, type Session, scanOf, shapeOf } from './open-input.ts';
+import { canThin, thinInputs } from './thin-inputs.ts';
 
 export type Profiled = { kind: 'read'; shape: FileShape } | { kind: 'held'; hold: Hold };
 
 /** Looks at every cell of the inputs, with one statement for all those that have the same settings. */
-export async function profileInputs(connection: DuckDBConnection, inputs: Input[]): Promise<Map<Input, Profiled>> {
+export async function profileInputs(session: Session, inputs: Input[]): Promise<Map<Input, Profiled>> {
   const answers = new Map<Input, Profiled>();
   const profile = async (some: Input[]) => {
-    for (const [input, shape] of await shapesOf(connection, some)) answers.set(input, { kind: 'read', shape });
+    for (const [input, shape] of await shapesOf(session, some)) answers.set(input, { kind: 'read', shape });
   };
-  for (const alike of groupsOf(inputs, ({ cells }) => JSON.stringify(cells))) {
+  for (const alike of groupsOf(inputs, (input) => JSON.stringify([input.cells, canThin(input)]))) {
     await isolateFaults(alike, profile, (input, hold) => answers.set(input, { kind: 'held', hold }));
   }
   return answers;
@@ -26,21 +26,32 @@ export async function profileInputs(connection: DuckDBConnection, inputs: Input[
 const scanKeyOf = ({ opened }: Input) =>
   JSON.stringify([opened.scan.key, opened.columns.map((column) => column.type), opened.tally.rows === 0]);
 
-async function shapesOf(connection: DuckDBConnection, inputs: Input[]): Promise<[Input, FileShape][]> {
-  const files: { input: Input; leaves: Leaf[]; sightings: Sighting[] }[] = [];
-  const scans: ScannedFiles[] = [];
-  for (const group of groupsOf(inputs, scanKeyOf)) {
-    const { columns, tally } = group[0].opened;
-    const leaves = columns.flatMap((column, at) => leavesIn(`c${at}`, column.type));
-    if (tally.rows > 0) scans.push({ scan: scanOf(group), leaves, firstFile: files.length });
-    files.push(...group.map((input) => ({ input, leaves, sightings: [] })));
-  }
-  await makeRoomFor(connection, Math.max(...files.map(({ leaves }) => leaves.length)));
-  for (const sighting of await countTraits(connection, scans, inputs[0]?.cells ?? {})) {
-    files[sighting.file]?.sightings.push(sighting);
-  }
+const leavesOf = ({ opened }: Input) => opened.columns.flatMap((column, at) => leavesIn(`c${at}`, column.type));
+
+async function shapesOf(session: Session, unsorted: Input[]): Promise<[Input, FileShape][]> {
+  const groups = groupsOf(unsorted, scanKeyOf);
+  const files = groups.flatMap((group) => {
+    const leaves = leavesOf(group[0]);
+    return group.map((input) => ({ input, leaves, sightings: [] as Sighting[] }));
+  });
+  for (const sighting of await sightingsOf(session, groups)) files[sighting.file]?.sightings.push(sighting);
   return files.map(({ input, leaves, sightings }) => [
     input,
     shapeOf(input, profileLeaves(leaves, sightings, input.opened, input.cells)),
   ]);
+}
+
+/** The files are numbered through all the groups. */
+async function sightingsOf({ connection, workDir }: Session, groups: [Input, ...Input[]][]): Promise<Sighting[]> {
+  const inputs = groups.flat();
+  const cells = inputs[0]?.cells ?? {};
+  if (inputs.every(canThin)) return countTraitsIn(connection, await thinInputs(inputs, workDir), cells);
+  const scans: ScannedFiles[] = [];
+  let firstFile = 0;
+  for (const group of groups) {
+    if (group[0].opened.tally.rows > 0) scans.push({ scan: scanOf(group), leaves: leavesOf(group[0]), firstFile });
+    firstFile += group.length;
+  }
+  await makeRoomFor(connection, Math.max(...scans.map(({ leaves }) => leaves.length)));
+  return countTraits(connection, scans, cells);
 }

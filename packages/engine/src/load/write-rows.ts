@@ -1,4 +1,4 @@
-import { stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
 import type { DuckDBConnection } from '@duckdb/node-api';
 import { groupsOf } from '#core/collections.ts';
 import { SOURCE_COLUMN } from '#core/schema/types.ts';
@@ -7,23 +7,21 @@ import { scanOf } from './open-input.ts';
 import { parquetAt, writeParquet } from './parquet-output.ts';
 import type { FilePlan } from './plan-file.ts';
 
-const typesOf = (plan: FilePlan) => plan.vetted?.map((vetting) => vetting?.type);
-
 /** The table's rows from all these files, with one scan for each group that is read and converted alike. */
-function selectRows(plans: FilePlan[]): string {
+export function selectRows(plans: FilePlan[]): string {
   const groups = groupsOf(plans, (plan) =>
-    [plan.opened.scan.key, plan.columns, plan.misfit, plan.guard, typesOf(plan)].join('\n'),
+    [plan.opened.scan.key, plan.columns, plan.misfit, plan.guard, plan.readAs].join('\n'),
   );
   const selects = groups.map((group) => {
-    const [{ columns, misfit, guard, file, opened }] = group;
+    const [{ columns, misfit, guard, readAs, file, opened }] = group;
     const origins = literalList(group.map((plan) => plan.file.origin));
     const origin = group.length === 1 ? literal(file.origin) : `${origins}[file_index::BIGINT + 1]`;
     const filters = [
       ...(guard ? [`CASE WHEN ${guard} THEN true ELSE error('A value lies outside the sampled profile') END`] : []),
       ...(misfit ? [`${misfit} IS NULL`] : []),
     ];
-    const [paths, types] = [group.map((plan) => plan.opened.path), typesOf(group[0])];
-    const scan = (types && opened.scan.lines?.select(paths, types)) ?? scanOf(group);
+    const paths = group.map((plan) => plan.opened.path);
+    const scan = (readAs && opened.scan.selectTyped?.(paths, readAs)) ?? scanOf(group);
     const where = filters.length > 0 ? `WHERE ${filters.join(' AND ')}` : '';
     return `SELECT ${[...columns, `${origin} AS ${SOURCE_COLUMN}`].join(', ')} FROM (${scan}) ${where}`;
   });
@@ -41,16 +39,18 @@ async function countByOrigin(connection: DuckDBConnection, rows: string, more = 
 export const checkRows = (connection: DuckDBConnection, plans: FilePlan[]): Promise<Map<string, number>> =>
   countByOrigin(connection, `(${selectRows(plans)})`, ', max(hash(*COLUMNS(*)))');
 
+const bytesPerRow = (plans: FilePlan[]): number =>
+  Math.max(...plans.map(({ opened }) => statSync(opened.path).size / opened.tally.rows));
+
 /** Gives the number of rows written from each origin. */
 export async function writeRows(
   connection: DuckDBConnection,
   plans: FilePlan[],
   path: string,
-  columns: number,
+  bytes = bytesPerRow(plans),
 ): Promise<Map<string, number>> {
-  let bytes = 0;
-  for (const { opened } of plans) bytes = Math.max(bytes, (await stat(opened.path)).size / opened.tally.rows);
-  const rows = await writeParquet(connection, selectRows(plans), path, { columns, bytes });
   const [only, another] = plans;
+  const columns = (only?.columns.length ?? 0) + 1;
+  const rows = await writeParquet(connection, selectRows(plans), path, { columns, bytes });
   return only && !another ? new Map([[only.file.origin, rows]]) : countByOrigin(connection, parquetAt(path));
 }

@@ -1,4 +1,4 @@
-import type { DuckDBConnection, DuckDBListValue } from '@duckdb/node-api';
+import type { DuckDBConnection } from '@duckdb/node-api';
 import type { Digits, Trait } from '#core/schema/profile.ts';
 import type { CellSettings } from '#core/schema/schema.ts';
 import { digitsOfCell, maskOf, traitsIn, traitsOfCell } from './classify.ts';
@@ -27,6 +27,8 @@ export interface ScannedFiles {
   leaves: Leaf[];
   firstFile: number;
 }
+
+type CountedRow = [file: number, leaf: number, mask: bigint, isQuoted: boolean, string, isVaried: boolean, ...Digits];
 
 const EXAMPLE_LENGTH = 60;
 const SHORTEST_TIMESTAMP = '1/2/2031 9:05'.length;
@@ -89,12 +91,15 @@ function distinct(cells: Sql, { dateFormat, nullValues }: CellSettings): Sql {
 }
 
 /** Classifies every cell that the scans return, in one statement. */
-export async function countTraits(
+export const countTraits = (connection: DuckDBConnection, scans: ScannedFiles[], settings: CellSettings) =>
+  countTraitsIn(connection, scans.flatMap((scan) => unpivoted(scan) ?? []).join(' UNION ALL '), settings);
+
+/** `cells` is a SELECT of `file_index`, `leaf`, `is_json` and `cell`. */
+export async function countTraitsIn(
   connection: DuckDBConnection,
-  scans: ScannedFiles[],
+  cells: Sql,
   { dateFormat, nullValues }: CellSettings,
 ): Promise<Sighting[]> {
-  const cells = scans.flatMap((scan) => unpivoted(scan) ?? []).join(' UNION ALL ');
   if (!cells) return [];
   const traits = firstOf(
     [
@@ -113,18 +118,12 @@ export async function countTraits(
     ),
     measured AS (SELECT *, ${digitsOfCell('content', 'traits')} AS digits FROM classified)
     SELECT file_index, leaf, traits, is_quoted, left(min(content), ${EXAMPLE_LENGTH}),
-      min(content) <> max(content), [max(digits[1]), max(digits[2]), max(digits[3])]::INTEGER[]
+      min(content) <> max(content), max(digits[1])::INTEGER, max(digits[2])::INTEGER, max(digits[3])::INTEGER
     FROM measured GROUP BY file_index, leaf, traits, is_quoted ORDER BY ALL`);
-  return result.getRows().map(([file, leaf, mask, isQuoted, example, isVaried, digits]) => {
-    const counts = (digits as DuckDBListValue).items;
-    return {
-      file: file as number,
-      leaf: leaf as number,
-      traits: traitsIn(mask as bigint),
-      isQuoted: isQuoted as boolean,
-      example: example as string,
-      isVaried: isVaried as boolean,
-      digits: counts[0] === null ? undefined : ([...counts] as Digits),
-    };
+  const traitsByMask = new Map<bigint, Trait[]>();
+  return (result.getRows() as CountedRow[]).map(([file, leaf, mask, isQuoted, example, isVaried, ...digits]) => {
+    const traits = traitsByMask.get(mask) ?? traitsIn(mask);
+    traitsByMask.set(mask, traits);
+    return { file, leaf, traits, isQuoted, example, isVaried, digits: digits[0] === null ? undefined : digits };
   });
 }

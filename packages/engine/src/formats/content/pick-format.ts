@@ -11,6 +11,10 @@ const EXTENSIONS: [RegExp, Format][] = [
   [/\.avro$/i, 'avro'],
 ];
 
+/** A streaming decoder costs more than all else here, so UTF-8 goes without. */
+const decodeStart = (bytes: Buffer, encoding: string | undefined): string =>
+  encoding ? new TextDecoder(encoding).decode(bytes, { stream: true }) : bytes.toString();
+
 /** For content with no known signature. `name` has lost its compression's extension. */
 export function pickFormat(name: string, start: Buffer, settings: ReadSettings): Format {
   if (settings.grok !== undefined) return 'log';
@@ -19,7 +23,7 @@ export function pickFormat(name: string, start: Buffer, settings: ReadSettings):
   // A control character can be a separator, or half of a UTF-16 letter.
   if (!settings.encoding && !settings.separator && looksBinary(start))
     throw unsupported('binary data of an unknown kind');
-  const text = new TextDecoder(settings.encoding).decode(start.subarray(0, 16 * 1024), { stream: true }).trimStart();
+  const text = decodeStart(start.subarray(0, 16 * 1024), settings.encoding).trimStart();
   if (/^<(!doctype html|html)[\s>]/i.test(text)) throw unsupported('an HTML page');
   if (named) return named;
   if (settings.separator) return 'csv';

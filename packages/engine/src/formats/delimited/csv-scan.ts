@@ -11,6 +11,8 @@ export interface TidyCsv {
   fields: number;
   quotedLineBreaks: boolean;
   longestRecord: number;
+  /** Every row keeps to the spellings that the reader was given. */
+  isVetted?: boolean;
 }
 
 const MB = 1024 * 1024;
@@ -18,7 +20,8 @@ const USUAL = { line: 2 * MB, buffer: 8 * MB };
 // Quoting a record in a copy may double its length.
 const LONG = { line: 2 * LIMITS.recordBytes + MB, buffer: 2 * LIMITS.recordBytes + 2 * MB };
 
-export function csvScan({ separator, header, columns, fields, quotedLineBreaks, longestRecord }: TidyCsv): Scan {
+export function csvScan(csv: TidyCsv): Scan {
+  const { separator, header, columns, fields, quotedLineBreaks, longestRecord } = csv;
   const sizes = longestRecord < USUAL.line / 2 - LIMITS.columns ? USUAL : LONG;
   // A thread that starts in mid-file has to guess whether it is inside quotes.
   const parallel = !quotedLineBreaks && sizes === USUAL;
@@ -34,7 +37,8 @@ export function csvScan({ separator, header, columns, fields, quotedLineBreaks, 
   return {
     key: `csv ${columns} ${fields} ${options}`,
     select,
-    ...(parallel && fields === columns && { lines: { separator, header, select } }),
+    ...(parallel && fields === columns && { lines: { separator, header } }),
+    ...(csv.isVetted && { selectTyped: select }),
   };
 }
 

@@ -35,6 +35,7 @@ export class Body {
       unit: source.unit,
       maxBroken: options.maxBroken,
       part: source.part,
+      spellings: options.spellings,
     });
     this.file = new TidyFile(source, layout, this.splitter, options.workDir);
     this.tailBytes = footerBytes(layout, settings);

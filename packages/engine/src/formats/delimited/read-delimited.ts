@@ -53,6 +53,7 @@ export async function openBody(body: Body): Promise<OpenedFile> {
       fields: layout.fields,
       quotedLineBreaks: splitter.quotedLineBreaks,
       longestRecord: splitter.longestRecord,
+      isVetted: splitter.usual?.allMatched,
     }),
     ...(layout.names.length > 1 && { separator: decode(layout.dialect.separator) }),
     tally: {

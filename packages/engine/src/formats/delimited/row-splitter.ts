@@ -3,7 +3,7 @@ import { BrokenRecords } from '../content/broken-records.ts';
 import { recordTooLong } from '../content/holds.ts';
 import { SkippedLines, type SkipReason } from '../content/skipped-lines.ts';
 import { LIMITS } from '../limits.ts';
-import { HeldError } from '../reader.ts';
+import { HeldError, type OpenOptions } from '../reader.ts';
 import { quoteCell } from './csv-scan.ts';
 import { quoteFault, widthFault } from './faults.ts';
 import type { Layout } from './layout.ts';
@@ -11,6 +11,7 @@ import { isBlank, parseRecord, type TextRecord, textOf } from './records.ts';
 import { Row } from './rows.ts';
 import type { Source } from './source.ts';
 import { TidyScanner, type TidyShape, tidyShapeOf } from './tidy-run.ts';
+import { SAFE_SEPARATOR, UsualRows } from './usual-rows.ts';
 
 /** Asks to see some rows, which are then taken off the fast path. */
 export interface RowWatcher {
@@ -28,6 +29,10 @@ export interface SplitBlock {
   changed: boolean;
 }
 
+interface Context extends Pick<Source, 'unit' | 'part'>, Pick<OpenOptions, 'maxBroken' | 'spellings'> {
+  settings: ReadSettings;
+}
+
 /** Sorts the records under the header into rows, skipped lines and broken records, one block after another. */
 export class RowSplitter {
   rows = 0;
@@ -42,13 +47,12 @@ export class RowSplitter {
   readonly separator: string;
   /** Absent for a dialect whose every record must be rewritten. */
   readonly shape?: TidyShape;
+  /** Absent unless it was given spellings that suit the layout. */
+  readonly usual?: UsualRows;
 
   constructor(
     private readonly layout: Layout,
-    private readonly context: { settings: ReadSettings; unit: Source['unit']; maxBroken: number } & Pick<
-      Source,
-      'part'
-    >,
+    private readonly context: Context,
     private readonly watcher?: RowWatcher,
   ) {
     this.line = layout.line;
@@ -56,11 +60,14 @@ export class RowSplitter {
     this.broken = new BrokenRecords(context.maxBroken);
     this.shape = tidyShapeOf(layout);
     this.separator = this.shape ? String.fromCharCode(this.shape.separator) : ',';
+    const { spellings } = context;
+    const isPlain = this.shape?.quotes !== false && SAFE_SEPARATOR.test(this.separator);
+    if (isPlain && spellings?.length === layout.fields) this.usual = new UsualRows(spellings, this.separator);
   }
 
   split(block: Buffer, final: boolean): SplitBlock {
     const result: SplitBlock = { used: 0, output: [], changed: false };
-    const scanner = this.shape && new TidyScanner(block, this.shape);
+    const scanner = this.shape && new TidyScanner(block, this.shape, this.usual);
     let text: string | undefined;
     let rewritten = '';
     const flush = () => {
@@ -79,6 +86,7 @@ export class RowSplitter {
       const record = parseRecord(text, result.used, this.layout.dialect, final);
       if (!record) break;
       const row = this.take(record, text, final && record.end === block.length && this.context.part?.isLast !== false);
+      if (row !== undefined) this.usual?.see(row);
       rewritten += row === undefined ? '' : row + this.layout.lineEnd;
       result.changed ||= !this.readsAsWritten(record, text, row);
       result.used = record.end;

@@ -22,6 +22,8 @@ export const kindOf = (cell: string): CellKind =>
 export const isTyped = (kind: CellKind): boolean => kind !== 'empty' && kind !== 'text';
 export const isNumeric = (kind: CellKind): boolean => kind === 'number' || kind === 'year';
 
+const isFilled = (cell: string): boolean => cell.charCodeAt(0) > 0x20 || /[^ \t]/.test(cell);
+
 /** A record as the rules for headers and footers see it. */
 export class Row {
   readonly filled: number;
@@ -34,7 +36,7 @@ export class Row {
     unit: Source['unit'],
   ) {
     this.nextLine = line + 1 + (unit === 'row' ? 0 : record.lineBreaks);
-    this.filled = record.cells.reduce((count, cell) => count + (cell === '' || /^[ \t]+$/.test(cell) ? 0 : 1), 0);
+    this.filled = record.cells.reduce((count, cell) => count + (isFilled(cell) ? 1 : 0), 0);
   }
 
   get width(): number {

@@ -1,5 +1,6 @@
 import type { Layout } from './layout.ts';
 import { escapesBareCells } from './records.ts';
+import type { UsualRows } from './usual-rows.ts';
 
 /** What the records of a tidy file look like. DuckDB reads such records rightly, so they are only counted. */
 export interface TidyShape {
@@ -55,6 +56,7 @@ const UNTIDY = -1;
 export class TidyScanner {
   private readonly words: Int32Array;
   private readonly offset: number;
+  private readonly text: string;
   // The next of each of these bytes, or the block's length. Each stretch of the block is searched once.
   private nextLf = -1;
   private nextCr = -1;
@@ -64,34 +66,42 @@ export class TidyScanner {
   constructor(
     private readonly block: Buffer,
     private readonly shape: TidyShape,
+    private readonly usual?: UsualRows,
   ) {
     this.words = new Int32Array(block.buffer, 0, block.buffer.byteLength >> 2);
     this.offset = block.byteOffset;
+    this.text = usual?.allMatched ? block.toString('latin1') : '';
   }
 
   /** The tidy records from `start` on, up to `maxRows` of them. */
   run(start: number, maxRows: number): TidyRun {
-    const { block, shape } = this;
+    const { block, shape, usual } = this;
     const run: TidyRun = { end: start, rows: 0, lineBreaks: 0, longest: 0, cutShort: false };
     while (run.rows < maxRows) {
       const from = run.end;
-      if (this.nextLf < from) this.nextLf = this.find(LF, from);
-      if (this.nextCr < from) this.nextCr = this.find(CR, from);
-      if (this.nextQuote < from) this.nextQuote = this.find(QUOTE, from);
-      const lineEnd = Math.min(this.nextLf, this.nextCr);
       this.lineBreaks = 0;
-      const end = this.nextQuote < lineEnd ? this.endByBytes(from) : this.endByWords(from, lineEnd);
+      const usualEnd = usual?.endOf(this.text, from);
+      const end = usualEnd ?? this.endOf(from);
       if (end === UNTIDY) break;
       const next = end + (block[end] === CR ? 2 : 1);
       run.cutShort = next > block.length;
       if (run.cutShort || next - end !== (shape.crlf ? 2 : 1) || block[next - 1] !== LF) break;
       if (!this.isPlainRow(from, end)) break;
+      if (usual && usualEnd === undefined) usual.allMatched = false;
       run.longest = Math.max(run.longest, next - from);
       run.lineBreaks += this.lineBreaks;
       run.end = next;
       run.rows++;
     }
     return run;
+  }
+
+  private endOf(start: number): number {
+    if (this.nextLf < start) this.nextLf = this.find(LF, start);
+    if (this.nextCr < start) this.nextCr = this.find(CR, start);
+    if (this.nextQuote < start) this.nextQuote = this.find(QUOTE, start);
+    const lineEnd = Math.min(this.nextLf, this.nextCr);
+    return this.nextQuote < lineEnd ? this.endByBytes(start) : this.endByWords(start, lineEnd);
   }
 
   private find(byte: number, from: number): number {

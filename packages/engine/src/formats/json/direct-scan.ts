@@ -21,19 +21,22 @@ export function duckDbKeeps(shape: Shape): boolean {
 }
 
 /** Reads tidy JSON Lines where it lies. Each line is one struct, so that no key can be taken for `file_index`. */
-export function directScan(columns: RawField[]): Scan {
-  const record = literal(writtenType({ kind: 'struct', fields: columns }));
-  const options = `records = false, columns = {record: ${record}}, maximum_object_size = ${LIMITS.recordBytes}`;
-  return {
-    key: `json ${record}`,
-    select: (paths) => `SELECT ${scanColumns(fieldsOf('record', columns))} FROM ${readJsonLines(paths, options)}`,
+export function directScan(columns: RawField[], isVetted = false): Scan {
+  const select = (paths: string[], types: (string | undefined)[] = []) => {
+    const record = literal(writtenStruct(columns, types));
+    const options = `records = false, columns = {record: ${record}}, maximum_object_size = ${LIMITS.recordBytes}`;
+    const values = fieldsOf('record', columns).map((value, at) => (types[at] ? fieldAt('record', at) : value));
+    return `SELECT ${scanColumns(values)} FROM ${readJsonLines(paths, options)}`;
   };
+  return { key: `json ${writtenStruct(columns)}`, select, ...(isVetted && { selectTyped: select }) };
 }
+
+const writtenStruct = (fields: RawField[], types: (string | undefined)[] = []): string =>
+  `STRUCT(${fields.map(({ written, type }, at) => `${ident(written)} ${types[at] ?? writtenType(type)}`).join(', ')})`;
 
 function writtenType(type: RawType): string {
   if (type.kind === 'array') return `${writtenType(type.item)}[]`;
-  if (type.kind !== 'struct') return 'JSON';
-  return `STRUCT(${type.fields.map((field) => `${ident(field.written)} ${writtenType(field.type)}`).join(', ')})`;
+  return type.kind === 'struct' ? writtenStruct(type.fields) : 'JSON';
 }
 
 const fieldsOf = (struct: string, fields: RawField[]): string[] =>

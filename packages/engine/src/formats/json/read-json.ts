@@ -10,6 +10,7 @@ import { directScan, duckDbKeeps, MAX_DIRECT_COLUMNS } from './direct-scan.ts';
 import { type RecordVisitor, RecordWalk } from './record-walk.ts';
 import { type Survey, surveyJson } from './survey.ts';
 import { skipValue } from './tokens.ts';
+import { surveyUsualLines } from './usual-lines.ts';
 
 type Readable = Pick<OpenedFile, 'path' | 'scan'>;
 
@@ -18,7 +19,7 @@ type Readable = Pick<OpenedFile, 'path' | 'scan'>;
  * give back every value as written, and otherwise a copy.
  */
 export const readJson: Reader = async (content, options) => {
-  const survey = await surveyJson(content, options);
+  const survey = (await surveyUsualLines(content, options)) ?? (await surveyJson(content, options));
   survey.shape.settle();
   return openSurveyed(content, survey, options.workDir);
 };
@@ -49,8 +50,8 @@ async function inPlace(content: Content, survey: Survey, columns: RawField[]): P
   if (!survey.whole || !survey.tidyLines || !duckDbKeeps(survey.shape)) return undefined;
   if (!isUtf8Encoding(content.file.settings.encoding) || widthOf(columns) > MAX_DIRECT_COLUMNS) return undefined;
   const path = await content.path();
-  const hasByteOrderMark = statSync(path).size !== survey.bytes;
-  return hasByteOrderMark ? undefined : { path, scan: directScan(columns) };
+  const hasByteOrderMark = (content.packed ? statSync(path).size : content.file.size) !== survey.bytes;
+  return hasByteOrderMark ? undefined : { path, scan: directScan(columns, survey.isVetted) };
 }
 
 async function copy(content: Content, survey: Survey, columns: RawField[], workDir: string): Promise<Readable> {

@@ -23,6 +23,8 @@ export interface Survey {
   /** One record a line and nothing else, with no value that DuckDB would respell. */
   tidyLines: boolean;
   spansLines: boolean;
+  /** Every record keeps to the spellings that the reader was given. */
+  isVetted?: boolean;
   bytes: number;
   fingerprint: string;
 }

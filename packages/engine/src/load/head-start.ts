@@ -1,0 +1,58 @@
+import type { DuckDBConnection } from '@duckdb/node-api';
+import type { ConvertRequest } from '#core/ports/engine.ts';
+import { interruptible } from '../duckdb.ts';
+import { asBuffer } from '../formats/content/chunks.ts';
+import { signatureOf } from '../formats/content/signatures.ts';
+import { SAMPLE_BYTES, SMALL_FILE_BYTES } from '../formats/limits.ts';
+import { openInput, type Session } from './open-input.ts';
+import { type ConvertFile, type FilePlan, planSampledFile, spellingsFor } from './plan-file.ts';
+import { selectRows, writeRows } from './write-rows.ts';
+
+/** More than a sample, and little enough to be read as a small file. */
+const START_BYTES = (SAMPLE_BYTES + SMALL_FILE_BYTES) / 2;
+/** A smaller file is counted in less time than it takes to plan it twice. */
+const LEAST_BYTES = 8 * SMALL_FILE_BYTES;
+
+/**
+ * DuckDB converting a large file while the reader is still going through it, on the guess that all of it is like its
+ * start. Nothing rests on the guess: the rows are used only if the whole file calls for the very same statement.
+ */
+export class HeadStart {
+  readonly rows: Promise<Map<string, number>>;
+  private readonly statement: string;
+  private readonly stopper = new AbortController();
+
+  constructor(connection: DuckDBConnection, plan: FilePlan, path: string, bytes: number) {
+    this.statement = selectRows([plan]);
+    this.rows = interruptible(connection, this.stopper.signal, () => writeRows(connection, [plan], path, bytes));
+    // Until the guess is confirmed, a failure means nothing.
+    this.rows.catch(() => undefined);
+  }
+
+  suits(plans: FilePlan[]): boolean {
+    return selectRows(plans) === this.statement;
+  }
+
+  async stop(): Promise<void> {
+    this.stopper.abort();
+    await this.rows.catch(() => undefined);
+  }
+}
+
+/** For a request of one large, sampled file of text whose start DuckDB can read in place. */
+export async function startEarly(
+  session: Session,
+  { files, schema, write }: ConvertRequest,
+  path: string,
+): Promise<HeadStart | undefined> {
+  const [file, another]: ConvertFile[] = files;
+  if (!write || !file || another || file.size < LEAST_BYTES || file.shape.whole || file.amend) return undefined;
+  if (file.shape.format !== 'csv' && file.shape.format !== 'json') return undefined;
+  const bytes = asBuffer(await file.read({ start: 0, end: START_BYTES }));
+  if (signatureOf(bytes)) return undefined;
+  const start = { ...file, size: bytes.lastIndexOf('\n') + 1 };
+  const input = await openInput(session, start, false, spellingsFor(file, schema));
+  if (!input || 'hold' in input || input.opened.path !== (await file.path())) return undefined;
+  const plan = planSampledFile(input, schema);
+  return plan && new HeadStart(session.connection, plan, path, start.size / input.opened.tally.rows);
+}

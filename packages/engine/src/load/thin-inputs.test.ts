@@ -1,0 +1,51 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { connection, inputFile, workDir } from '../formats/testing/open-bytes.ts';
+import { openInput } from './open-input.ts';
+import { profileInputs } from './profile-inputs.ts';
+import { canThin } from './thin-inputs.ts';
+
+const session = { connection, workDir };
+const digits = (most) => fc.string({ unit: fc.constantFrom(...'0019'), maxLength: most });
+const number = fc
+  .tuple(fc.constantFrom('', '', '-'), digits(9), fc.constantFrom('', '.', '.'), digits(8))
+  .map((parts) => parts.join(''));
+const other = fc.constantFrom(
+  ...['', 'NULL', '\\N', '"NULL"', '""', 'NA', 'true', 'é', '"a ""b"", c"', '"1,234"', '1.234', '1.2.3.4', '1e3', ' 7'],
+  ...['2031-05-04 10:00:00', '2031-02-30 10:00:00', '2029-01-01T00:00:00+02:00', '1/2/2031 9:05', '25/2/2031 9:05'],
+);
+const cell = fc.oneof(
+  { arbitrary: number, weight: 4 },
+  number.map((text) => `"${text}"`),
+  other,
+);
+const file = fc
+  .tuple(fc.array(fc.array(cell, { minLength: 8, maxLength: 8 }), { minLength: 1 }), fc.constantFrom('\n', '\r\n'))
+  .map(([rows, lineEnd]) => [[...'abcdefgh'], ...rows].join(lineEnd));
+
+const open = (text, settings) => openInput(session, inputFile(text, { settings }), false);
+const withoutLines = (input) => ({
+  ...input,
+  opened: { ...input.opened, scan: { ...input.opened.scan, lines: undefined } },
+});
+
+async function expectSameProfiles(texts, settings) {
+  const inputs = await Promise.all(texts.map((text) => open(text, settings)));
+  const unthinned = inputs.map(withoutLines);
+  expect([inputs.every(canThin), unthinned.some(canThin)]).toEqual([true, false]);
+  const profiled = await profileInputs(session, [...inputs, ...unthinned]);
+  expect(inputs.map((input) => profiled.get(input))).toEqual(unthinned.map((input) => profiled.get(input)));
+}
+
+it('gives the profiles that DuckDB finds from every cell', async () => {
+  await expectSameProfiles(fc.sample(file, { numRuns: 300, seed: 1 }), { header: true, separator: ',', skipFooter: 0 });
+});
+
+it('reads on across blocks, and past a byte-order mark with no header', async () => {
+  const rows = Array.from({ length: 60_000 }, (_, n) => `${n + 5},${n === 59_999 ? '007' : n / 8}\n`);
+  await expectSameProfiles([`\uFEFF${rows.join('')}`], { header: false, nullValues: ['none'] });
+});
+
+it.each([{ dateFormat: 'yyyyMMdd' }, { nullValues: ['-999'] }])('keeps every cell under %j', async (settings) => {
+  expect(canThin(await open('a,b\n1,2\n', settings))).toBe(false);
+});

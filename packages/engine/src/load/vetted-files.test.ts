@@ -1,0 +1,80 @@
+import { describe, expect, it, vi } from 'vitest';
+import { openFile } from '../formats/open-file.ts';
+import { inputFile, openOptions } from '../formats/testing/open-bytes.ts';
+import { HeadStart } from './head-start.ts';
+import { load, sql } from './testing/table.ts';
+
+const FILLER = 'x'.repeat(4000);
+const distinctValues = async (table) =>
+  (await sql(`SELECT DISTINCT v::VARCHAR AS v FROM ${table.from} ORDER BY 1`)).map((row) => row.v);
+const record = (value) => `{"v": ${value}, "pad": "${FILLER}"}\n`;
+
+describe('a reader that is given spellings', () => {
+  const spellings = [{ pattern: '-?\\d*\\.?\\d+', isDate: false }, undefined];
+  const open = (key, text, options) => openFile(inputFile(text, { key }), { ...openOptions(), ...options });
+
+  it.each([
+    ['a.csv', 'v,w\r\n1,a\r\n\r\n"2","b,""c"""\r\n,\r\nNULL,é\r\n3,d', true],
+    ['a.csv', 'v,w\n1,a\n3,c\n4,d\nv,w\n# note\n2,b\n', true],
+    ['a.csv', 'v,w\n1,a\n2,b\r\n3,c\n', true],
+    ['a.csv', 'v,w\n1,a\n2x,b\n3,c\n', false],
+    ['a.csv', 'v,w\n1,a\n2,b\n3x,c', false],
+    ['a.csv', 'v,w\n1,a\n2,"b\nc"\n', false],
+    ['a.json', '\n{"v":1.5,"w":"é\\n"}\r\n\n{"w": 7}\n{}\n{"v":null,"w":null}', true],
+    ['a.json', '{"v":1,"w":"a"}\n{"w":"a","v":1}\n', false],
+    ['a.json', '{"v":1,"w":"a"}\n{"v":"1"}\n', false],
+  ])('counts %s of %j as without them', async (key, text, isVetted) => {
+    const [plain, vetted] = [await open(key, text), await open(key, text, { spellings })];
+    expect([vetted.tally, vetted.columns, vetted.scan.key]).toEqual([plain.tally, plain.columns, plain.scan.key]);
+    expect(vetted.scan.selectTyped !== undefined).toBe(isVetted);
+  });
+});
+
+describe('large JSON Lines', () => {
+  const large = (usual, late) => ({ 'a.jsonl': record(usual).repeat(1100) + late });
+
+  it.each([
+    ['7', record('8'), 'bigint', ['7', '8']],
+    ['7', record('2.75'), 'double', ['2.75', '7.0']],
+    ['7', record('"8"'), 'string', ['7', '8']],
+    ['1.5', record('-0'), 'double', ['-0.0', '1.5']],
+    ['1.5', record('9007199254740993'), 'decimal(38,1)', ['1.5', '9007199254740993.0']],
+    ['true', record('false'), 'boolean', ['false', 'true']],
+    [
+      '"2031-05-04T10:00:00.25Z"',
+      record('"2031-05-04"'),
+      'timestamp',
+      ['2031-05-04 00:00:00', '2031-05-04 10:00:00.25'],
+    ],
+    ['"2031-05-04"', record('"2031-02-30"'), 'string', ['2031-02-30', '2031-05-04']],
+    ['7', '{"v": 8, "pad": 12.50}\n', 'bigint', ['7', '8']],
+  ])('of %s with another last record, case %#', async (usual, late, type, values) => {
+    const table = await load(large(usual, late));
+    expect([table.types.v, await distinctValues(table)]).toEqual([type, values]);
+  });
+
+  it('keeps a key that only its last record has', async () => {
+    expect((await load(large('7', '{"v": 8, "pad": "", "late": 1}\n'))).types.late).toBe('bigint');
+  });
+
+  it.each(['.5', '007', '1.5,'.repeat(2)])('is held for a late %s', async (value) => {
+    expect((await load(large('1.5', record(value)))).holds['a.jsonl']).toMatchObject({ kind: 'malformed', line: 1101 });
+  });
+});
+
+describe('a head start', () => {
+  const ROWS = 8500;
+
+  it.each([
+    ['8,x\n', true, ['7', '8']],
+    ['2.75,x\n', false, ['2.75', '7.0']],
+    ['8,x\r\n', false, ['7', '8']],
+    ['8,"x\ny"\n', false, ['7', '8']],
+  ])('on a file that ends with %j is used: %s', async (late, isUsed, values) => {
+    const suits = vi.spyOn(HeadStart.prototype, 'suits');
+    const table = await load({ 'a.csv': `v,pad\n${`7,${FILLER}\n`.repeat(ROWS)}${late}` });
+    expect(suits.mock.results.map(({ value }) => value)).toEqual([isUsed]);
+    expect([table.counts['a.csv'].rows, await distinctValues(table)]).toEqual([ROWS + 1, values]);
+    suits.mockRestore();
+  });
+});

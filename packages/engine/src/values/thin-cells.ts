@@ -1,0 +1,97 @@
+import { timestampFamilies } from './habitual-date.ts';
+import { SAFE_DIGITS } from './numbers.ts';
+
+/*
+ * Most cells of a CSV cannot change its profile: they repeat another, or are one more plain number or timestamp.
+ * Leaving those out here costs far less than having DuckDB take every cell apart. The rules stay in SQL.
+ */
+
+const LF = 0x0a;
+const CR = 0x0d;
+const QUOTE = 0x22;
+const POINT = 0x2e;
+const ZERO = 0x30;
+const NINE = 0x39;
+
+const NO_FAMILY = -1;
+/** A number's family is three counts of digits, of four bits each. */
+const NUMBER_FAMILIES = 1 << 12;
+const TIMESTAMPS = timestampFamilies(undefined).map((pattern) => new RegExp(`^(?:${pattern})$`));
+
+/** The cells of a column that stand for all of them: the least of each family, and each of the others once. */
+class KeptCells {
+  private readonly least = new Map<number, string>();
+  private readonly others = new Set<string>();
+
+  add(cell: string): void {
+    const family = familyOf(cell);
+    if (family === NO_FAMILY) {
+      this.others.add(cell);
+      return;
+    }
+    const least = this.least.get(family);
+    if (least === undefined || cell < least) this.least.set(family, cell);
+  }
+
+  list(): string[] {
+    return [...this.least.values(), ...this.others];
+  }
+}
+
+/** For whole lines of a tidy CSV. A cell loses the quotes around it, and those inside it stay doubled. */
+export function thinCells(lines: string, separator: string, columns: number): string[][] {
+  const kept = Array.from({ length: columns }, () => new KeptCells());
+  const mark = separator.charCodeAt(0);
+  for (let start = 0, column = 0; start < lines.length; ) {
+    const isQuoted = lines.charCodeAt(start) === QUOTE;
+    const end = isQuoted ? endOfQuoted(lines, start) : endOfBare(lines, start, mark);
+    const cell = isQuoted ? lines.slice(start + 1, end - 1) : lines.slice(start, end);
+    if (isQuoted || (cell !== '' && cell !== 'NULL' && cell !== '\\N')) kept[column]?.add(cell);
+    column = lines.charCodeAt(end) === mark ? column + 1 : 0;
+    start = end + 1;
+  }
+  return kept.map((cells) => cells.list());
+}
+
+function endOfBare(lines: string, start: number, separator: number): number {
+  for (let at = start; ; at++) {
+    const code = lines.charCodeAt(at);
+    if (code === separator || code === LF || code === CR) return at;
+  }
+}
+
+/** A file that changes while it is read may leave a quote open. */
+function endOfQuoted(lines: string, start: number): number {
+  let close = lines.indexOf('"', start + 1);
+  while (close >= 0 && lines.charCodeAt(close + 1) === QUOTE) close = lines.indexOf('"', close + 2);
+  return close < 0 ? lines.length : close + 1;
+}
+
+/** Cells of one family have the same traits and digits. */
+function familyOf(cell: string): number {
+  const number = cell.length <= SAFE_DIGITS ? familyOfNumber(cell) : NO_FAMILY;
+  if (number !== NO_FAMILY || !isDigit(cell.charCodeAt(0))) return number;
+  const timestamp = TIMESTAMPS.findIndex((pattern) => pattern.test(cell));
+  return timestamp < 0 ? NO_FAMILY : NUMBER_FAMILIES + timestamp;
+}
+
+/** For digits with at most a minus and a point, and no leading zero. */
+function familyOfNumber(cell: string): number {
+  const start = cell.startsWith('-') ? 1 : 0;
+  let point = cell.length;
+  let places = 0;
+  for (let at = start; at < cell.length; at++) {
+    const code = cell.charCodeAt(at);
+    if (code === POINT && point === cell.length) point = at;
+    else if (!isDigit(code)) return NO_FAMILY;
+    else if (at > point && code !== ZERO) places = at - point;
+  }
+  if (cell.length === start || point === cell.length - 1) return NO_FAMILY;
+  const leadsWithZero = cell.charCodeAt(start) === ZERO;
+  if (leadsWithZero && point > start + 1) return NO_FAMILY;
+  const whole = leadsWithZero ? 0 : point - start;
+  const scale = Math.max(0, cell.length - point - 1);
+  return (whole << 8) | (scale << 4) | places;
+}
+
+const isDigit = (code: number): boolean => code >= ZERO && code <= NINE;
