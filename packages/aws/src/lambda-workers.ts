@@ -43,11 +43,12 @@ export function createLambdaWorkers(stage: string, objects: Objects): Workers {
     evaluate: (evaluate) => invoke('query', { evaluate }),
     recommend: (recommend) => invoke('query', { recommend }),
     excerpt: (excerpt) => invoke('query', { excerpt }),
-    async preview(request) {
+    async preview(request, signal) {
       const previewKey = `${RESULTS_FOLDER}${randomId()}.json.gz`;
       await writeDocument(objects, previewKey, request);
       try {
-        return await invoke(request.graph.script ? 'script' : 'query', { previewKey });
+        const worker = request.graph.script ? 'script' : 'query';
+        return await markingStop(objects, signal, (stopKey) => invoke(worker, { previewKey, stopKey }));
       } finally {
         await objects.delete([previewKey]);
       }

@@ -77,7 +77,7 @@ export function openFolder(folder: string, { engine, openS3, openDatabase }: Fol
       evaluate: (request) => runEvaluation(lake, reader, request),
       recommend: (request) => runRecommendation(lake, reader, request),
       excerpt: (request) => excerptFile(lake, engine, request),
-      preview: (request) => runPreview(lake, reader, request),
+      preview: (request, signal) => runPreview(lake, reader, request, Infinity, signal),
     },
     locate(location, { buckets }) {
       const [, bucket, key = ''] = /^s3:\/\/([^/]+)\/?(.*)$/s.exec(location) ?? [];

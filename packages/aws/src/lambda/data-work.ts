@@ -26,6 +26,7 @@ const readerOf = (lake: Lake) => withSecrets(engine, lake.secrets);
 /** A preview's request lists a table's files, which can outgrow a payload, so it waits in the lake. */
 export interface PreviewCall {
   previewKey: string;
+  stopKey?: string;
 }
 
 export interface QueryCall {
@@ -61,9 +62,12 @@ export const recommend = (request: RecommendRequest, { lake, telemetry }: Invoca
 export const excerpt = (request: FileLines, { lake, telemetry }: Invocation) =>
   answer(() => excerptFile(lake, engine, request), telemetry);
 
-export const preview = ({ previewKey }: PreviewCall, { lake, telemetry }: Invocation) =>
+export const preview = ({ previewKey, stopKey }: PreviewCall, { lake, telemetry }: Invocation) =>
   answer(
-    async () =>
-      runPreview(lake, readerOf(lake), await readDocument<PreviewRequest>(lake.objects, previewKey), maxBytes),
+    () =>
+      heedingStop(lake.objects, stopKey, async (signal) => {
+        const request = await readDocument<PreviewRequest>(lake.objects, previewKey);
+        return runPreview(lake, readerOf(lake), request, maxBytes, signal);
+      }),
     telemetry,
   );

@@ -1,7 +1,6 @@
 import './visual/workbench.css';
 import Box from '@cloudscape-design/components/box';
 import Button from '@cloudscape-design/components/button';
-import SpaceBetween from '@cloudscape-design/components/space-between';
 import { javascript } from '@codemirror/lang-javascript';
 import { useMutation } from '@tanstack/react-query';
 import { call } from '../api/call.ts';
@@ -24,13 +23,13 @@ export function PrintedScript({ editor: { draft, change } }: { editor: Editor })
   return (
     <div className="text-tab">
       <CodeEditor label="Script of the job" value={script} extensions={LANGUAGE} minHeight={400} maxHeight={640} />
-      <SpaceBetween size="xs">
-        <Box>
+      <div>
+        <Box color="text-body-secondary">
           This TypeScript builds the same graph. As a script, the job can also call your own functions, but is no longer
           edited on the canvas.
         </Box>
         <Button onClick={() => change((own) => ({ ...own, script, builtFrom: script }))}>Make the job a script</Button>
-      </SpaceBetween>
+      </div>
     </div>
   );
 }

@@ -1,5 +1,5 @@
+import Box from '@cloudscape-design/components/box';
 import Button from '@cloudscape-design/components/button';
-import SpaceBetween from '@cloudscape-design/components/space-between';
 import { yaml as yamlLanguage } from '@codemirror/lang-yaml';
 import { useEffect, useState } from 'react';
 import type { Draft } from '#api/console/jobs/draft.ts';
@@ -62,16 +62,11 @@ export function YamlTab({ editor: { draft, check }, yaml }: { editor: Editor; ya
         minHeight={400}
         maxHeight={640}
       />
-      {yaml.error ? (
-        <SpaceBetween size="xs">
-          <Failure error={yaml.error} />
-          <Button onClick={yaml.discard}>Go back to the last YAML that could be read</Button>
-        </SpaceBetween>
-      ) : (
-        <SpaceBetween size="xs">
-          <Remarks remarks={[...faults, { level: 'note', message: HELP }]} />
-        </SpaceBetween>
-      )}
+      <div>
+        <Failure error={yaml.error} />
+        {yaml.error ? <Button onClick={yaml.discard}>Discard these edits</Button> : <Remarks remarks={faults} />}
+        <Box color="text-body-secondary">{HELP}</Box>
+      </div>
     </div>
   );
 }

@@ -8,7 +8,7 @@ const LOOK = EditorView.theme({
   '&.cm-focused': { outline: '2px solid var(--accent)' },
   '.cm-scroller': { fontFamily: 'var(--monospace)', fontSize: '13px' },
   '.cm-gutters': { background: 'var(--surface-shaded)', color: 'var(--text-quiet)', border: 'none' },
-  '.cm-placeholder': { color: 'var(--text-quiet)' },
+  '.cm-placeholder': { color: 'var(--text-quiet)', fontStyle: 'italic' },
 });
 
 const SETUP = { foldGutter: false, highlightActiveLine: false, highlightActiveLineGutter: false };

@@ -1,12 +1,18 @@
 import { z } from 'zod';
 import { JobNode } from '#core/graph/job-nodes.ts';
 import type { GraphProblem } from '#core/ports/graph-engine.ts';
+import { isMapping } from '#core/settings/table-settings.ts';
 
 const DraftNode = z.looseObject({ kind: z.enum(JobNode.options.map(({ shape }) => shape.kind.value)) });
 export type DraftNode = z.infer<typeof DraftNode>;
 
-export const DraftNodes = z.record(z.string(), DraftNode);
-export type DraftNodes = z.infer<typeof DraftNodes>;
+export type DraftNodes = Record<string, DraftNode>;
+
+/** Not a record of Zod's, which would leave out a script's node called `__proto__`. */
+const DraftNodes = z.custom<DraftNodes>(
+  (nodes) => isMapping(nodes) && Object.values(nodes).every((node) => DraftNode.safeParse(node).success),
+  'give each node a kind',
+);
 
 /** A job as it stands in the editor, where any field may be missing or wrong. */
 export const Draft = z.object({

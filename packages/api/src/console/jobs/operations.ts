@@ -38,9 +38,10 @@ export const jobsOperations = {
 
   printJobScript: operation(OfDraft, ({ draft }, context) => draftAsScript(context, draft)),
 
-  buildJobScript: operation(NamedDraft, async ({ name, draft }, context) => {
-    return (await scriptOf(context, name, draft))?.nodes ?? draft.nodes;
-  }),
+  buildJobScript: operation(
+    NamedDraft,
+    async ({ name, draft }, context) => (await scriptOf(context, name, draft))?.nodes ?? draft.nodes,
+  ),
 
   importStudioJob: operation(Text, ({ text }, { lake }) => importStudioJob(lake, text)),
 

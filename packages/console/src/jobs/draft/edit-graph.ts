@@ -90,7 +90,7 @@ export function renameNode(nodes: DraftNodes, from: string, to: string): DraftNo
 /** Puts a node that renames the clashing columns before the join's right input. */
 export function resolveClash(nodes: DraftNodes, { join, renames, on }: Clash): DraftNodes {
   const input = String(nodes[join]?.right);
-  const name = unusedName(nodes, `rename ${input}`);
+  const name = unusedName(nodes, 'renamed');
   const joined = updateNode(nodes, join, (node) => ({ ...attach(node, name), on }));
   return { ...joined, [name]: { kind: 'rename', input, columns: renames } };
 }

@@ -1,4 +1,4 @@
-import { useMemo } from 'react';
+import { useMemo, useState } from 'react';
 import type { Draft, DraftNodes } from '#api/console/jobs/draft.ts';
 import { useUrlState } from '../../ui/url-state.ts';
 import { nodeAt } from './edit-graph.ts';
@@ -20,7 +20,9 @@ export function useEditor(name: string, first: Draft) {
     name,
     useMemo(() => ({ settings, nodes, script: builtFrom }), [settings, nodes, builtFrom]),
   );
-  const [chosen, select] = useUrlState('node');
+  // The address follows a moment later, when a renamed node would already have seemed gone.
+  const [linked, link] = useUrlState('node');
+  const [chosen, choose] = useState(linked);
   return {
     name,
     draft,
@@ -31,7 +33,10 @@ export function useEditor(name: string, first: Draft) {
     redo,
     check,
     selected: nodeAt(nodes, chosen) ? chosen : (Object.keys(nodes).at(-1) ?? ''),
-    select,
+    select(node: string) {
+      choose(node);
+      link(node);
+    },
     outputsOf(node: string): string[] {
       if (nodeAt(nodes, node)?.kind === 'target') return [];
       return check.outputs.find(([each]) => each === node)?.[1] ?? [node];

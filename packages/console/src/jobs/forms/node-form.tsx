@@ -42,10 +42,10 @@ export function NodeForm({ editor, node }: { editor: Editor; node: DraftNode }) 
         <Button variant="icon" iconName="remove" ariaLabel="Remove this node" onClick={remove} />
         <Box variant="small">{summary}</Box>
       </header>
-      <NodeName key={`name of ${selected}`} editor={editor} />
-      <FieldList key={`fields of ${selected}`} fields={fields} values={node} remarks={remarks} onChange={changeField} />
+      <NodeName editor={editor} />
+      <FieldList fields={fields} values={node} remarks={remarks} onChange={changeField} />
       <Clashes editor={editor} />
-      {schema && <SchemaChanges key={selected} node={node} columns={schema} onChange={change} />}
+      {schema && <SchemaChanges node={node} columns={schema} onChange={change} />}
       <Remarks remarks={remarks.filter(({ field = '' }) => !shown.includes(field))} />
     </OffersContext>
   );

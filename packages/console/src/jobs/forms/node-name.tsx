@@ -7,12 +7,14 @@ import type { Editor } from '../draft/use-editor.ts';
 
 /** Renames the selected node on Enter, or when the field is left. */
 export function NodeName({ editor: { draft, selected, select, changeNodes } }: { editor: Editor }) {
-  const [name, setName] = useState(selected);
+  const [typed, setTyped] = useState<string>();
+  const name = typed ?? selected;
   const isTaken = name !== selected && (nodeAt(draft.nodes, name) || name === '__proto__');
   const fault = isTaken ? 'That name is taken.' : DEFINITION_NAME.test(name) ? undefined : `Use ${NAME_RULE}.`;
   const commit = () => {
     if (fault || name === selected) return;
     changeNodes((nodes) => renameNode(nodes, selected, name));
+    setTyped(undefined);
     select(name);
   };
   return (
@@ -21,7 +23,7 @@ export function NodeName({ editor: { draft, selected, select, changeNodes } }: {
         value={name}
         spellcheck={false}
         autoComplete={false}
-        onChange={({ detail }) => setName(detail.value)}
+        onChange={({ detail }) => setTyped(detail.value)}
         onKeyDown={({ detail }) => detail.key === 'Enter' && commit()}
         onBlur={commit}
       />

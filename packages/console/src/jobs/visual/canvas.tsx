@@ -37,7 +37,7 @@ function Flow({ editor }: { editor: Editor }) {
   const { draft, select, changeNodes, outputsOf, undo, redo } = editor;
   const isEditable = draft.script === undefined;
   const arrows = arrowsOf(draft.nodes);
-  const { positions, place, tidy } = usePositions(Object.keys(draft.nodes), arrows);
+  const { positions, place, tidy } = usePositions(Object.keys(draft.nodes), arrows, editor.selected);
   const { screenToFlowPosition } = useReactFlow();
 
   const followChanges = (changes: NodeChangeset<BoxNode>) => {

@@ -14,7 +14,8 @@ function gistOf(node: DraftNode): string {
     .filter(([name, field]) => name !== 'inputs' && !('offer' in field && field.offer === 'outputs'))
     .map(([name]) => node[name]);
   const value = values.find((each) => each !== undefined);
-  return (typeof value === 'object' && !Array.isArray(value) ? Object.keys(value ?? {}) : listOf(value)).join(', ');
+  const isMapping = typeof value === 'object' && !Array.isArray(value);
+  return (isMapping ? Object.entries(value ?? {}).map((pair) => pair.join(': ')) : listOf(value)).join(', ');
 }
 
 export function NodeBox({ id, data: { node, fault }, isConnectable }: NodeProps<BoxNode>) {
@@ -28,7 +29,7 @@ export function NodeBox({ id, data: { node, fault }, isConnectable }: NodeProps<
       <small>
         <Icon name={icon} size="small" /> {title}
       </small>
-      <strong>{id}</strong>
+      <strong title={id}>{id}</strong>
       {detail && <small data-fault={fault?.level}>{detail}</small>}
       {node.kind !== 'target' && <Handle type="source" position={Position.Right} isConnectable={isConnectable} />}
     </div>

@@ -1,5 +1,5 @@
 import './workbench.css';
-import { useEffect } from 'react';
+import { useEffect, useRef } from 'react';
 import type { DraftNode } from '#api/console/jobs/draft.ts';
 import { Empty } from '../../ui/loaded.tsx';
 import { addAfter, defaultName, nodeAt } from '../draft/edit-graph.ts';
@@ -12,19 +12,23 @@ import { Preview } from './preview.tsx';
 export function VisualTab({ editor }: { editor: Editor }) {
   const { draft, selected, select, changeNodes, outputsOf } = editor;
   const node = nodeAt(draft.nodes, selected);
+  // A form outlasts the renaming of its node, and so does the focus in it.
+  const formKey = `${node?.kind} ${Object.keys(draft.nodes).indexOf(selected)}`;
+  const form = useRef<HTMLElement>(null);
   const add = (added: DraftNode) => {
     const name = defaultName(draft.nodes, added);
     changeNodes((nodes) => addAfter(nodes, name, added, selected, outputsOf));
     select(name);
+    form.current?.focus({ preventScroll: true });
   };
   useUndoKeys(editor);
   return (
     <div className="workbench">
       <Palette onPick={add} />
       <Canvas editor={editor} />
-      <section className="node-form" aria-label="Selected node">
+      <section className="node-form" aria-label="Selected node" ref={form} tabIndex={-1}>
         {node ? (
-          <NodeForm editor={editor} node={node} />
+          <NodeForm key={formKey} editor={editor} node={node} />
         ) : (
           <Empty title="No nodes yet">Click a source on the left to begin.</Empty>
         )}
