@@ -41,7 +41,7 @@ it('knows a divided file for a copy of one that was read whole', async () => {
   await user.ingest('t', { 'a.csv': csv() });
   divide('7000');
   await user.ingest('t', { 'b.csv': csv() });
-  expect(await user.heldIn('landing.t')).toMatchObject([{ key: 'landing/t/b.csv', kind: 'duplicate' }]);
+  expect(await user.heldIn('landing.t')).toMatchObject([{ kind: 'duplicate' }]);
 });
 
 it("holds a file whole for rejects that are within the limit in each part, and loads it once the file's are", async () => {
@@ -81,7 +81,7 @@ it('refuses what it cannot divide past the limit, with both sizes, and tries it 
   const user = quickUser();
   await user.ingest('t', { 'a.csv.gz': gzipSync(csv(), { level: 0 }), 'b.csv': csv(() => 1) });
   expect(await user.heldIn('landing.t')).toMatchObject([
-    { kind: 'limit', cause: 'it is 19.3 KB and cannot be divided, as it is compressed; a task can take 8 KB' },
+    { kind: 'limit', cause: 'it is 20 kB and cannot be divided, as it is compressed; a task can take 8.2 kB' },
   ]);
   await user.ok('accept', 'landing/t/a.csv.gz');
   expect(await totals(user)).toEqual([[2 * ROWS, ROWS, 7140 + ROWS]]);

@@ -17,6 +17,8 @@ import {
   type TaskBudget,
 } from '#core/ports/runner.ts';
 
+import { explainFullDisk } from './full-disk.ts';
+
 /** DuckDB uses every core for one task. A second fills the gaps between small ones; more would only cost memory. */
 const TASKS_AT_ONCE = Math.min(2, availableParallelism());
 
@@ -104,8 +106,9 @@ export class LocalRunner implements Runner {
       }
       return 'The run ended without a commit.';
     } catch (error) {
-      await failRun(lake, run, messageOf(error)).catch(() => undefined);
-      return messageOf(error);
+      const reason = explainFullDisk(error) ?? messageOf(error);
+      await failRun(lake, run, reason).catch(() => undefined);
+      return reason;
     }
   }
 

@@ -1,5 +1,5 @@
 import { MasticError, messageOf } from '../errors.ts';
-import { sizeText } from '../size-text.ts';
+import * as quantities from '../quantities.ts';
 import { bytesOf, type Task } from './tasks.ts';
 
 export type Resource = 'memory' | 'disk' | 'time';
@@ -39,5 +39,7 @@ export const OUT_OF: Record<Resource, { what: string; remedy: string }> = {
 
 export function cannotDivide({ task, lacked }: TooBig): MasticError {
   const { what, remedy } = OUT_OF[lacked];
-  return new MasticError(`A task that read ${sizeText(bytesOf(task))} ${what}, and cannot be divided. ${remedy}`);
+  return new MasticError(
+    `A task that read ${quantities.bytes(bytesOf(task))} ${what}, and cannot be divided. ${remedy}`,
+  );
 }

@@ -1,5 +1,6 @@
 import type { InputFile } from '#core/ports/engine.ts';
 import type { Part } from '#core/ports/part-engine.ts';
+import { take } from '../formats/content/chunks.ts';
 import { pickFormat } from '../formats/content/pick-format.ts';
 import { signatureOf } from '../formats/content/signatures.ts';
 import { evenRanges } from './cuts.ts';
@@ -12,12 +13,14 @@ import { fromFooter } from './parquet-parts.ts';
 import { Indivisible } from './part-reader.ts';
 import { packRowGroups } from './row-groups.ts';
 
+const START_BYTES = 64 * 1024;
+
 /** In these, a line feed's byte may be something else, or a line's meaning depends on those before it. */
 const UNDIVIDED_ENCODINGS = /^(utf-16|iso-2022)/;
 
 /** From the file's head and footer alone. Throws `HeldError` and `Indivisible`. */
 export async function firstPlan(file: InputFile, partBytes: number): Promise<{ facts: Facts; parts: Part[] }> {
-  const start = await headOf(file).peek();
+  const { bytes: start } = await take(headOf(file).bytes(), START_BYTES);
   const format = formatOf(file, start);
   if (format === 'parquet') {
     const parts = await fromFooter(file, (footer) => packRowGroups(footer, file.size, partBytes));

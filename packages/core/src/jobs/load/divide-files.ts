@@ -1,7 +1,7 @@
 import type { Division, PartsPlan } from '../../ports/part-engine.ts';
 import type { TaskBudget } from '../../ports/runner.ts';
+import * as quantities from '../../quantities.ts';
 import type { Hold } from '../../schema/hold.ts';
-import { sizeText } from '../../size-text.ts';
 import type { PartTask, StudiedDivision } from '../parts/part-tasks.ts';
 import { OUT_OF } from '../too-big.ts';
 import type { Candidate } from './load-state.ts';
@@ -44,7 +44,7 @@ export function takePlan(file: Candidate, plan: PartsPlan, budget: TaskBudget): 
   } else if (plan.kind === 'indivisible') {
     file.splitting = { step: 'whole' };
     const isRefused = file.lacked || (file.object.size > budget.maxBytes && !file.accepted);
-    if (isRefused) file.hold = tooLargeHold(file, `it is ${sizeText(file.object.size)}`, plan.because, budget);
+    if (isRefused) file.hold = tooLargeHold(file, `it is ${quantities.bytes(file.object.size)}`, plan.because, budget);
   } else {
     const { facts, parts } = plan;
     file.splitting =
@@ -54,7 +54,7 @@ export function takePlan(file: Candidate, plan: PartsPlan, budget: TaskBudget): 
     if (group && !file.accepted)
       file.hold = tooLargeHold(
         file,
-        `a part of it is ${sizeText(group.end - group.start)}`,
+        `a part of it is ${quantities.bytes(group.end - group.start)}`,
         'it is one row group',
         budget,
       );
@@ -62,7 +62,7 @@ export function takePlan(file: Candidate, plan: PartsPlan, budget: TaskBudget): 
 }
 
 export function tooLargeHold({ lacked }: Candidate, size: string, because: string, { maxBytes }: TaskBudget): Hold {
-  const problem = lacked ? `its task ${OUT_OF[lacked].what}` : `a task can take ${sizeText(maxBytes)}`;
+  const problem = lacked ? `its task ${OUT_OF[lacked].what}` : `a task can take ${quantities.bytes(maxBytes)}`;
   return {
     kind: 'limit',
     cause: `${size} and cannot be divided, as ${because}; ${problem}`,

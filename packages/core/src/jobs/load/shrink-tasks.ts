@@ -1,5 +1,5 @@
 import { LEAST_TASK_BYTES, type TaskBudget } from '../../ports/runner.ts';
-import { sizeText } from '../../size-text.ts';
+import * as quantities from '../../quantities.ts';
 import type { Divide } from '../end-round.ts';
 import { bytesOf } from '../tasks.ts';
 import type { Resource } from '../too-big.ts';
@@ -48,6 +48,6 @@ function divideAgain(
   file.splitting = undefined;
   if (isOneGroup || file.divisions > MOST_DIVISIONS) {
     const because = isOneGroup ? 'it is one row group' : 'smaller parts have not helped';
-    file.hold = tooLargeHold(file, `a part of it is ${sizeText(bytes)}`, because, budget);
+    file.hold = tooLargeHold(file, `a part of it is ${quantities.bytes(bytes)}`, because, budget);
   }
 }
