@@ -41,7 +41,7 @@ const options = new Command('npm run bench --')
   .option('--scale <share>', 'the size of the inputs; below 1, no target is judged', share, 1)
   .option('--runs <n>', 'runs of each contender', positiveInteger, 3)
   .option('--no-spark', 'leave out PySpark')
-  .addOption(new Option('--only <workloads...>', 'run these workloads').choices(NAMES))
+  .addOption(new Option('--only <workloads...>', 'run these workloads').choices([...NAMES, 'cost']))
   .parse()
   .opts<Options & { runs: number; only?: string[] }>();
 const chosen = options.only ?? NAMES;
@@ -65,3 +65,5 @@ try {
   if (results.length > 0) console.log(`\n${report(results)}`);
 }
 if (chosen.includes('detection')) console.log(await detection());
+// It deploys the stack to an emulator, and so runs only when it is asked for.
+if (chosen.includes('cost')) console.log(await (await import('./cost/cost.ts')).cost());

@@ -130,7 +130,9 @@ it('deletes checkpoints, scripts and spilled records a day after they were writt
   const slot = shelf('things').at('large');
   await lake.store.replace(slot, 'x'.repeat(40_000));
   await lake.store.replace(storedJobs.at('j'), { name: 'j', script: { key: '_mastic/scripts/used.mjs' } });
-  await user.drop({ '_mastic/scripts/used.mjs': '', '_mastic/scripts/old.mjs': '' });
+  const hidden = [['j', { key: '_mastic/scripts/hidden.mjs' }]];
+  await lake.store.replace(shelf('definitions').at('ledger'), { edits: [], scripts: hidden });
+  await user.drop({ '_mastic/scripts/used.mjs': '', '_mastic/scripts/hidden.mjs': '', '_mastic/scripts/old.mjs': '' });
   await writeDocument(lake.objects, '_mastic/records/lost-race.json.gz', 'y', slot);
   await writeDocument(lake.objects, '_mastic/records/no-owner.json.gz', 'z');
   const stored = async () => (await user.list('_mastic/')).filter((key) => /\/(manifests|scripts|records)\//.test(key));

@@ -19,9 +19,9 @@ interface Options {
   json?: boolean;
 }
 
-const withCost = (run: Run) => ({ ...run, estimatedCostUsd: run.usage && estimatedCost(run.usage) });
+const withCost = (run: Run) => ({ ...run, estimatedCostUsd: run.usage && estimatedCost(run.usage, run.files) });
 
-const dollars = ({ usage }: Run) => usage && `$${estimatedCost(usage).toFixed(5)}`;
+const dollars = ({ usage, files }: Run) => usage && `$${estimatedCost(usage, files).toFixed(5)}`;
 
 export function addRuns(program: Command): void {
   program

@@ -2,6 +2,7 @@ import type { Lake } from '../lake.ts';
 import type { NextStep, RunRef } from '../ports/runner.ts';
 import { ending, underLease } from './lease.ts';
 import { deleteRunFolder } from './rounds.ts';
+import { keptProgress } from './run-progress.ts';
 import type { EndState } from './runs.ts';
 
 /** Frees the job of a run that has committed and done all that follows. */
@@ -19,10 +20,12 @@ export async function abandonRun(
   state: Exclude<EndState, 'SUCCEEDED'>,
   reason: string,
 ): Promise<boolean> {
+  // The run must end even if its reports cannot be read.
+  const changes = await keptProgress(lake, ref).catch(() => []);
   const ended = await underLease(lake, ref, ({ lease, bookmark }, run) => {
     if (lease.committed) return undefined;
     const job = { lease: undefined, failedAt: lease.giveUpAt ?? lease.position, bookmark: lease.giveUpAt ?? bookmark };
-    return { ...ending(run, state, reason), job };
+    return { ...ending(run, state, reason), job, changes };
   });
   if (ended && state !== 'FAILED') await lake.runner.stop(ref);
   if (ended) await deleteRunFolder(lake.objects, ref.runId);

@@ -8,7 +8,7 @@ interface Timer {
   due?: string;
 }
 
-const timers = shelf<Timer>('timers');
+export const timers = shelf<Timer>('timers');
 
 /** True for the one caller that should act on a schedule now. Times missed while nothing was running fire once. */
 export async function claimTimer(lake: Lake, name: string, schedule: string, time: Date): Promise<boolean> {

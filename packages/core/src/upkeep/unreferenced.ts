@@ -33,13 +33,19 @@ async function oldCheckpoints(sweep: Sweep): Promise<string[]> {
   return keys.filter((key) => !current.has(key));
 }
 
-/** The order matters: a run keeps the script that its job had when it began, and `apply` writes a script anew. */
 async function unusedScripts(sweep: Sweep): Promise<string[]> {
   const { lake } = sweep;
   const used = new Set((await allJobs(lake)).map(({ script }) => script?.key));
-  const states = await collect(lake.store.scan(jobStates));
-  if (states.some(({ job, lease }) => lease && !isLoadJob(job))) return [];
-  return (await oldKeysIn(sweep, SCRIPTS_FOLDER)).filter((key) => !used.has(key));
+  const unused = async () => (await oldKeysIn(sweep, SCRIPTS_FOLDER)).filter((key) => !used.has(key));
+  if ((await unused()).length === 0) return [];
+
+  // A job that was saved in the console hides the file's, whose script comes back if that edit is dropped.
+  const { scripts, edits } = await (await import('../definitions/layers.ts')).readLayers(lake);
+  for (const script of [...scripts.values(), ...edits.map((edit) => edit.script)]) used.add(script?.key);
+  // A run keeps the script that its job had when it began.
+  if ((await collect(lake.store.scan(jobStates))).some(({ job, lease }) => lease && !isLoadJob(job))) return [];
+  // Listed again, as an `apply` meanwhile writes its scripts anew.
+  return unused();
 }
 
 async function orphanedSpills(sweep: Sweep): Promise<string[]> {
