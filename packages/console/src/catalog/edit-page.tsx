@@ -10,6 +10,7 @@ import type { Output } from '../api/call.ts';
 import { useAction, useCall } from '../api/hooks.ts';
 import { hrefOf, paths } from '../app/paths.ts';
 import { Dialog } from '../ui/confirm.tsx';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { type Column, ListTable } from '../ui/list-table.tsx';
 import { Failure, Loaded } from '../ui/loaded.tsx';
 import { Page, Row } from '../ui/page.tsx';
@@ -49,7 +50,7 @@ function SchemaForm({ table, schema, onReload }: { table: string; schema: Schema
   const edits = editsIn(drafts, schema);
   const set: [string, string][] = description === schema.description ? [] : [['description', description]];
   const input = { table, revision: schema.revision, set, ...edits };
-  const whenSaved = { onSuccess: () => navigate(paths.table(table)) };
+  const whenSaved = { onSuccess: () => navigate(paths.table(table), { replace: true, state: { isSettled: true } }) };
   return (
     <SpaceBetween size="m">
       <FormField label="Description">
@@ -78,6 +79,7 @@ function SchemaForm({ table, schema, onReload }: { table: string; schema: Schema
           Cancel
         </Button>
       </Row>
+      <LeaveWarning isOn={drafts.size > 0 || set.length > 0} />
       {asking && (
         <Dialog
           title={`Drop ${someOf(edits.drops)}?`}
