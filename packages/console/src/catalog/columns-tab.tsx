@@ -3,7 +3,6 @@ import Box from '@cloudscape-design/components/box';
 import Header from '@cloudscape-design/components/header';
 import SpaceBetween from '@cloudscape-design/components/space-between';
 import Spinner from '@cloudscape-design/components/spinner';
-import StatusIndicator from '@cloudscape-design/components/status-indicator';
 import Toggle from '@cloudscape-design/components/toggle';
 import { pageAmong } from '#core/page-among.ts';
 import { useCall } from '../api/hooks.ts';
@@ -23,7 +22,7 @@ const COLUMNS: Column<DescribedColumn>[] = [
     cell: ({ why, note }) => (
       <div className="prose">
         <div>{why}</div>
-        {note && <StatusIndicator type="info">{note}</StatusIndicator>}
+        {note && <Box color="text-status-info">{note}</Box>}
       </div>
     ),
   },

@@ -1,3 +1,4 @@
+import Box from '@cloudscape-design/components/box';
 import Button from '@cloudscape-design/components/button';
 import StatusIndicator from '@cloudscape-design/components/status-indicator';
 import { someOf, sum } from '#core/collections.ts';
@@ -69,7 +70,7 @@ function Progress({ upload }: { upload: Upload }) {
         {!!outcome?.rejected && (
           <StatusIndicator type="warning">{`${count(outcome.rejected, 'row')} rejected`}</StatusIndicator>
         )}
-        {errors.length > 0 && <StatusIndicator type="error">{someOf(errors, 1)}</StatusIndicator>}
+        {errors.length > 0 && <Box color="text-status-error">{someOf(errors, 1)}</Box>}
       </Row>
     </div>
   );
