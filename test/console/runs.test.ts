@@ -33,7 +33,7 @@ describeInBrowser("a run's page", () => {
     await page.getByRole('row', { name: /Task 1.*so far/ }).waitFor();
     await checkAccess();
     await confirm('Stop');
-    await page.getByRole('row', { name: /Task 1.*Unfinished/ }).waitFor();
+    await page.getByRole('row', { name: /Task 1.*Broken off after/ }).waitFor();
 
     await user.define(jobWith('from items where price < 8'));
     await click('Retry');

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { blankRun, runs } from '#core/jobs/runs.ts';
 import { create } from '#core/store/changes.ts';
 import { openApi } from '../../testing/open-api.ts';
@@ -77,4 +77,20 @@ it('moves bookmarks, and repeats a run without doubling a row', async () => {
   await expect.poll(async () => (await call('describeRun', again)).state, { timeout: 30_000 }).toBe('SUCCEEDED');
   expect(await user.column('select id from marts.items order by id')).toEqual([1, 2]);
   await expect(call('stopRun', again)).rejects.toThrow('has ended');
+});
+
+it('takes up the files of a stopped load again, once', async () => {
+  const { call, user, runtime } = await openApi();
+  vi.spyOn(runtime.runner, 'start').mockResolvedValueOnce(undefined);
+  await user.drop({ 'landing/items/a.csv': 'id\n1\n' });
+  await runtime.workers.crawl([{ key: 'landing/items/a.csv' }]);
+  const [{ id }] = (await call('listRuns', { limit: 1 })).runs;
+  await call('stopRun', { id });
+
+  const again = await call('retryRun', { id });
+  await expect.poll(async () => (await call('describeRun', again)).state, { timeout: 30_000 }).toBe('SUCCEEDED');
+  expect(await call('listRunFiles', again)).toMatchObject([
+    { file: 'landing/items/a.csv', outcome: 'loaded', rows: 1 },
+  ]);
+  await expect(call('retryRun', { id })).rejects.toThrow('nothing to retry');
 });
