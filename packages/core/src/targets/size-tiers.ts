@@ -8,7 +8,7 @@ const FULL = { bytes: 32 * 1024 * 1024, origins: 500 };
 const FEWEST_FILES = 4;
 
 /** The engine holds the footers of all of a merge's files. */
-const MOST_FILES = 128;
+const MOST_FILES = 64;
 
 /**
  * Which of a partition's files to merge, given in the manifest's order: groups that each become one file, to be put
