@@ -36,7 +36,7 @@ export function summaryOf(run: Run) {
     held: run.files.held,
     rowsAdded: sum(targets, ({ rowsAdded }) => rowsAdded),
     rowsRemoved: sum(targets, ({ rowsRemoved }) => rowsRemoved),
-    costUsd: usage && estimatedCost(usage),
+    costUsd: usage && estimatedCost(usage, run.files),
   };
 }
 export type RunSummary = ReturnType<typeof summaryOf>;
