@@ -28,6 +28,7 @@ async function openJobs({ yaml, colorScheme } = {}) {
     pick,
     add,
     type: (name, text) => page.getByRole('textbox', { name, exact: true }).fill(text),
+    goBack: () => page.getByRole('navigation', { name: 'Breadcrumbs' }).getByRole('link', { name: 'Jobs' }).click(),
     openTab: (name) => page.getByRole('tab', { name }).click(),
     box: (name) => page.getByRole('region', { name: 'Graph' }).getByRole('button', { name }),
     async addTable(table) {
@@ -84,7 +85,7 @@ describeInBrowser('the job editor', () => {
   });
 
   it('redacts emails, undoes and redoes, and warns before unsaved work is left', async () => {
-    const { page, user, click, pick, add, addTable, type, box, run, expectRows, checkAccess } = await openJobs({
+    const { page, user, click, pick, add, addTable, type, box, run, goBack, expectRows, checkAccess } = await openJobs({
       colorScheme: 'dark',
     });
     const redacted = [
@@ -112,7 +113,7 @@ describeInBrowser('the job editor', () => {
     await box('Mask mask').waitFor({ state: 'detached' });
     await click('Undo');
 
-    await page.getByRole('navigation', { name: 'Breadcrumbs' }).getByRole('link', { name: 'Jobs' }).click();
+    await goBack();
     await click('Cancel', page.getByRole('dialog', { name: 'Leave without saving?' }));
     await type('Job name', 'safe');
     await run('Save and run');
@@ -126,7 +127,7 @@ describeInBrowser('the job editor', () => {
           orders: { kind: source, table: curated.orders }
           big: { kind: filter, input: orders, where: ${where} }
           out: { kind: target, input: big, table: marts.big }`;
-    const { page, user, click, type, openTab, box, expectRows, checkAccess } = await openJobs({
+    const { page, user, click, type, openTab, box, goBack, expectRows, checkAccess } = await openJobs({
       yaml: yamlWith('amount > 100'),
     });
     const studio = visualJob('Small orders', {
@@ -140,7 +141,7 @@ describeInBrowser('the job editor', () => {
     await click('Save');
     await page.getByRole('heading', { name: 'Small_orders' }).waitFor();
 
-    await page.getByRole('navigation', { name: 'Breadcrumbs' }).getByRole('link', { name: 'Jobs' }).click();
+    await goBack();
     await expectRows('Jobs', [
       ['Small_orders', 'curated.orders', 'marts.small', '–', '–', 'Console'],
       ['big', 'curated.orders', 'marts.big', '–', '–', 'mastic.yaml'],
@@ -167,6 +168,12 @@ describeInBrowser('the job editor', () => {
     await checkAccess();
     await click('Use theirs');
     await box('Filter big amount > 5').waitFor();
+
+    await goBack();
+    await page.getByRole('link', { name: 'Small_orders' }).click();
+    await click('Delete');
+    await click('Delete', page.getByRole('dialog'));
+    await expectRows('Jobs', [expect.arrayContaining(['big'])]);
   });
 
   it('previews, saves and runs a script with a function and an argument', async () => {
