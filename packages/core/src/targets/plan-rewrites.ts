@@ -12,6 +12,7 @@ import { type Compaction, isCompactionDue, planCompaction } from './compaction.t
 import { commitsOf, readManifest, replacedBy, type TargetHead } from './manifest.ts';
 import type { MergeTask } from './merge-task.ts';
 import { type Output, placesOf, type StagedFile } from './outputs.ts';
+import { withFollowers } from './with-followers.ts';
 
 /** What a run means to do to a target's stored rows. */
 export interface TargetEdit {
@@ -86,7 +87,7 @@ export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<Rewrit
   const returns: Test = (origin) => restore?.origins.has(origin) === true;
   const purges: Test = (origin) => purged === 'all' || purged.includes(keyOfOrigin(origin));
 
-  const leaving = live.filter((output) => outdated.has(output.schemaVersion) || holdsAny(output, drops));
+  const leaving = withFollowers(live, (output) => outdated.has(output.schemaVersion) || holdsAny(output, drops));
   const history = purged.length > 0 ? await collect(lake.store.scan(commitsOf(manifest))) : [];
   return {
     ...edit,
