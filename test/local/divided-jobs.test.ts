@@ -3,6 +3,7 @@ import { csvFiles, expectSameWhenDivided, seededNumbers, setBudget } from '../su
 import { quickUser } from '../support/in-process.ts';
 
 const BUDGET = 24_000;
+const CLOCK = '{a: now(), b: current_timestamp, c: current_date, d: localtimestamp, e: current_time, f: localtime}';
 
 const source = (table) => ({ kind: 'source', table: `curated.${table}` });
 const target = (input, more) => ({ kind: 'target', input, ...more });
@@ -24,12 +25,12 @@ async function lake() {
   const noise = () => `n${next(2 ** 30).toString(36)}${next(2 ** 30).toString(36)}`;
   const customer = () => [7, 7, 7, 7, ''][next(10)] ?? next(900);
   setBudget(BUDGET);
-  const orders = csvFiles('id,customer,region,qty,price,day,note', { files: 6, rows: 400 }, (id) => [
+  const orders = csvFiles('id,customer,region,qty,price,day,note', { files: 4, rows: 400 }, (id) => [
     ...[id, customer(), ['north', 'south', 'east', ''][next(4)], next(9) || ''],
     ...[`${next(500)}.${next(90) + 10}`, `2031-05-${next(9) + 10}`, noise()],
   ]);
   await user.ingest('orders', orders);
-  const visits = csvFiles('customer,page', { files: 3, rows: 500 }, (n) => [
+  const visits = csvFiles('customer,page', { files: 2, rows: 500 }, (n) => [
     n % 50 ? (n % 1200) + 300 : [7, ''][n % 3],
     noise(),
   ]);
@@ -47,23 +48,43 @@ describe('a whole stage past the task budget', () => {
       qty: 'sum(qty)',
       money: 'sum(price::decimal(12,2)) filter (where qty > 2) / 4',
       mean: 'avg(qty) + avg(price::decimal(12,2))',
+      clocks: 'count(distinct clock)',
       span: 'max(day) - min(day)',
       people: 'count(distinct customer)',
       files: 'count(distinct _source_file) + count_if(qty > 100)',
     };
-    await expectSameWhenDivided(await lake(), BUDGET, {
-      nodes: {
-        orders,
-        none: { kind: 'filter', input: 'orders', where: 'id < 0' },
-        ...written({
-          by_region: aggregate('orders', ['region'], merging),
-          of_nothing: aggregate('none', undefined, merging),
-          by_note: aggregate('orders', ['note'], { qty: 'sum(qty)', top: 'max(price)' }),
-          middle: aggregate('orders', ['customer'], { qty: 'median(qty)', notes: 'list(note order by id)' }),
-          by_day: { kind: 'pivot', input: 'orders', groupBy: ['region'], column: 'day', aggregate: 'sum(qty)' },
-        }),
+    await expectSameWhenDivided(
+      await lake(),
+      { taskBytes: BUDGET },
+      {
+        nodes: {
+          orders,
+          timed: { kind: 'derive', input: 'orders', columns: { clock: CLOCK } },
+          none: { kind: 'filter', input: 'timed', where: 'id < 0' },
+          ...written({
+            by_region: aggregate('timed', ['region'], merging),
+            of_nothing: aggregate('none', undefined, merging),
+            distincts: aggregate('orders', ['day'], {
+              n: 'count(distinct qty)',
+              all: 'sum(distinct coalesce(qty, 99))',
+            }),
+            by_note: aggregate('orders', ['note'], { qty: 'sum(qty)', top: 'max(price)' }),
+            middle: aggregate('orders', ['customer'], { qty: 'median(qty)', notes: 'list(note order by id)' }),
+            by_day: { kind: 'pivot', input: 'orders', groupBy: ['region'], column: 'day', aggregate: 'sum(qty)' },
+          }),
+        },
       },
-    });
+    );
+  });
+
+  it('counts the distinct values of a group that no worker could take', async () => {
+    const counts = { notes: 'count(distinct note)', days: 'count(distinct day)', qty: 'sum(qty)' };
+    const nodes = {
+      orders,
+      sided: { kind: 'derive', input: 'orders', columns: { heavy: 'id % 20 > 0' } },
+      ...written({ all: aggregate('orders', undefined, counts), each: aggregate('sided', ['heavy'], counts) }),
+    };
+    await expectSameWhenDivided(await lake(), { taskBytes: BUDGET, workerBytes: BUDGET }, { nodes });
   });
 
   it('joins two large inputs in every way, with a heavy key and null keys on both sides', async () => {
@@ -72,9 +93,13 @@ describe('a whole stage past the task budget', () => {
       join('orders', 'typed', ['customer'], type),
     ]);
     const typed = { kind: 'changeSchema', input: 'visits', cast: { customer: 'decimal(22,2)' } };
-    await expectSameWhenDivided(await lake(), BUDGET, {
-      nodes: { orders, visits, typed, ...written(Object.fromEntries(joins)) },
-    });
+    await expectSameWhenDivided(
+      await lake(),
+      { taskBytes: BUDGET },
+      {
+        nodes: { orders, visits, typed, ...written(Object.fromEntries(joins)) },
+      },
+    );
   });
 
   it('brings together equal keys of different types, and of one input with itself', async () => {
@@ -83,55 +108,67 @@ describe('a whole stage past the task budget', () => {
       input: 'orders',
       columns: { n: `(id * 0.1)::${n}`, at: `day::${at}` },
     });
-    await expectSameWhenDivided(await lake(), BUDGET, {
-      nodes: {
-        orders,
-        floats: keyed('float', 'date'),
-        decimals: keyed('decimal(38,20)', 'timestamp_ns'),
-        ...written({
-          mixed: join('floats', 'decimals', ['n', 'at']),
-          itself: join('orders', 'orders', { customer: 'id' }, 'left'),
-        }),
+    await expectSameWhenDivided(
+      await lake(),
+      { taskBytes: BUDGET },
+      {
+        nodes: {
+          orders,
+          floats: keyed('float', 'date'),
+          decimals: keyed('decimal(38,20)', 'timestamp_ns'),
+          ...written({
+            mixed: join('floats', 'decimals', ['n', 'at']),
+            itself: join('orders', 'orders', { customer: 'id' }, 'left'),
+          }),
+        },
       },
-    });
+    );
   });
 
   it('keeps the same duplicate, and upserts in the order of arrival', async () => {
-    await expectSameWhenDivided(await lake(), BUDGET, {
-      nodes: {
-        orders,
-        keyed: { kind: 'dropNulls', input: 'orders', columns: ['customer'] },
-        last: target('keyed', { mode: 'upsert', key: ['customer'] }),
-        narrow: { kind: 'select', input: 'orders', columns: ['region', 'qty'] },
-        alike: { kind: 'dropDuplicates', input: 'narrow', key: ['region'] },
-        ...written({
-          newest: { kind: 'dropDuplicates', input: 'orders', key: ['customer'], newest: 'day' },
-          distinct: { kind: 'dropDuplicates', input: 'narrow' },
-          traced: { kind: 'derive', input: 'alike', columns: { file: '_source_file' } },
-        }),
+    await expectSameWhenDivided(
+      await lake(),
+      { taskBytes: BUDGET },
+      {
+        nodes: {
+          orders,
+          keyed: { kind: 'dropNulls', input: 'orders', columns: ['customer'] },
+          last: target('keyed', { mode: 'upsert', key: ['customer'] }),
+          narrow: { kind: 'select', input: 'orders', columns: ['region', 'qty'] },
+          alike: { kind: 'dropDuplicates', input: 'narrow', key: ['region'] },
+          ...written({
+            newest: { kind: 'dropDuplicates', input: 'orders', key: ['customer'], newest: 'day' },
+            distinct: { kind: 'dropDuplicates', input: 'narrow' },
+            traced: { kind: 'derive', input: 'alike', columns: { file: '_source_file' } },
+          }),
+        },
       },
-    });
+    );
   });
 
   it('shares a small side, and runs chains with unions, masks, rejects, checks and SQL', async () => {
-    await expectSameWhenDivided(await lake(), BUDGET, {
-      maxRejectedRows: 5000,
-      nodes: {
-        orders,
-        regions,
-        visits,
-        safe: { kind: 'mask', input: 'orders', whole: ['note'] },
-        named: join('safe', 'regions', ['region'], 'left'),
-        exact: { kind: 'changeSchema', input: 'named', cast: { price: 'decimal(6,1)' } },
-        both: { kind: 'union', inputs: ['exact', 'visits'] },
-        totals: aggregate('both', ['boss'], { n: 'count(*)', money: 'sum(price)' }),
-        checked: { kind: 'quality', input: 'totals', rules: 'Rules = [ RowCount = 3 ]' },
-        back: join('named', 'checked', ['boss']),
-        parted: target('back', { partitionBy: ['day'] }),
-        ...written({
-          ranked: { kind: 'sql', inputs: ['checked'], query: 'select *, rank() over (order by n) from checked' },
-        }),
+    await expectSameWhenDivided(
+      await lake(),
+      { taskBytes: BUDGET },
+      {
+        maxRejectedRows: 5000,
+        nodes: {
+          orders,
+          regions,
+          visits,
+          safe: { kind: 'mask', input: 'orders', whole: ['note'] },
+          named: join('safe', 'regions', ['region'], 'left'),
+          exact: { kind: 'changeSchema', input: 'named', cast: { price: 'decimal(6,1)' } },
+          both: { kind: 'union', inputs: ['exact', 'visits'] },
+          totals: aggregate('both', ['boss'], { n: 'count(*)', money: 'sum(price)' }),
+          checked: { kind: 'quality', input: 'totals', rules: 'Rules = [ RowCount = 3 ]' },
+          back: join('named', 'checked', ['boss']),
+          parted: target('back', { partitionBy: ['day'] }),
+          ...written({
+            ranked: { kind: 'sql', inputs: ['checked'], query: 'select *, rank() over (order by n) from checked' },
+          }),
+        },
       },
-    });
+    );
   });
 });

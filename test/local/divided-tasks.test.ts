@@ -70,7 +70,7 @@ describe('past the task budget', () => {
     expect((await answerOf(user, 'fits', { nodes })).run.usage.tasks).toBe(1);
     setBudget(4096, 8192);
     expect(await failureOf(user, nodes)).toMatch(
-      /Node all needs all its rows .* take \d+\.?\d* KB, and the limit is 8 KB/,
+      /Node all needs all its rows .* take \d+\.?\d* kB, and the limit is 8.2 kB/,
     );
     expect(worker.tasks).toHaveLength(1);
   });

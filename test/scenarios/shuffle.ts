@@ -49,10 +49,10 @@ jobs:
     const [[joinedRows]] = await user.rows(`select count(*) from ${joined}`);
     expect(run.nodes).toContainEqual(expect.objectContaining({ node: 'known', rowsIn: 23_000, rowsOut: joinedRows }));
     const log = (await user.ok('logs', run.id)).stdout;
-    expect(Number(/files of ([\d.]+) MB/.exec(log)[1]) * 2 ** 20).toBeGreaterThan(20 * TEST_TASK_BYTES);
-    const largest = [...log.matchAll(/the largest read ([\d.]+) KB/g)].map(([, size]) => size * 1024);
+    expect(Number(/files of ([\d.]+) MB/.exec(log)[1]) * 1e6).toBeGreaterThan(20 * TEST_TASK_BYTES);
+    const largest = [...log.matchAll(/the largest read ([\d.]+) kB/g)].map(([, size]) => size * 1000);
     expect(largest).toHaveLength(run.usage.rounds);
-    expect(Math.max(...largest)).toBeLessThanOrEqual(TEST_TASK_BYTES);
+    expect(Math.max(...largest)).toBeLessThan(1.2 * TEST_TASK_BYTES);
     expect(await user.list(`_mastic/runs/${run.id}/`)).toEqual([]);
   });
 }

@@ -40,11 +40,11 @@ export async function answerOf(user, database, { nodes, ...job }) {
   return { run, tables, books: run.nodes };
 }
 
-/** Runs a job as one task and within a budget, and expects the same rows, types and books. Gives the second run. */
-export async function expectSameWhenDivided(user, taskBytes, job) {
+/** Runs a job as one task and within a budget, and expects the same rows, types and books. */
+export async function expectSameWhenDivided(user, { taskBytes, workerBytes }, job) {
   setBudget(undefined);
   const single = await answerOf(user, 'single', job);
-  setBudget(taskBytes);
+  setBudget(taskBytes, workerBytes);
   const divided = await answerOf(user, 'divided', job);
   expect(single.run.usage.tasks).toBe(1);
   expect(divided.run.usage.tasks).toBeGreaterThan(2);
@@ -53,5 +53,4 @@ export async function expectSameWhenDivided(user, taskBytes, job) {
     expect(rows.length, name).toBeGreaterThan(0);
     expect(divided.tables[name], name).toEqual(rows);
   }
-  return divided.run;
 }

@@ -13,6 +13,8 @@ export interface RowShape {
   isTraced: boolean;
   /** What their files hold: the columns that are still needed, or an aggregate's partial results. */
   stored: Field[];
+  /** They hold values of which an aggregate needs only the number of distinct ones. */
+  hasCountedValues?: boolean;
 }
 
 /**
@@ -45,8 +47,19 @@ export interface Pipeline<Received = ReceivedRows> {
   nodes: string[];
   received: Received[];
   sends: Send[];
+  /** What `now()` is in all the stage's tasks. */
+  time: string;
   /** For a join that comes first in `nodes`: it gives only the unpaired rows that a join of this type would. */
   joinAs?: JoinType;
-  /** Given if it runs no node, and sends what it receives on in finer buckets. The salt makes the hash a new one. */
-  regroup?: { salt: number };
+  /** Given if it runs no node, and only regroups what it receives. */
+  pass?: Pass;
 }
+
+/** A round over the rows of a bucket that is too large. Each also reduces equal keys as far as their node allows. */
+export type Pass =
+  /** Into finer buckets, by a new hash of the key. */
+  | { kind: 'rehash'; salt: number }
+  /** Into buckets by group and by each value of a distinct count. */
+  | { kind: 'spread' }
+  /** Such buckets, each whole, into counts that add up. */
+  | { kind: 'count' };

@@ -15,6 +15,8 @@ export const unchanged = ({ name, type }: Field): Output => ({ name, type, value
 
 export const fieldsOf = (outputs: Field[]): Field[] => outputs.map(({ name, type }) => ({ name, type }));
 
+export const quoted = (fields: Field[]): Sql[] => fields.map(({ name }) => ident(name));
+
 export const CARRIED: Sql[] = HIDDEN.map(ident);
 export const UNTRACED: Sql[] = [`NULL::VARCHAR AS ${ident(SOURCE_COLUMN)}`, `NULL::BIGINT AS ${ident(ORDER_COLUMN)}`];
 

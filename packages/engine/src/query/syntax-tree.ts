@@ -15,6 +15,7 @@ export interface Call extends Expression {
   function_name: string;
   children: Expression[];
   distinct: boolean;
+  filter: Expression | null;
   order_bys: { orders: unknown[] };
 }
 

@@ -3,7 +3,7 @@ import { MasticError } from '../../errors.ts';
 import type { Lake } from '../../lake.ts';
 import type { RunRef } from '../../ports/runner.ts';
 import { recordNodeResults } from '../../quality/job-checks.ts';
-import { sizeText } from '../../size-text.ts';
+import { bytes } from '../../quantities.ts';
 import { logEntry } from '../run-log.ts';
 import type { TaskResult } from '../tasks.ts';
 import { OUT_OF } from '../too-big.ts';
@@ -40,7 +40,7 @@ const printed = (lines: string[]): string[] =>
 function describeDivision({ stages }: GraphState, results: TaskResult[]): string[] {
   const lacks = new Set(results.flatMap((result) => (result.kind === 'too-big' ? OUT_OF[result.lacked].what : [])));
   const largest = results.reduce((most, { bytesRead }) => Math.max(most, bytesRead), 0);
-  const size = `Ran ${count(results.length, 'task')}, of which the largest read ${sizeText(largest)}.`;
+  const size = `Ran ${count(results.length, 'task')}, of which the largest read ${bytes(largest)}.`;
   return [
     ...(stages.some(({ shuffle }) => shuffle) ? [size] : []),
     ...[...lacks].map((what) => `A task ${what}, so its work was divided.`),

@@ -5,10 +5,11 @@ import { bytesOf } from '../tasks.ts';
 import { cannotDivide, type TooBig } from '../too-big.ts';
 import type { GraphState, StagePlan } from './graph-state.ts';
 import { isChecked } from './incremental-tasks.ts';
+import { dividePipeline, type Planned, type Room, sharesForPass } from './shuffle/divide-pipeline.ts';
 import { MOST_SPLITS, WAYS_TO_SPLIT } from './shuffle/limits.ts';
-import { dividePipeline, type Planned, type Room, shareOf, withShare } from './shuffle/pipeline-tasks.ts';
+import { shareOf, withShare } from './shuffle/pipeline-tasks.ts';
 import { planAnswer } from './shuffle/plan-answer.ts';
-import { anyShares, shareBytes } from './shuffle/share-out.ts';
+import { shareBytes } from './shuffle/share-out.ts';
 import { divideSource } from './source-shares.ts';
 import { isPipelineTask, type PipelineTask, type StageTask } from './stage-task.ts';
 
@@ -52,6 +53,7 @@ function divideFiles(task: StageTask): { tasks: StageTask[]; waiting: [] } {
 function dividePieces(task: PipelineTask, room: Omit<Room, 'taskBytes'>): Planned {
   const whole = shareOf(task);
   const taskBytes = Math.ceil(shareBytes(whole) / WAYS_TO_SPLIT);
-  if (!task.pipeline.regroup) return dividePipeline(task, { ...room, taskBytes });
-  return { tasks: anyShares(whole, taskBytes).map((share) => withShare(task, share)), waiting: [] };
+  const { pass } = task.pipeline;
+  if (!pass) return dividePipeline(task, { ...room, taskBytes });
+  return { tasks: sharesForPass(pass, whole, taskBytes).map((share) => withShare(task, share)), waiting: [] };
 }

@@ -3,7 +3,7 @@ import { MasticError } from '../../errors.ts';
 import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
 import type { RunRef } from '../../ports/runner.ts';
-import { sizeText } from '../../size-text.ts';
+import { bytes } from '../../quantities.ts';
 import { logEntry } from '../run-log.ts';
 import { bytesOf, fileCountOf } from '../tasks.ts';
 import type { GraphState, StagePlan } from './graph-state.ts';
@@ -49,7 +49,7 @@ export async function planWork(
 
 function describePlan({ mode, tasks, shuffle }: StagePlan): string {
   const work = shuffle
-    ? `${fileCountOf(shuffle.whole)} files of ${sizeText(bytesOf(shuffle.whole))}, divided into tasks of up to ${sizeText(shuffle.taskBytes)}`
+    ? `${fileCountOf(shuffle.whole)} files of ${bytes(bytesOf(shuffle.whole))}, divided into tasks of up to ${bytes(shuffle.taskBytes)}`
     : `${sum(tasks, fileCountOf)} files in ${tasks.length} tasks`;
   return `Planned the ${mode} stage: ${work}.`;
 }

@@ -43,7 +43,7 @@ async function booksOf(session: Session, rejects: Rejects[]): Promise<NodeBooks[
     const rejected = sum(rejects, (step) => (step.node === name ? step.rows : 0));
     return { node: name, rowsIn: sum(inputs, countOf), rowsOut: sum(outputs, countOf), rejected, skipped: 0 };
   });
-  const sends = request.pipeline?.regroup ? [] : (request.pipeline?.sends ?? []);
+  const sends = request.pipeline?.pass ? [] : (request.pipeline?.sends ?? []);
   const fed = sends.map((inlet) => {
     return { node: inlet.node, rowsIn: countOf(session.rowsFor(inlet)), rowsOut: 0, rejected: 0, skipped: 0 };
   });

@@ -8,6 +8,8 @@ import { masksOf } from '#core/sensitive/job-masking.ts';
 import { interruptible, withDuckDb } from '../../duckdb.ts';
 import { allowOnly, lockSettings } from '../../query/confinement.ts';
 import { literal } from '../../sql.ts';
+import { fixClock } from '../shuffle/fix-clock.ts';
+import { receiveRows } from '../shuffle/receive-rows.ts';
 import { blame, explainFailure, isOutOfMemory } from './failures.ts';
 import { unfilteredPartitions } from './prune.ts';
 import { Session, type SessionRequest } from './session.ts';
@@ -83,6 +85,7 @@ export async function withSession<Result>(
 /** The partitions to read of each source. Leaves a transaction open, so that `now()` is the same for all the work. */
 async function pickPartitions({ connection, request }: Session, outputs: string[]): Promise<Map<string, number[]>> {
   if (request.pipeline) {
+    await fixClock(connection, request.pipeline.time);
     await connection.run('BEGIN');
     const own = [...request.inputs].filter(([name]) => request.pipeline?.nodes.includes(name));
     return new Map(own.map(([name, { partitions }]) => [name, [...partitions.keys()]]));
@@ -112,7 +115,7 @@ async function stageSources(session: Session, partitions: Map<string, number[]>,
 
 async function compile(session: Session, names: string[]): Promise<void> {
   const { nodes, pipeline } = session.request;
-  if (pipeline) await (await import('../shuffle/receive-rows.ts')).receiveRows(session, pipeline.received);
+  if (pipeline) await receiveRows(session, pipeline.received);
   for (const name of names) {
     const handed = {
       received: session.received.get(name),

@@ -10,6 +10,8 @@ import { storedExactly } from '../types/result-type.ts';
 export interface PartialResult extends Output {
   /** Several of them as one, of the same type. */
   combined: Sql;
+  /** For a distinct count: those counted before, and the values that are still in its column. */
+  counted?: Sql;
 }
 
 /** How one aggregate call is worked out in shares. */
@@ -46,6 +48,14 @@ export async function mergingOf(call: Call, name: string, sql: CallSql): Promise
   if (!partial) return undefined;
   const total = COUNTS.includes(called) ? `coalesce(${partial.combined}, 0)` : partial.combined;
   return { partials: [partial], merged: `CAST(${total} AS ${type})` };
+}
+
+/** Counts of distinct values add up once no value is in two shares. Until then the partial count is 0. */
+export function distinctCountOf(count: Sql, call: string): Merging {
+  const name = `part of ${call}`;
+  const combined = `coalesce(sum(${ident(name)}), 0)::BIGINT`;
+  const counted = `(${count} + ${combined})`;
+  return { partials: [{ name, type: { kind: 'bigint' }, value: '0::BIGINT', combined, counted }], merged: counted };
 }
 
 function partialOf(call: string, value: Sql, given: DuckDBType, combiner: string): PartialResult | undefined {

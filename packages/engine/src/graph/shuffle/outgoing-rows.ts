@@ -5,20 +5,20 @@ import type { Field } from '#core/schema/types.ts';
 import { ident } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { findColumn, findColumns } from '../columns.ts';
-import { groupSql } from '../group-rows.ts';
-import { aggregateGrouping, distinctRows } from '../nodes/aggregate.ts';
+import { distinctRows } from '../nodes/aggregate.ts';
 import { newestRows } from '../nodes/endpoints.ts';
 import { keyPairs } from '../nodes/join.ts';
-import { cellGrouping } from '../nodes/pivot.ts';
 import { HIDDEN_FIELDS, type Relation, SOURCE_FIELD } from '../plan.ts';
 import type { Session } from '../run/session.ts';
+import { quoted } from '../steps.ts';
 import { isMoment, isNumber } from '../types/common-type.ts';
-import { splitAggregates } from './split-aggregates.ts';
+import { partialResults } from './partial-results.ts';
 
 /** Rows as they are sent to a node. */
 export interface Outgoing {
   rows: Relation;
   stored: Field[];
+  hasCountedValues?: boolean;
   /** Rows that agree in these must reach one task. */
   keys: Sql[];
   /** True of a row that may go to any task. */
@@ -27,11 +27,10 @@ export interface Outgoing {
   isRepeat?: Sql;
 }
 
-const quoted = (fields: Field[]): Sql[] => fields.map(({ name }) => ident(name));
-
 /** Duplicates are dropped only in regrouping: where keys are not crowded, sorting twice would gain little. */
 export async function outgoingRows(session: Session, node: JobNode, inlet: Inlet, rows: Relation): Promise<Outgoing> {
   const { nodes, pipeline } = session.request;
+  const pass = pipeline?.pass;
   const scope = session.graph.scopeOf(inlet.node);
   const needs = needsOf(nodes, inlet.node);
   const hidden = needs.rowOrder ? HIDDEN_FIELDS : [SOURCE_FIELD];
@@ -39,33 +38,19 @@ export async function outgoingRows(session: Session, node: JobNode, inlet: Inlet
   const named = (names: string[] = [], field: string) => quoted(findColumns(rows.columns, names, [field]));
   switch (node.kind) {
     case 'join':
-      return { ...plain, ...joinKeys(node, inlet.edge, rows, pipeline?.regroup !== undefined) };
+      return { ...plain, ...joinKeys(node, inlet.edge, rows, pass !== undefined) };
     case 'aggregate':
     case 'pivot':
-      return { ...plain, ...(await partialResults(session, node, inlet, rows)), keys: named(node.groupBy, 'groupBy') };
+      return { ...plain, keys: named(node.groupBy, 'groupBy'), ...(await partialResults(scope, node, rows, pass)) };
     case 'dropDuplicates': {
       const keys = node.key ? named(node.key, 'key') : quoted(rows.columns);
-      return { ...plain, keys, rows: pipeline?.regroup ? distinctRows(node, scope, rows) : rows };
+      return { ...plain, keys, rows: pass ? distinctRows(node, scope, rows) : rows };
     }
     case 'target':
-      return { ...plain, keys: named(node.key, 'key'), rows: pipeline?.regroup ? newestRows(scope, node, rows) : rows };
+      return { ...plain, keys: named(node.key, 'key'), rows: pass ? newestRows(scope, node, rows) : rows };
     default:
       return plain;
   }
-}
-
-async function partialResults(session: Session, node: NodeOf<'aggregate' | 'pivot'>, inlet: Inlet, input: Relation) {
-  const scope = session.graph.scopeOf(inlet.node);
-  const grouping = await (node.kind === 'pivot'
-    ? cellGrouping(node, scope, input)
-    : aggregateGrouping(node, scope, input));
-  const split = await splitAggregates(session.connection, input, grouping);
-  if (!split) return undefined;
-  const isAgain = session.request.pipeline?.regroup !== undefined;
-  const partials = split.partials.map((partial) => (isAgain ? { ...partial, value: partial.combined } : partial));
-  const stored = [...split.by, ...partials];
-  const select = { sql: groupSql(input.step, split.by, partials), reads: [input] };
-  return { stored, rows: scope.add(select, { columns: stored, isTraced: false, isShuffled: true }) };
 }
 
 function joinKeys(node: NodeOf<'join'>, edge: number, rows: Relation, marksRepeats: boolean) {

@@ -19,6 +19,11 @@ async function sendTo(session: Session, send: Send): Promise<SentRows> {
   const outgoing = await outgoingRows(session, session.request.nodes[node] as JobNode, send, input);
   const { path, pieces, count } = await writePieces(session, outgoing, send);
   session.noteCount(outgoing.rows, count);
-  const shape = { columns: fieldsOf(input.columns), isTraced: input.isTraced, stored: fieldsOf(outgoing.stored) };
+  const shape = {
+    columns: fieldsOf(input.columns),
+    isTraced: input.isTraced,
+    stored: fieldsOf(outgoing.stored),
+    hasCountedValues: outgoing.hasCountedValues,
+  };
   return { node, edge, shape, path, pieces };
 }

@@ -2,13 +2,20 @@ import type { DuckDBConnection } from '@duckdb/node-api';
 import { messageOf } from '#core/errors.ts';
 import type { Field } from '#core/schema/types.ts';
 import { blankSelect, parseQuery, printQuery } from '../../query/parser.ts';
-import { type Call, descendants, expressionsIn, foldCase, type Select } from '../../query/syntax-tree.ts';
+import { type Call, descendants, expressionsIn, foldCase, isExpression, type Select } from '../../query/syntax-tree.ts';
 import { resultColumns } from '../../query/write-result.ts';
 import { ident, sqlType } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import type { Output, Value } from '../steps.ts';
 import { type Row, visibleColumns } from '../user-sql/expression.ts';
-import { type CallSql, type Merging, mergingOf, mightMerge, type PartialResult } from './merge-rules.ts';
+import {
+  type CallSql,
+  distinctCountOf,
+  type Merging,
+  mergingOf,
+  mightMerge,
+  type PartialResult,
+} from './merge-rules.ts';
 
 export interface Grouping {
   keys: Field[];
@@ -17,9 +24,11 @@ export interface Grouping {
 
 /** A grouping in two steps, the first of which can run on any share of the rows. */
 export interface SplitGrouping {
-  /** What the first step groups by: the keys, and the columns that DISTINCT calls read. */
+  /** What the first step groups by: the keys, and the columns that DISTINCT calls read, unless they are `counted`. */
   by: Field[];
   partials: PartialResult[];
+  /** Their columns, if every DISTINCT call is a plain count of one. Each column's values then have rows of their own. */
+  counted: Field[];
   /** Each aggregate call, over the first step's rows. */
   calls: Value[];
   /** The grouping's aggregates, over the keys and those calls. */
@@ -47,10 +56,13 @@ async function split(calls: Calls, { keys, aggregates }: Grouping): Promise<Spli
   const results: Output[] = [];
   for (const aggregate of aggregates) results.push({ ...aggregate, value: await calls.takeOut(aggregate.value) });
   await calls.checkNoneLeft(results);
-  const by = [...new Set([...keys, ...calls.distinctColumns])];
   const partials = calls.found.flatMap((call) => call.partials);
+  const read = [...calls.distinctColumns].filter((column) => !keys.includes(column));
+  const onlyCounts =
+    calls.found.every(({ partials }) => partials.length > 0) && read.length === calls.distinctColumns.size;
+  const [by, counted] = onlyCounts ? [keys, read] : [[...keys, ...read], []];
   if (by.length + partials.length === 0) throw new DoesNotMerge();
-  return { by, partials, calls: calls.found.map(({ name, merged }) => ({ name, value: merged })), results };
+  return { by, partials, counted, calls: calls.found.map(({ name, merged }) => ({ name, value: merged })), results };
 }
 
 /** The aggregate calls in some expressions. */
@@ -74,7 +86,7 @@ class Calls implements CallSql {
     for (const call of expressionsIn(expression, 'FUNCTION').filter((call) => call.distinct || mightMerge(call))) {
       const name = `call ${this.found.length + 1}`;
       const sql = await this.print(call);
-      const merging = call.distinct ? this.noteDistinct(call, sql) : await mergingOf(call, name, this);
+      const merging = call.distinct ? this.distinctCall(call, name, sql) : await mergingOf(call, name, this);
       if (!merging) throw new DoesNotMerge();
       this.found.push({ ...merging, name, sql });
       for (const key of Object.keys(call)) Reflect.deleteProperty(call, key);
@@ -111,11 +123,18 @@ class Calls implements CallSql {
     return expression;
   }
 
-  private noteDistinct(call: Call, sql: Sql): Merging {
+  private distinctCall(call: Call, name: string, sql: Sql): Merging {
     // In `name.lower()`, the column is where a function's schema would be.
     const receivers = expressionsIn(call, 'FUNCTION').flatMap(({ catalog, schema }) => [catalog, schema]);
     const named = [...expressionsIn(call, 'COLUMN_REF').flatMap(({ column_names }) => column_names), ...receivers];
-    for (const column of this.columns) if (named.map(foldCase).includes(column.name)) this.distinctColumns.add(column);
-    return { partials: [], merged: sql };
+    const read = this.columns.filter((column) => named.map(foldCase).includes(column.name));
+    // A partial result is a row even where there were none, which a call on no column would count.
+    if (read.length === 0) throw new DoesNotMerge();
+    for (const column of read) this.distinctColumns.add(column);
+
+    const [argument] = call.children;
+    const isColumn = argument && isExpression(argument, 'COLUMN_REF') && argument.column_names.length === 1;
+    const isPlainCount = isColumn && foldCase(call.function_name) === 'count' && !call.filter;
+    return isPlainCount ? distinctCountOf(sql, name) : { partials: [], merged: sql };
   }
 }

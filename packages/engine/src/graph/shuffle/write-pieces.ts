@@ -9,6 +9,7 @@ import { ident, literal } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { rowsPerGroupOf } from '../files/write-file.ts';
 import type { Session } from '../run/session.ts';
+import { quoted } from '../steps.ts';
 import type { Outgoing } from './outgoing-rows.ts';
 
 /** Twice the bucket, and one more for repeats. */
@@ -49,12 +50,10 @@ async function writeOne(session: Session, query: Sql, stored: Field[], place: nu
 
 async function writeBuckets(session: Session, outgoing: Outgoing, buckets: number): Promise<PieceFile[]> {
   const { rows, stored, keys, isFree = 'false', isRepeat = 'false' } = outgoing;
-  const hash = `hash(xor(hash(${keys.join(', ')}), ${session.request.pipeline?.regroup?.salt ?? 0}::UBIGINT))`;
+  const pass = session.request.pipeline?.pass;
+  const hash = `hash(xor(hash(${keys.join(', ')}), ${pass?.kind === 'rehash' ? pass.salt : 0}::UBIGINT))`;
   const bucket = `if(${isFree}, hash(random()), ${hash}) % ${buckets}`;
-  const values = [
-    ...stored.map(({ name }) => ident(name)),
-    `2 * (${bucket})::INT + (${isRepeat})::INT AS ${ident(PLACE)}`,
-  ];
+  const values = [...quoted(stored), `2 * (${bucket})::INT + (${isRepeat})::INT AS ${ident(PLACE)}`];
   const query = session.plan.statement({ sql: `SELECT ${values.join(', ')} FROM ${rows.step}`, reads: [rows] });
   await session.makeRoomFor(stored);
   const result = await session.connection.runAndReadAll(

@@ -3,10 +3,11 @@ import { randomId } from '../../../ids.ts';
 import type { Inlet } from '../../../ports/pipeline.ts';
 import { type GraphState, outputsOf, type StagePlan } from '../graph-state.ts';
 import { packSource } from '../source-shares.ts';
-import { inputBytes, isPipelineTask, type PipelineTask, type StageTask } from '../stage-task.ts';
+import { inputBytes, isPipelineTask, type PipelineTask } from '../stage-task.ts';
 import { cutStage, type PipelinePlan } from './cut-stage.ts';
+import { dividePipeline, type Planned, type Room } from './divide-pipeline.ts';
 import { type Delivery, deliveredBytes, isAt } from './pieces.ts';
-import { dividePipeline, type Planned, type Room, sharedBytes } from './pipeline-tasks.ts';
+import { sharedBytes } from './pipeline-tasks.ts';
 import type { Shuffle } from './shuffle.ts';
 
 /** Once all of a stage's tasks are done, adds those that can follow. When there are none, the stage is done. */
@@ -18,20 +19,20 @@ export function advanceShuffle(state: GraphState, stage: StagePlan, maxBytes: nu
   const sentBy = (wanted: (task: PipelineTask) => boolean) =>
     outputsOf(state, { tasks: done.filter(wanted) }).flatMap(({ sent = [] }) => sent);
 
-  const regrouped = shuffle.waiting.map(({ id, task, taskBytes }) => {
+  const regrouped = shuffle.waiting.map(({ id, task, taskBytes, passes }) => {
     const sent = sentBy(({ pipeline }) => pipeline.waiting === id);
     const received = task.pipeline.received.map((own) => merged([own, ...sent], own) as Delivery);
-    return dividePipeline({ ...task, pipeline: { ...task.pipeline, received } }, { ...room, taskBytes }, true);
+    return dividePipeline({ ...task, pipeline: { ...task.pipeline, received } }, { ...room, taskBytes }, passes);
   });
 
   const isFinished = ({ pipeline }: PipelineTask) =>
     shuffle.waiting.every(({ task }) => task.pipeline.head !== pipeline.head);
-  const sent = sentBy((task) => !task.pipeline.regroup && isFinished(task));
+  const sent = sentBy((task) => !task.pipeline.pass && isFinished(task));
   const ready = readyPlans(room, shuffle, sent).filter(
     ({ nodes }) => !done.some(({ pipeline }) => pipeline.head === nodes[0]),
   );
 
-  const planned = [...regrouped, ...ready.map((pipeline) => startPipeline(room, shuffle.whole, pipeline, sent))];
+  const planned = [...regrouped, ...ready.map((plan) => startPipeline(room, shuffle, plan, sent))];
   stage.tasks = [...stage.tasks, ...planned.flatMap(({ tasks }) => tasks)];
   shuffle.waiting = planned.flatMap(({ waiting }) => waiting);
 }
@@ -55,7 +56,7 @@ function readyPlans({ nodes, taskBytes }: Room, { whole }: Shuffle, sent: Delive
 
 function startPipeline(
   room: Room,
-  whole: StageTask,
+  { whole, startedAt }: Shuffle,
   { nodes, inlets, sends }: PipelinePlan,
   sent: Delivery[],
 ): Planned {
@@ -63,7 +64,11 @@ function startPipeline(
   const node = room.nodes[head] as JobNode;
   const received = inlets.flatMap((inlet) => merged(sent, inlet) ?? []);
   const joinAs = node.kind === 'join' ? (node.type ?? 'inner') : undefined;
-  const task: PipelineTask = { ...whole, inputs: [], pipeline: { head, nodes, received, sends, joinAs } };
+  const task: PipelineTask = {
+    ...whole,
+    inputs: [],
+    pipeline: { head, nodes, received, sends, joinAs, time: startedAt },
+  };
   const taskBytes = room.taskBytes - sharedBytes(task);
   const input = new Map(whole.inputs).get(head);
   if (!input) return dividePipeline(task, { ...room, taskBytes });

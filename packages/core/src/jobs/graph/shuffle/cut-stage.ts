@@ -45,7 +45,10 @@ export function cutStage(nodes: JobNodes, targets: string[], sizes: Sizes): Pipe
   /** A small pipeline never waits for a shared side, which might come from that very pipeline. */
   function canShare(plan: PipelinePlan, side: PipelinePlan['inlets'][number]): boolean {
     const shared = [...plan.inlets.filter(({ node }) => node !== plan.nodes[0]), side];
-    return estimate(plan.nodes[0]) > small && sum(shared, (at) => sizes.atInlet(at) ?? estimate(at.from)) <= small;
+    return (
+      estimate(plan.nodes[0]) > small &&
+      sum(shared, (at) => Math.max(sizes.atInlet(at) ?? 0, estimate(at.from))) <= small
+    );
   }
 
   for (const name of upstreamOf(nodes, targets)) {

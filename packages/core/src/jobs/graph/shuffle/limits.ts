@@ -1,6 +1,6 @@
 import { MasticError } from '../../../errors.ts';
 import type { JobNode } from '../../../graph/job-nodes.ts';
-import { sizeText } from '../../../size-text.ts';
+import { bytes } from '../../../quantities.ts';
 import { gatheringOf, takesRowsWhole } from './gathering.ts';
 
 /** Into how many tasks one is divided that ran out of something. */
@@ -22,17 +22,17 @@ function needOf(node: JobNode): { rows: string; remedy: string } {
 }
 
 /** For rows that cannot be divided between tasks. */
-export function checkFitsWorker(name: string, node: JobNode, bytes: number, maxBytes: number): void {
-  if (bytes <= maxBytes) return;
+export function checkFitsWorker(name: string, node: JobNode, size: number, maxBytes: number): void {
+  if (size <= maxBytes) return;
   const { rows, remedy } = needOf(node);
   throw new MasticError(
-    `Node ${name} needs ${rows} in one task. They take ${sizeText(bytes)}, and the limit is ${sizeText(maxBytes)}. ${remedy}`,
+    `Node ${name} needs ${rows} in one task. They take ${bytes(size)}, and the limit is ${bytes(maxBytes)}. ${remedy}`,
   );
 }
 
-export function checkPieces(name: string, pieces: number, bytes: number): void {
+export function checkPieces(name: string, pieces: number, size: number): void {
   if (pieces <= MOST_PIECES) return;
   throw new MasticError(
-    `The input of node ${name} is ${sizeText(bytes)} in ${pieces} pieces, and the limit is ${MOST_PIECES} pieces. Filter it first, or run the job for a part of its partitions at a time.`,
+    `The input of node ${name} is ${bytes(size)} in ${pieces} pieces, and the limit is ${MOST_PIECES} pieces. Filter it first, or run the job for a part of its partitions at a time.`,
   );
 }

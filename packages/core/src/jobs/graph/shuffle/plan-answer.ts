@@ -2,14 +2,14 @@ import { sum } from '../../../collections.ts';
 import { MasticError } from '../../../errors.ts';
 import { inputsOf, upstreamOf } from '../../../graph/edges.ts';
 import type { JobNode, JobNodes } from '../../../graph/job-nodes.ts';
-import { randomId } from '../../../ids.ts';
+import { now, randomId } from '../../../ids.ts';
 import { diskBytesOf } from '../../../query/staging.ts';
 import type { StagePlan } from '../graph-state.ts';
 import { inputBytes, type StageTask } from '../stage-task.ts';
+import type { Room } from './divide-pipeline.ts';
 import { sumsUp, takesRowsWhole } from './gathering.ts';
 import { checkFitsWorker, WAYS_TO_SPLIT } from './limits.ts';
 import { sizeOf } from './pieces.ts';
-import type { Room } from './pipeline-tasks.ts';
 
 type Answering = Pick<StagePlan, 'tasks' | 'shuffle'>;
 
@@ -26,7 +26,10 @@ export function planShuffle(whole: StageTask, { nodes, taskBytes, maxBytes }: Ro
     throw new MasticError('The job is too large for one task, and cannot be divided as it uses COLLATE. Use lower().');
   }
   const budget = whole.splits ? Math.ceil(Math.min(inputBytes(whole.inputs), taskBytes) / WAYS_TO_SPLIT) : taskBytes;
-  return { tasks: [], shuffle: { whole: { ...whole, surveys: undefined }, taskBytes: budget, waiting: [] } };
+  return {
+    tasks: [],
+    shuffle: { whole: { ...whole, surveys: undefined }, taskBytes: budget, startedAt: now(), waiting: [] },
+  };
 }
 
 /** Only Parquet that a node reads straight from a source has its size before any work is done. */

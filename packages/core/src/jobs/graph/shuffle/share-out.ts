@@ -13,34 +13,39 @@ export interface Share {
   joinAs?: JoinType;
 }
 
-export interface SharedOut {
+type SharedOut = {
   /** Each is one task. */
   ready: Share[];
-  /** Buckets that are too large, and must first be regrouped into finer ones. */
+  /** Buckets that are too large for one. */
   crowded: Share[];
-}
+};
 
 export const shareBytes = ({ sides }: Share): number => sizeOf(sides.flat());
 
 /** Divides a node's rows into shares that fit a task and can each be answered alone. There is always at least one. */
 export function shareOut(node: JobNode, whole: Share, taskBytes: number, isRegrouped: boolean): SharedOut {
-  const gathering = gatheringOf(node);
-  if (gathering === 'all' || shareBytes(whole) <= taskBytes) return { ready: [whole], crowded: [] };
-  if (gathering === 'any') return { ready: anyShares(whole, taskBytes), crowded: [] };
+  if (shareBytes(whole) <= taskBytes) return { ready: [whole], crowded: [] };
+  if (gatheringOf(node) === 'any') return { ready: anyShares(whole, taskBytes), crowded: [] };
 
+  const buckets = wholeBuckets(whole, taskBytes);
+  const spread = buckets.crowded.map(
+    (bucket) => whole.joinAs && spreadJoin(bucket, whole.joinAs, taskBytes, isRegrouped),
+  );
+  return {
+    ready: [...buckets.ready, ...spread.flatMap((shares) => shares ?? [])],
+    crowded: buckets.crowded.filter((_, place) => !spread[place]),
+  };
+}
+
+/** As many neighbouring buckets to a share as fit. */
+export function wholeBuckets(whole: Share, taskBytes: number): SharedOut {
   const buckets = bucketsOf(whole).map((share) => ({ ...share, bytes: shareBytes(share) }));
   const fitting = buckets.filter(({ bytes }) => bytes <= taskBytes);
-  const ready: Share[] = packWithin(fitting, taskBytes).map((pack) => ({
+  const ready = packWithin(fitting, taskBytes).map((pack) => ({
     ...whole,
     sides: whole.sides.map((_, edge) => pack.flatMap(({ sides }) => sides[edge] ?? [])),
   }));
-  const crowded: Share[] = [];
-  for (const bucket of buckets.filter(({ bytes }) => bytes > taskBytes)) {
-    const shares = bucket.joinAs && spreadJoin(bucket, bucket.joinAs, taskBytes, isRegrouped);
-    if (shares) ready.push(...shares);
-    else (isRegrouped ? ready : crowded).push(bucket);
-  }
-  return { ready, crowded };
+  return { ready, crowded: buckets.filter(({ bytes }) => bytes > taskBytes) };
 }
 
 /** Shares of one side each, with no regard to keys. */

@@ -1,3 +1,4 @@
+import type { Pass } from '../../../ports/pipeline.ts';
 import type { PipelineTask, StageTask } from '../stage-task.ts';
 
 /** A whole stage that runs as several pipelines, which hand their rows on through the lake. */
@@ -5,6 +6,7 @@ export interface Shuffle {
   /** The one task that it stands for. */
   whole: StageTask;
   taskBytes: number;
+  startedAt: string;
   waiting: Waiting[];
 }
 
@@ -13,4 +15,6 @@ export interface Waiting {
   id: string;
   task: PipelineTask;
   taskBytes: number;
+  /** Those that are left after this one. */
+  passes: Pass[];
 }
