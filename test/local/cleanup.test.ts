@@ -86,8 +86,10 @@ triggers: { ${triggers} }
 `;
   await user.ingest('t', { 'a.csv': 'id\n1\n2\n' });
   await user.define(definitions('on_t: { onTable: curated.t, start: [j] }'));
-  await user.ingest('t', { 'b.csv': 'id\n3\n4\n' });
-  await user.ingest('t', { 'c.csv': 'id\n5\n6\n' });
+  for (const [name, content] of Object.entries({ b: 'id\n3\n4\n', c: 'id\n5\n6\n' })) {
+    await user.drop({ [`landing/t/${name}.csv`]: content });
+    await user.ok('sync');
+  }
   await user.ok('run', 'j', '--arg', 'tag=special');
   await user.run('run', 'j', '--arg', 'tag=bad');
   const lake = lakeOf(user);
@@ -104,12 +106,14 @@ triggers: { ${triggers} }
     'firing-depths',
   ];
   const gone = [...parts, queryExecutions.pk, queryTokens.pk];
+  const keptLast = ['outcomes', 'firings#on_t', 'crawls#landing'];
   expect(await sizes(...gone)).not.toContain(0);
+  expect(await sizes(...keptLast)).toEqual([4, 2, 2]);
 
   daysPass(31);
   await user.ok('sync');
   expect(await sizes(...gone)).toEqual(gone.map(() => 0));
-  expect(await sizes('outcomes', 'firings#on_t')).toEqual([1, 1]);
+  expect(await sizes(...keptLast)).toEqual([1, 1, 1]);
   expect((await user.runsOf('j')).map(({ state }) => state)).toEqual(['FAILED', 'SUCCEEDED']);
 
   await user.ingest('t', { 'short.csv': 'id\n7\n' });

@@ -1,5 +1,8 @@
 import { expect, it } from 'vitest';
+import { inWorkspace } from '#core/crawler/input-files.ts';
 import { createExternalTable } from '#core/external/external-tables.ts';
+import { readTargetContents } from '#core/query/read-contents.ts';
+import { pinFirst } from '#core/targets/outputs.ts';
 import { quickUser } from '../support/in-process.ts';
 import { lakeOf } from '../support/lake-of.ts';
 import { readParquetFolder } from '../support/read-parquet.ts';
@@ -29,7 +32,10 @@ const sorted = (ids) => ids.toSorted((a, b) => a - b);
 const keptNotes = async (user) => (await readParquetFolder(user, '_mastic/superseded/')).map(({ note }) => note);
 
 it('leaves few files of a stream, with the rows in order, and deletes the merged ones a day later', async () => {
-  const user = await stream(quickUser(), range(1, 18));
+  const user = await stream(quickUser(), range(1, 8));
+  const lake = lakeOf(user);
+  const { files } = await readTargetContents(lake, 'curated.t');
+  await stream(user, range(9, 18));
   expect(await user.list('curated/t/')).toHaveLength(3);
   expect(await user.column('select id from t')).toEqual(idsOf(range(1, 18)));
   const merges = (await user.runsOf('load:landing.t')).flatMap(({ targets }) => targets[0].compacted ?? []);
@@ -40,6 +46,10 @@ it('leaves few files of a stream, with the rows in order, and deletes the merged
 
   await user.ok('sync');
   expect(await user.list('_mastic/superseded/')).toHaveLength(17);
+  const found = await inWorkspace(lake.objects, (workspace) =>
+    Promise.all(files.map(({ places }) => pinFirst(workspace, places))),
+  );
+  expect(found.filter(Boolean), 'the files of a query that began before the merges').toHaveLength(8);
   daysPass(2);
   await stream(user, range(19, 25));
   expect(await user.list('_mastic/superseded/')).toHaveLength(9);
@@ -69,13 +79,13 @@ it('overwrites, restores, forgets, purges, widens and masks rows that were merge
 
 it('gives a job only what is new, whether it keeps up or is behind, and compacts its target', async () => {
   const user = await stream(quickUser(), [1]);
-  await user.define(`${copyJob('', 'compression: zstd')}triggers: { on_t: { onTable: curated.t, start: [j] } }`);
+  await user.define(`${copyJob('', 'compression: gzip')}triggers: { on_t: { onTable: curated.t, start: [j] } }`);
   await user.ok('run', 'j');
   await stream(user, range(2, 10));
   expect((await user.runsOf('j')).map(({ nodes }) => nodes[0].rowsOut)).toEqual(Array(10).fill(2));
   expect(await user.list('db/out/')).toHaveLength(3);
 
-  await user.define(copyJob('', 'compression: zstd'));
+  await user.define(copyJob('', 'compression: gzip'));
   await stream(user, range(11, 17));
   await user.ok('run', 'j');
   const [behind, , , early] = await user.runsOf('j');
@@ -83,6 +93,9 @@ it('gives a job only what is new, whether it keeps up or is behind, and compacts
   expect(await user.column('select id from db.out')).toEqual(idsOf(range(1, 17)));
   await user.ok('restore', 'db.out', '--run', early.id);
   expect(await sortedIds(user, 'db.out')).toEqual(sorted(idsOf(range(1, 17).filter((n) => n !== 8))));
+
+  await user.ok('forget', 'landing/t/3.csv', '--purge');
+  expect([...(await keptNotes(user)), ...(await user.column('select note from db.out'))]).not.toContain('from 3');
 });
 
 it("keeps the neighbours of a corrected file in a job that reads one partition's merged file", async () => {
