@@ -17,7 +17,7 @@ const BUGS = {
   'an attempt that takes over does not publish': {
     file: 'jobs/load/finish-load.ts',
     sound: 'await publishRun(',
-    faulty: 'if (ref.attempt === 1) await publishRun(',
+    faulty: 'ref.attempt === 1 && await publishRun(',
   },
   'replaced files are deleted at once': {
     file: 'targets/publish.ts',

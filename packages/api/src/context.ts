@@ -18,7 +18,7 @@ export interface Backend {
   /** This process's own, for checking definitions. Data is read by `runtime.workers`. */
   engine: Engine;
   scripts: ScriptTools;
-  /** What the console calls it: the folder's path, or the stage's name. */
+  /** What the console calls it: the name of the folder, or of the stage. */
   place: { kind: 'folder' | 'stage'; name: string };
 }
 

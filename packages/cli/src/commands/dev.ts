@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { type Command, InvalidArgumentError } from 'commander';
@@ -57,7 +57,9 @@ async function dev(
 ): Promise<void> {
   const { lake, runtime, engine, folder } = session;
   const place: Backend['place'] =
-    folder === undefined ? { kind: 'stage', name: where.stage ?? '' } : { kind: 'folder', name: resolve(folder) };
+    folder === undefined
+      ? { kind: 'stage', name: where.stage ?? '' }
+      : { kind: 'folder', name: basename(resolve(folder)) };
   const endpointFile = endpointPath(where);
   const stop = stopSignal();
   const { startApi } = await import('#api/server.ts');
