@@ -24,7 +24,12 @@ const ANSWERS = [
 ];
 
 const AnswerField = ({ label, value, onChange }: { label: string } & Bound<boolean | undefined>) => (
-  <ChoiceField label={label} choices={ANSWERS} value={String(value)} onChange={(chosen) => onChange(chosen === 'undefined' ? undefined : chosen === 'true')} />
+  <ChoiceField
+    label={label}
+    choices={ANSWERS}
+    value={String(value)}
+    onChange={(chosen) => onChange(chosen === 'undefined' ? undefined : chosen === 'true')}
+  />
 );
 
 function CsvFields(draft: Bound<Draft>) {
@@ -43,7 +48,11 @@ function CsvFields(draft: Bound<Draft>) {
         <NumberField label="Lines to skip at the top" {...field('skipLines')} />
         <NumberField label="Lines to skip at the end" {...field('skipFooter')} />
       </SideBySide>
-      <LinesField label="Columns" description="One name on each line, for files with no header." {...field('columns')} />
+      <LinesField
+        label="Columns"
+        description="One name on each line, for files with no header."
+        {...field('columns')}
+      />
     </SpaceBetween>
   );
 }
@@ -53,16 +62,35 @@ function Fields(draft: Bound<Draft>) {
   const { kind, files, encoding } = draft.value;
   return (
     <Part title="How to read">
-      <TilesField label="Format" choices={KINDS} value={kind} onChange={(kind) => draft.onChange({ kind, files, encoding, patterns: [] })} />
+      <TilesField
+        label="Format"
+        choices={KINDS}
+        value={kind}
+        onChange={(kind) => draft.onChange({ kind, files, encoding, patterns: [] })}
+      />
       <SideBySide>
         <TextField label="Files" description="Optional. A pattern, such as *_export.txt." {...field('files')} />
-        <TextField label="Encoding" description="Optional. Such as windows-1252." placeholder="utf-8" {...field('encoding')} />
+        <TextField
+          label="Encoding"
+          description="Optional. Such as windows-1252."
+          placeholder="utf-8"
+          {...field('encoding')}
+        />
       </SideBySide>
       {kind === 'csv' && <CsvFields {...draft} />}
       {kind === 'json' && <TextField label="Path to the records" placeholder="$.Records[*]" {...field('jsonPath')} />}
       {kind === 'xml' && <TextField label="Row element" placeholder="order" {...field('rowTag')} />}
-      {kind === 'grok' && <TextField label="Grok pattern" rows={3} placeholder="%{IP:client} %{WORD:method}" {...field('grok')} />}
-      {kind === 'grok' && <PairsField label="Patterns of your own" description="Optional. Each is a regular expression." noun="pattern" {...field('patterns')} />}
+      {kind === 'grok' && (
+        <TextField label="Grok pattern" rows={3} placeholder="%{IP:client} %{WORD:method}" {...field('grok')} />
+      )}
+      {kind === 'grok' && (
+        <PairsField
+          label="Patterns of your own"
+          description="Optional. Each is a regular expression."
+          noun="pattern"
+          {...field('patterns')}
+        />
+      )}
     </Part>
   );
 }
@@ -78,4 +106,6 @@ const toDefinition = ({ patterns, ...draft }: Draft) => ({
   grokPatterns: patterns.length > 0 ? mappingOf('pattern', patterns) : undefined,
 });
 
-export const ClassifierForm = () => <FormPage kind="classifier" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />;
+export const ClassifierForm = () => (
+  <FormPage kind="classifier" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />
+);

@@ -4,7 +4,12 @@ import { useCall } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Links, ListPage } from '../definitions/definition-pages.tsx';
 
-export const FORMAT_NAMES: Record<ClassifierDefinition['kind'], string> = { csv: 'CSV', json: 'JSON', xml: 'XML', grok: 'Grok' };
+export const FORMAT_NAMES: Record<ClassifierDefinition['kind'], string> = {
+  csv: 'CSV',
+  json: 'JSON',
+  xml: 'XML',
+  grok: 'Grok',
+};
 
 export const ANY_FILE = 'All but those of other formats';
 

@@ -38,7 +38,11 @@ export function ConnectionPage() {
         </div>
       )}
       <Loaded query={query}>
-        {(connection) => <Summary facts={factsOf(connection)}>{connection.definition && <DefinitionYaml opened={connection} />}</Summary>}
+        {(connection) => (
+          <Summary facts={factsOf(connection)}>
+            {connection.definition && <DefinitionYaml opened={connection} />}
+          </Summary>
+        )}
       </Loaded>
     </DetailPage>
   );

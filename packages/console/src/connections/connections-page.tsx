@@ -4,7 +4,13 @@ import { paths } from '../app/paths.ts';
 import { Links, ListPage } from '../definitions/definition-pages.tsx';
 import { None } from '../ui/format.tsx';
 
-export const SERVER_NAMES = { postgres: 'PostgreSQL', redshift: 'Redshift', mysql: 'MySQL', mariadb: 'MariaDB', dynamodb: 'DynamoDB' };
+export const SERVER_NAMES = {
+  postgres: 'PostgreSQL',
+  redshift: 'Redshift',
+  mysql: 'MySQL',
+  mariadb: 'MariaDB',
+  dynamodb: 'DynamoDB',
+};
 
 export const ConnectionsPage = () => (
   <ListPage<Output<'listConnections'>[number]>

@@ -9,7 +9,7 @@ interface RepeatedProps<Item> extends Bound<Item[]> {
   /** What one item is called. */
   noun: string;
   blank: Item;
-  children(item: Bound<Item>, n: number): ReactNode;
+  children(item: Bound<Item>): ReactNode;
 }
 
 /** The same fields for each item of a list, with buttons that add and remove one. They may hold no state of their own. */
@@ -17,9 +17,8 @@ export function Repeated<Item>({ noun, blank, value: items, onChange, children }
   return (
     <SpaceBetween size="s">
       {items.map((value, n) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: an item has no name until it is filled in
         <fieldset key={n} className="repeated" aria-label={`${noun} ${n + 1}`}>
-          <div>{children({ value, onChange: (own) => onChange(items.with(n, own)) }, n)}</div>
+          <div>{children({ value, onChange: (own) => onChange(items.with(n, own)) })}</div>
           <Button
             variant="icon"
             iconName="close"
@@ -40,7 +39,11 @@ export const SideBySide = ({ children }: { children: ReactNode }) => <div classN
 
 export type Pair = [name: string, value: string];
 
-export function PairsField({ label, description, ...list }: Bound<Pair[]> & { label: string; description: string; noun: string }) {
+export function PairsField({
+  label,
+  description,
+  ...list
+}: Bound<Pair[]> & { label: string; description: string; noun: string }) {
   return (
     <FormField label={label} description={description} stretch>
       <Repeated<Pair> {...list} blank={['', '']}>

@@ -30,7 +30,12 @@ const REGISTRY_COLUMNS: Column<Listing['registries'][number]>[] = [
   {
     header: 'Actions',
     cell: ({ name, schemas }) => (
-      <Confirm key={name} title={`Delete registry ${name}?`} action="Delete" onConfirm={() => call('deleteRegistry', { name }).finally(refresh)}>
+      <Confirm
+        key={name}
+        title={`Delete registry ${name}?`}
+        action="Delete"
+        onConfirm={() => call('deleteRegistry', { name }).finally(refresh)}
+      >
         This deletes {count(schemas, 'schema')} with all their versions, for good.
       </Confirm>
     ),
@@ -44,11 +49,21 @@ export function RegistryPage() {
     </Button>
   );
   return (
-    <Page title="Schema registry" description="Keeps versions of Avro, JSON and Protobuf schemas, and refuses those that would break readers." actions={create}>
+    <Page
+      title="Schema registry"
+      description="Keeps versions of Avro, JSON and Protobuf schemas, and refuses those that would break readers."
+      actions={create}
+    >
       <Loaded query={useCall('listSchemas', {})}>
         {({ schemas, registries }) => (
           <SpaceBetween size="m">
-            <ListTable title="Schemas" items={schemas} columns={SCHEMA_COLUMNS} textOf={({ registry, name }) => `${registry}/${name}`} empty="Create one here, or define it in mastic.yaml." />
+            <ListTable
+              title="Schemas"
+              items={schemas}
+              columns={SCHEMA_COLUMNS}
+              textOf={({ registry, name }) => `${registry}/${name}`}
+              empty="Create one here, or define it in mastic.yaml."
+            />
             {registries.length > 0 && <ListTable title="Registries" items={registries} columns={REGISTRY_COLUMNS} />}
           </SpaceBetween>
         )}

@@ -18,13 +18,27 @@ const MODES: Choice<Compatibility>[] = [
   { value: 'DISABLED', label: 'DISABLED', description: 'No new version is taken.' },
 ];
 
-export const CompatibilityField = (mode: Bound<Compatibility>) => <ChoiceField label="Compatibility" choices={MODES} {...mode} />;
+export const CompatibilityField = (mode: Bound<Compatibility>) => (
+  <ChoiceField label="Compatibility" choices={MODES} {...mode} />
+);
 
 const JSON_LANGUAGE = [json()];
 
 /** Read-only without `onChange`. */
-export const SchemaText = ({ format, ...text }: { format: DataFormat; value: string; onChange?(value: string): void }) => (
-  <CodeEditor label="Definition" minHeight={text.onChange && 240} extensions={format === 'PROTOBUF' ? undefined : JSON_LANGUAGE} {...text} />
+export const SchemaText = ({
+  format,
+  ...text
+}: {
+  format: DataFormat;
+  value: string;
+  onChange?(value: string): void;
+}) => (
+  <CodeEditor
+    label="Definition"
+    minHeight={text.onChange && 240}
+    extensions={format === 'PROTOBUF' ? undefined : JSON_LANGUAGE}
+    {...text}
+  />
 );
 
 export function useSchemaId(): SchemaId {

@@ -36,7 +36,9 @@ function Version({ schema: { registry, name, format }, version }: { schema: Sche
   );
   return (
     <Container header={<Header actions={button}>Version {version}</Header>}>
-      <Loaded query={useCall('getSchemaVersion', named)}>{({ definition }) => <SchemaText format={format} value={definition} />}</Loaded>
+      <Loaded query={useCall('getSchemaVersion', named)}>
+        {({ definition }) => <SchemaText format={format} value={definition} />}
+      </Loaded>
     </Container>
   );
 }
@@ -46,7 +48,12 @@ function Versions(schema: Schema) {
   const columns: Column<Schema['versions'][number]>[] = [
     {
       header: 'Version',
-      cell: ({ number }) => (number === shown ? <b>Version {number}</b> : <Link to={`${paths.schema(schema)}?version=${number}`}>Version {number}</Link>),
+      cell: ({ number }) =>
+        number === shown ? (
+          <b>Version {number}</b>
+        ) : (
+          <Link to={`${paths.schema(schema)}?version=${number}`}>Version {number}</Link>
+        ),
     },
     { header: 'Made', cell: ({ createdAt }) => <Time at={createdAt} /> },
     { header: 'Id', cell: ({ id }) => id },
@@ -83,7 +90,12 @@ export function SchemaPage() {
   const id = useSchemaId();
   const query = useCall('describeSchema', id);
   return (
-    <Page title={id.name} description={query.data?.description} parents={[['Schema registry', paths.registry]]} actions={query.data && <Buttons {...query.data} />}>
+    <Page
+      title={id.name}
+      description={query.data?.description}
+      parents={[['Schema registry', paths.registry]]}
+      actions={query.data && <Buttons {...query.data} />}
+    >
       <Loaded query={query}>
         {(schema) => (
           <Summary

@@ -1,6 +1,15 @@
 import Box from '@cloudscape-design/components/box';
 
-const PARTS = { weekday: 'short', day: 'numeric', month: 'short', year: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23', timeZoneName: 'short' } as const;
+const PARTS = {
+  weekday: 'short',
+  day: 'numeric',
+  month: 'short',
+  year: 'numeric',
+  hour: '2-digit',
+  minute: '2-digit',
+  hourCycle: 'h23',
+  timeZoneName: 'short',
+} as const;
 const IN_UTC = new Intl.DateTimeFormat(undefined, { ...PARTS, timeZone: 'UTC' });
 const HERE = new Intl.DateTimeFormat(undefined, { ...PARTS, year: undefined });
 
@@ -14,7 +23,12 @@ export function NextTimes({ times }: { times: string[] }) {
         return (
           <li key={at}>
             <time dateTime={at}>{IN_UTC.format(time)}</time>
-            {time.getTimezoneOffset() !== 0 && <Box variant="span" color="text-body-secondary"> · {HERE.format(time)}</Box>}
+            {time.getTimezoneOffset() !== 0 && (
+              <Box variant="span" color="text-body-secondary">
+                {' '}
+                · {HERE.format(time)}
+              </Box>
+            )}
           </li>
         );
       })}

@@ -19,7 +19,15 @@ function useRunnable(written: string | undefined) {
   const all = useCall('triggerChoices', {}).data?.runnables ?? [];
   const chosen = all.find(({ kind, name, reference }) => written === reference || written === `${kind}:${name}`);
   const choices = all.map(({ kind, name, reference }) => ({ value: reference, label: name, labelTag: kind }));
-  return { chosen, picker: { label: 'Job or crawler', placeholder: 'Choose', choices, value: chosen?.reference ?? (written || undefined) } };
+  return {
+    chosen,
+    picker: {
+      label: 'Job or crawler',
+      placeholder: 'Choose',
+      choices,
+      value: chosen?.reference ?? (written || undefined),
+    },
+  };
 }
 
 export function ActionFields(action: Bound<ActionDefinition>) {
@@ -35,12 +43,20 @@ export function ActionFields(action: Bound<ActionDefinition>) {
     <SpaceBetween size="s">
       <SideBySide>
         <ChoiceField {...picker} onChange={(name) => action.onChange({ name, arguments: {} })} />
-        {chosen?.kind === 'job' && <NumberField label="Timeout in minutes" placeholder="The job's own" {...field('timeout')} />}
+        {chosen?.kind === 'job' && (
+          <NumberField label="Timeout in minutes" placeholder="The job's own" {...field('timeout')} />
+        )}
       </SideBySide>
       {takes.length > 0 && (
         <SideBySide>
           {takes.map(([name, byDefault]) => (
-            <TextField key={name} label={`Argument ${name}`} placeholder={byDefault} value={given.get(name)} onChange={(value) => setArgument(name, value)} />
+            <TextField
+              key={name}
+              label={`Argument ${name}`}
+              placeholder={byDefault}
+              value={given.get(name)}
+              onChange={(value) => setArgument(name, value)}
+            />
           ))}
         </SideBySide>
       )}
@@ -54,7 +70,13 @@ export function ConditionFields({ value: [written, states], onChange }: Bound<Co
   return (
     <SideBySide>
       <ChoiceField {...picker} onChange={(name) => onChange([name, states])} />
-      <ChoicesField label="Ends as" placeholder="Choose" choices={possible} value={states} onChange={(own) => onChange([written, own])} />
+      <ChoicesField
+        label="Ends as"
+        placeholder="Choose"
+        choices={possible}
+        value={states}
+        onChange={(own) => onChange([written, own])}
+      />
     </SideBySide>
   );
 }

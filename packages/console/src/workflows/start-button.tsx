@@ -40,7 +40,12 @@ export function StartButton({ name, enabled, properties }: StartProps) {
         <Dialog title={`Start ${name}`} action="Start" onConfirm={start} onClose={() => setAsked(undefined)}>
           <SpaceBetween size="s">
             {Object.entries(asked).map(([property, value]) => (
-              <TextField key={property} label={property} value={value} onChange={(typed = '') => setAsked({ ...asked, [property]: typed })} />
+              <TextField
+                key={property}
+                label={property}
+                value={value}
+                onChange={(typed = '') => setAsked({ ...asked, [property]: typed })}
+              />
             ))}
           </SpaceBetween>
         </Dialog>

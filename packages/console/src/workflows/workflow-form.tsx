@@ -58,7 +58,9 @@ function Fields(draft: Bound<Draft>) {
   return (
     <SpaceBetween size="m">
       <Part title="Triggers">
-        <Box color="text-body-secondary">One trigger starts the workflow. The others fire after its jobs and crawlers.</Box>
+        <Box color="text-body-secondary">
+          One trigger starts the workflow. The others fire after its jobs and crawlers.
+        </Box>
         <Repeated noun="trigger" blank={blankTrigger(triggers.length > 0 ? 'after' : 'demand')} {...field('triggers')}>
           {(trigger) => <TriggerFields {...trigger} />}
         </Repeated>
@@ -68,7 +70,12 @@ function Fields(draft: Bound<Draft>) {
       </Part>
       <Part>
         <TextField label="Description" description="Optional." {...field('description')} />
-        <PairsField label="Properties" description="Optional. Jobs get them as arguments, and a run may give them other values." noun="property" {...field('properties')} />
+        <PairsField
+          label="Properties"
+          description="Optional. Jobs get them as arguments, and a run may give them other values."
+          noun="property"
+          {...field('properties')}
+        />
       </Part>
     </SpaceBetween>
   );
@@ -94,4 +101,6 @@ const toDefinition = ({ description, properties, triggers }: Draft) => ({
   triggers: mappingOf('trigger', triggers.map(entryOf)),
 });
 
-export const WorkflowForm = () => <FormPage kind="workflow" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />;
+export const WorkflowForm = () => (
+  <FormPage kind="workflow" toDraft={toDraft} toDefinition={toDefinition} Fields={Fields} />
+);

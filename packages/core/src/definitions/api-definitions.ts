@@ -3,6 +3,7 @@ import type { Lake } from '../lake.ts';
 import { shelf } from '../store/changes.ts';
 import type { Definitions } from './definitions.ts';
 
+/** What the Glue API and the console can define, beside `mastic.yaml`. */
 export const API_KINDS = ['connection', 'classifier', 'crawler', 'ruleset', 'job', 'trigger', 'workflow'] as const;
 export type ApiKind = (typeof API_KINDS)[number];
 

@@ -4,9 +4,9 @@ import type { GraphEngine } from '../ports/graph-engine.ts';
 import type { JobOutline } from '../triggers/reach.ts';
 import { API_KINDS, type ApiDefinition, type ApiKind } from './api-definitions.ts';
 import { storedColumns } from './check-jobs.ts';
+import { blaming } from './console-edits.ts';
 import type { Definitions } from './definitions.ts';
 import type { DefinitionFile } from './parse-definitions.ts';
-import { blaming } from './console-edits.ts';
 
 /** Where the file defines each thing of a kind, by name. A trigger may be inside a workflow. */
 export function placesOf(definitions: Definitions, kind: ApiKind): Map<string, string[]> {
@@ -38,7 +38,9 @@ export function withApiDefinitions(file: DefinitionFile, made: ApiDefinition[]):
 /** A trigger may name a job that is refused. Its firing then says why. */
 export const refusedJobs = (made: ApiDefinition[], { definitions }: DefinitionFile): JobOutline[] =>
   made.flatMap(({ kind, name, refusal }) =>
-    kind === 'job' && refusal && !Object.hasOwn(definitions.jobs, name) ? { name, reads: [], writes: [], targets: [], arguments: {} } : [],
+    kind === 'job' && refusal && !Object.hasOwn(definitions.jobs, name)
+      ? { name, reads: [], writes: [], targets: [], arguments: {} }
+      : [],
   );
 
 /** Checks the nodes of these jobs alone, so that a job whose data has drifted blocks no change by the other owner. */

@@ -27,19 +27,20 @@ export interface LayerChange {
  */
 export async function changeLayers(planner: Planner, decide: (layers: Layers) => LayerChange): Promise<Step[]> {
   const { lake } = planner;
-  let done: { steps: Step[]; change: string | undefined; titles: string[] } | undefined;
+  let applied: Step[] = [];
   await untilCommitted(async () => {
     const before = await readLayers(lake);
     const { layers, jobs, leftover = '' } = decide(before);
     const steps = await planLayers(planner, layers, jobs);
     const change = await writeLayers(lake, before, layers);
-    if (change !== false) done = { steps, change, titles: [...titlesIn(before), ...titlesIn(layers), leftover] };
-    return change !== false;
+    if (change === false) return false;
+    const titles = [...titlesIn(before), ...titlesIn(layers), leftover];
+    await carryOut(lake, steps, titles);
+    await catchUp(planner, change, titles);
+    applied = steps;
+    return true;
   });
-  const { steps = [], change, titles = [] } = done ?? {};
-  await carryOut(lake, steps, titles);
-  await catchUp(planner, change, titles);
-  return steps;
+  return applied;
 }
 
 /** The steps of one change may have landed on top of a later one's. Then the lake is made to match again. */
@@ -70,7 +71,7 @@ export function planLayers(planner: Planner, layers: Layers, jobs: string[]): Pr
   );
 }
 
-/** Tables' settings, schemas and buckets are left to `apply`. */
+/** Whatever is no definition, such as a table's settings, is left to `apply`. */
 async function carryOut(lake: Lake, steps: Step[], titles: string[]): Promise<void> {
   const known = new Set(titles);
   for (const step of steps) if (known.has(step.what) || (await isDueForPath(lake, step))) await step.apply();

@@ -22,7 +22,9 @@ export interface ConsoleEdit extends Entry {
 /** The order of keys counts below the top level, where it may be the order of columns. */
 export function revisionOf({ definition, script }: Entry): string {
   const fields = Object.entries(definition).filter(([, value]) => value !== undefined);
-  return digest(JSON.stringify([fields.sort(([a], [b]) => (a < b ? -1 : 1)), script?.source, script?.key, script?.nodes]));
+  return digest(
+    JSON.stringify([fields.sort(([a], [b]) => (a < b ? -1 : 1)), script?.source, script?.key, script?.nodes]),
+  );
 }
 
 export function withEdits(definitions: Definitions, edits: ConsoleEdit[]): Definitions {

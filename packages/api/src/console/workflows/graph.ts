@@ -30,7 +30,13 @@ const NEWS_FIRST: FiringStep['state'][] = ['RUNNING', 'WAITING', 'FAILED', 'TIME
 function triggerNode({ name, when, enabled }: Trigger): Omit<WorkflowNode, 'id'> {
   const faults = conditionsOf(when).flatMap(({ states }) => states.filter((state) => state !== 'SUCCEEDED'));
   const waitsFor = unique(faults).join('/').toLowerCase() || undefined;
-  return { kind: 'trigger', name, waitsFor, detail: enabled ? inWords(when) : 'disabled' };
+  return { kind: 'trigger', name, waitsFor, detail: enabled ? causeOf(when) : 'disabled' };
+}
+
+/** The arrows show what it waits for. */
+function causeOf(when: When): string | undefined {
+  if (when.kind !== 'after') return inWords(when);
+  return when.conditions.length > 1 ? `after ${when.match} of ${when.conditions.length}` : undefined;
 }
 
 const conditionsOf = (when: When) => (when.kind === 'after' ? when.conditions : []);

@@ -1,6 +1,6 @@
-import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Classifier, CsvClassifier, GrokClassifier, JsonClassifier, XMLClassifier } from '@aws-sdk/client-glue';
 import type { ClassifierDefinition } from '#core/definitions/definitions.ts';
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import { grokProblem } from '#core/settings/grok.ts';
 import { invalid, required } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';

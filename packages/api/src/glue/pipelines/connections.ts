@@ -1,9 +1,9 @@
-import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Connection, ConnectionInput } from '@aws-sdk/client-glue';
 import { findConnection } from '#core/connections/connection.ts';
 import type { ConnectionDefinition } from '#core/connections/connection-definition.ts';
 import { PASSWORD_REFUSAL } from '#core/connections/jdbc-url.ts';
 import { resolveConnection } from '#core/connections/resolve-connection.ts';
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import { plainName } from '#core/schema/names.ts';
 import { checked, failuresOf, invalid, required } from '../../protocol/errors.ts';
 import { namesOf } from '../../protocol/names.ts';

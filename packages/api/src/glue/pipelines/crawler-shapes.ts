@@ -1,9 +1,9 @@
-import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Crawler, CrawlerTargets } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { unique } from '#core/collections.ts';
 import { locationParts } from '#core/crawler/crawl-path.ts';
 import type { CrawlerDefinition, Definitions } from '#core/definitions/definitions.ts';
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import { messageOf } from '#core/errors.ts';
 import type { Locations } from '../../locations.ts';
 import { checked, invalid, required } from '../../protocol/errors.ts';

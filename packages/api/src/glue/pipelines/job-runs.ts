@@ -1,8 +1,8 @@
-import { currentDefinitions } from '#core/definitions/layers.ts';
 import type { JobRun, StartJobRunRequest } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
+import { currentDefinitions } from '#core/definitions/layers.ts';
 import { jobStates, type Run, type RunRequest, runs } from '#core/jobs/runs.ts';
 import { stopRun } from '#core/jobs/stop-run.ts';
 import type { Context } from '../../context.ts';

@@ -1,7 +1,7 @@
-import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Job, JobUpdate } from '@aws-sdk/client-glue';
 import { pauseBookmarks } from '#core/commands/bookmarks.ts';
 import type { JobDefinition } from '#core/definitions/job-definition.ts';
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { Context } from '../../context.ts';
 import { checked, required } from '../../protocol/errors.ts';
 import type { GlueOperations } from '../../protocol/service.ts';

@@ -1,12 +1,8 @@
 import { z } from 'zod';
-import { concurrently } from '#core/concurrently.ts';
-import {
-  type ApiDefinition,
-  type ApiKind,
-  titleOf,
-} from '#core/definitions/api-definitions.ts';
-import { placesOf } from '#core/definitions/beside-api.ts';
 import { unique } from '#core/collections.ts';
+import { concurrently } from '#core/concurrently.ts';
+import { type ApiDefinition, type ApiKind, titleOf } from '#core/definitions/api-definitions.ts';
+import { placesOf } from '#core/definitions/beside-api.ts';
 import { titlesIn } from '#core/definitions/change-layers.ts';
 import { withEdits } from '#core/definitions/console-edits.ts';
 import type { Definitions } from '#core/definitions/definitions.ts';
@@ -72,7 +68,9 @@ export class Resource<Input extends Named> {
     const { kind } = this.spec;
     const own = layers.made.filter((thing) => thing.kind === kind).map(({ name }) => name);
     const names = unique([...placesOf(withEdits(layers.file, layers.edits), kind).keys(), ...own]);
-    return (await concurrently(names, (name) => this.within(context, layers, name))).filter((found) => found !== undefined);
+    return (await concurrently(names, (name) => this.within(context, layers, name))).filter(
+      (found) => found !== undefined,
+    );
   }
 
   /** By core's name, which is Glue's unless that has marks. */

@@ -1,7 +1,7 @@
-import { parseEntry } from '#core/definitions/parse-entry.ts';
 import type { DataQualityTargetTable, GetDataQualityRulesetResponse } from '@aws-sdk/client-glue';
 import { z } from 'zod';
 import { parseTableName, qualify, splitName } from '#core/catalog/table-names.ts';
+import { parseEntry } from '#core/definitions/parse-entry.ts';
 import { CURATED } from '#core/layout.ts';
 import { parseRuleset } from '#core/quality/dqdl/parse-ruleset.ts';
 import { checked } from '../../protocol/errors.ts';
