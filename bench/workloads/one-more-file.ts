@@ -10,6 +10,8 @@ import { BRIEF, type Contender, type Options, type Workload } from '../workload.
 import { manySmallFiles } from './other-loads.ts';
 
 const PARTITIONS = 10;
+/** Enough for one of their commits to compact. */
+const FILES_COUNTED = 8;
 
 export async function oneMoreFile(options: Options): Promise<Workload> {
   const file = await taxiFile(100);
@@ -21,7 +23,10 @@ export async function oneMoreFile(options: Options): Promise<Workload> {
     contenders: [large, small],
     judge: (figuresOf) => [
       atMost(1.5, 'the time in a table of 10 files', timeRatio(figuresOf(large), figuresOf(small))),
-      { ...requests, measured: `${requests.measured} (${large.requests} against ${small.requests})` },
+      {
+        ...requests,
+        measured: `${requests.measured} (${Math.round(large.requests)} against ${Math.round(small.requests)})`,
+      },
     ],
   };
 }
@@ -29,15 +34,17 @@ export async function oneMoreFile(options: Options): Promise<Workload> {
 /** The file goes into another partition each time, as a partition holds a repeated file back. */
 async function growing(table: Input, file: Input): Promise<Contender & { requests: number }> {
   const lake = loadedLake(table);
-  const key = 'landing/trips/zone=0/trips.csv';
-  mkdirSync(dirname(join(lake, key)), { recursive: true });
-  copyFileSync(file.files[0], join(lake, key));
-  const requests = await countRequests(lake, key);
-  let added = 1;
+  let [added, requests] = [0, 0];
+  while (added < FILES_COUNTED) {
+    const key = `landing/trips/zone=${added++}/trips.csv`;
+    mkdirSync(dirname(join(lake, key)), { recursive: true });
+    copyFileSync(file.files[0], join(lake, key));
+    requests += await countRequests(lake, key);
+  }
   return {
     name: `\`mastic ingest\`, into ${count(table.files.length, 'file')}`,
     ...BRIEF,
-    requests,
+    requests: requests / FILES_COUNTED,
     run: () => timeMastic(lake, ['ingest', file.files[0], '--partition', `zone=${added++}`]),
     async totals() {
       const { rows, cents } = await totalsOf(lake);

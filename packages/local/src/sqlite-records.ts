@@ -13,6 +13,8 @@ import { checkKey, checkTransaction, sizeOf } from './record-limits.ts';
 const BUSY_TIMEOUT_MS = 60_000;
 const COLUMNS = 'pk, sk, revision, body';
 
+type Outcome = 'committed' | 'conflict';
+
 export interface SqliteRecords extends Records {
   close(): void;
 }
@@ -40,7 +42,7 @@ export function openSqliteRecords(path: string): SqliteRecords {
   const holds = (key: RecordKey, expect: Expectation): boolean =>
     expect === 'anything' || get(key)?.revision === (expect === 'absent' ? undefined : expect.revision);
 
-  const apply = (writes: RecordWrite[]): 'committed' | 'conflict' => {
+  const apply = (writes: RecordWrite[]): Outcome => {
     if (!writes.every((write) => holds(write.kind === 'put' ? write.record : write.key, write.expect)))
       return 'conflict';
     for (const write of writes) {
@@ -50,24 +52,40 @@ export function openSqliteRecords(path: string): SqliteRecords {
     return 'committed';
   };
 
+  const commit = (transactions: RecordWrite[][]): Outcome[] => {
+    db.exec('BEGIN IMMEDIATE');
+    try {
+      const outcomes = transactions.map(apply);
+      db.exec('COMMIT');
+      return outcomes;
+    } finally {
+      if (db.inTransaction) db.exec('ROLLBACK');
+    }
+  };
+  const commitTogether = gathering(commit);
+
   return {
     get: async (key) => get(key),
     getMany: async (keys) => keys.map(get),
     range: async (range) => readPage(db, range),
     async transact(writes) {
       checkTransaction(writes);
-      db.exec('BEGIN IMMEDIATE');
-      try {
-        const outcome = apply(writes);
-        db.exec('COMMIT');
-        return outcome;
-      } finally {
-        if (db.inTransaction) db.exec('ROLLBACK');
-      }
+      return commitTogether(writes);
     },
     // The write-ahead log keeps earlier states of pages until it is emptied.
     eraseOldValues: async () => void db.exec('PRAGMA wal_checkpoint(TRUNCATE)'),
     close: () => db.close(),
+  };
+}
+
+/** Transactions that are asked for at one time are applied in their order, and share one flush to disk. */
+function gathering(commit: (transactions: RecordWrite[][]) => Outcome[]): (writes: RecordWrite[]) => Promise<Outcome> {
+  const waiting: RecordWrite[][] = [];
+  let outcomes: Promise<Outcome[]>;
+  return async (writes) => {
+    const place = waiting.push(writes) - 1;
+    if (place === 0) outcomes = new Promise((go) => process.nextTick(go)).then(() => commit(waiting.splice(0)));
+    return (await outcomes)[place] as Outcome;
   };
 }
 

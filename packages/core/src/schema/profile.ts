@@ -82,8 +82,11 @@ export interface Member {
 export type DateOrder = 'dayFirst' | 'monthFirst';
 export type DecimalMark = 'point' | 'comma';
 
-export const has = (profile: Profile, ...traits: Trait[]): boolean =>
-  traits.some((trait) => profile.seen?.[trait] !== undefined);
+/** It goes through the profile's few traits, since looking up one that is absent is slow, and this is called most. */
+export function has({ seen }: Profile, ...traits: Trait[]): boolean {
+  for (const trait in seen) if (traits.includes(trait as Trait) && seen[trait as Trait] !== undefined) return true;
+  return false;
+}
 
 export const traitsOf = (profile: Profile): Trait[] => Object.keys(profile.seen ?? {}) as Trait[];
 

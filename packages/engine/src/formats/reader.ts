@@ -1,6 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { InputFile } from '#core/ports/engine.ts';
 import type { Hold } from '#core/schema/hold.ts';
+import type { CsvLayout } from '#core/schema/schema.ts';
 import type { ScalarType } from '#core/schema/types.ts';
 import type { Format } from '#core/settings/read-settings.ts';
 
@@ -75,6 +76,8 @@ export interface OpenedFile {
   /** The user's own file when DuckDB reads it rightly as it is, and otherwise a tidied copy. */
   path: string;
   scan: Scan;
+  /** Given if it is delimited text that needed no tidying. */
+  asWritten?: CsvLayout;
   /** The separator of delimited text, which bears on what `1,234` means. */
   separator?: string;
   /** For a sheet: whether cells such as `1.234` are text that someone typed, rather than its own numbers. */

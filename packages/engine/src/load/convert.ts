@@ -4,10 +4,11 @@ import { groupsOf } from '#core/collections.ts';
 import type { Conversion, ConvertRequest, ConvertResult, RowCounts } from '#core/ports/engine.ts';
 import { settlesAlike } from '#core/schema/compare-shapes.ts';
 import type { Hold } from '#core/schema/hold.ts';
-import { withDuckDb } from '../duckdb.ts';
+import { interruptible, withDuckDb } from '../duckdb.ts';
 import { isDataFault, isolateFaults, miscounted } from './faults.ts';
 import { findMisfits } from './find-misfits.ts';
 import { type HeadStart, startEarly } from './head-start.ts';
+import { knownInput } from './known-file.ts';
 import { openInput, type Session } from './open-input.ts';
 import { type ConvertInput, type FilePlan, planFile, planSampledFile, spellingsFor } from './plan-file.ts';
 import { type Profiled, profileInputs } from './profile-inputs.ts';
@@ -17,8 +18,10 @@ import { checkRows, writeRows } from './write-rows.ts';
 type File = ConvertRequest['files'][number];
 
 export function convert(request: ConvertRequest): Promise<ConvertResult> {
-  const { workDir } = request;
-  return withDuckDb(workDir, (connection) => new Batch(request, { connection, workDir }).convert());
+  const { workDir, signal } = request;
+  return withDuckDb(workDir, (connection) =>
+    interruptible(connection, signal, () => new Batch(request, { connection, workDir }).convert()),
+  );
 }
 
 /** The files of one request. Each is either still planned, or has been answered and takes no further part. */
@@ -61,7 +64,9 @@ class Batch {
     const { files, schema } = this.request;
     const unprofiled: ConvertInput[] = [];
     for (const file of files) {
-      const input = await openInput(this.session, file, false, spellingsFor(file, schema));
+      const input =
+        (await knownInput(this.session, file)) ??
+        (await openInput(this.session, file, false, spellingsFor(file, schema)));
       if (!input) throw new Error(`The reader gave nothing for the whole of ${file.key}.`);
       if ('hold' in input) {
         this.hold(file, input.hold);

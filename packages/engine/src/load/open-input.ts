@@ -29,12 +29,18 @@ export interface Input<File extends InputFile = InputFile> {
   cells: CellSettings;
   /** Equal for inputs whose cells mean the same, column for column. */
   basis: string;
+  inPlace?: FileShape['inPlace'];
 }
 
 export const allowedRejects = ({ accepted, settings }: InputFile): number =>
   accepted ? LIMITS.rejectedRows : Math.min(settings.maxRejectedRows ?? 0, LIMITS.rejectedRows);
 
 const digest = (value: unknown) => hash('sha256', JSON.stringify(value)).slice(0, 32);
+
+export const readingOf = ({ settings }: InputFile): string => digest(settings).slice(0, 16);
+
+export const basisOf = ({ columns, headerless }: OpenedFile, cells: CellSettings): string =>
+  digest([columns, headerless, cells]).slice(0, 16);
 
 /** Gives `undefined` only when asked for a sample that this file cannot give. */
 export async function openInput<File extends InputFile>(
@@ -47,16 +53,26 @@ export async function openInput<File extends InputFile>(
     const options = { ...session, sample, spellings, maxBroken: allowedRejects(file) };
     const found = await (file.open ? file.open(options) : openFile(file, options));
     const opened = found && file.amend ? await file.amend(found, session) : found;
+    if (!opened) return undefined;
     const cells = cellSettings(file.settings);
-    return opened && { file, opened, cells, basis: digest([opened.columns, opened.headerless, cells]).slice(0, 16) };
+    return { file, opened, cells, basis: basisOf(opened, cells), inPlace: await inPlaceOf(file, opened) };
   } catch (error) {
     if (error instanceof HeldError) return { hold: error.hold };
     throw error;
   }
 }
 
+/** A sheet is read in place too, but that place is a CSV that was made of it. */
+async function inPlaceOf(
+  file: InputFile & Amendable,
+  { asWritten, path, tally }: OpenedFile,
+): Promise<Input['inPlace']> {
+  if (!asWritten || file.open || file.amend || path !== (await file.path())) return undefined;
+  return { ...asWritten, skipped: tally.skipped, reading: readingOf(file) };
+}
+
 /** `leaves` are the profiles of all its columns' leaves, in order. */
-export function shapeOf({ opened, basis }: Input, leaves: Profile[]): FileShape {
+export function shapeOf({ opened, basis, inPlace }: Input, leaves: Profile[]): FileShape {
   const { format, whole, headerless, separator, tally } = opened;
   const names = opened.columns.map((column) => column.written);
   const waiting = leaves.values();
@@ -73,6 +89,7 @@ export function shapeOf({ opened, basis }: Input, leaves: Profile[]): FileShape 
     ...(headerless && { headerless }),
     ...(separator && { separator }),
     basis,
+    ...(inPlace && { inPlace }),
   };
 }
 

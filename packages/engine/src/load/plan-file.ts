@@ -47,8 +47,11 @@ export function planFile(input: ConvertInput, shape: FileShape, schema: TableSch
     const { name, type, profile, pinned = false } = column;
     const at = positions.get(column) ?? -1;
     const raw = input.opened.columns[at];
-    if (!raw) return `NULL::${sqlType(type)} AS ${ident(name)}`;
-    const source = { value: `c${at}`, type: raw.type, profile: shape.columns[at]?.profile ?? {} };
+    const found = shape.columns[at]?.profile ?? {};
+    // Most columns of a very wide file may be all null. Asking the table too keeps its files' statements alike.
+    const isAllNull = raw?.type.kind === 'text' && !found.seen && !profile.seen;
+    if (!raw || isAllNull) return `NULL::${sqlType(type)} AS ${ident(name)}`;
+    const source = { value: `c${at}`, type: raw.type, profile: found };
     const rules = { cells: input.cells, pinned, isProfiled: true, checks };
     const read = readValue(source, { path: name, type, profile }, rules);
     misfits.push(...read.misfits);

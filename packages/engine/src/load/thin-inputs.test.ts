@@ -42,7 +42,10 @@ it('gives the profiles that DuckDB finds from every cell', async () => {
 });
 
 it('reads on across blocks, and past a byte-order mark with no header', async () => {
-  const rows = Array.from({ length: 60_000 }, (_, n) => `${n + 5},${n === 59_999 ? '007' : n / 8}\n`);
+  const rows = Array.from(
+    { length: 300_000 },
+    (_, n) => `${(n % 999) + 1e6},${n === 299_999 ? '007' : (n % 999) / 8}\n`,
+  );
   await expectSameProfiles([`\uFEFF${rows.join('')}`], { header: false, nullValues: ['none'] });
 });
 

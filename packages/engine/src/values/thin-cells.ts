@@ -19,7 +19,7 @@ const NUMBER_FAMILIES = 1 << 12;
 const TIMESTAMPS = timestampFamilies(undefined).map((pattern) => new RegExp(`^(?:${pattern})$`));
 
 /** The cells of a column that stand for all of them: the least of each family, and each of the others once. */
-class KeptCells {
+export class KeptCells {
   private readonly least = new Map<number, string>();
   private readonly others = new Set<string>();
 
@@ -33,25 +33,29 @@ class KeptCells {
     if (least === undefined || cell < least) this.least.set(family, cell);
   }
 
-  list(): string[] {
-    return [...this.least.values(), ...this.others];
+  /** Gives the cells, and starts afresh. */
+  take(): string[] {
+    const cells = [...this.least.values(), ...this.others];
+    this.least.clear();
+    this.others.clear();
+    return cells;
   }
 }
 
-/** For whole lines of a tidy CSV. A cell loses the quotes around it, and those inside it stay doubled. */
-export function thinCells(lines: string, separator: string, columns: number): string[][] {
-  const kept = Array.from({ length: columns }, () => new KeptCells());
+/** Sorts whole lines of a tidy CSV into `kept`. A cell loses the quotes around it, and those inside it stay doubled. */
+export function thinCells(lines: string, separator: string, kept: KeptCells[]): void {
   const mark = separator.charCodeAt(0);
   for (let start = 0, column = 0; start < lines.length; ) {
     const isQuoted = lines.charCodeAt(start) === QUOTE;
     const end = isQuoted ? endOfQuoted(lines, start) : endOfBare(lines, start, mark);
     const cell = isQuoted ? lines.slice(start + 1, end - 1) : lines.slice(start, end);
-    if (isQuoted || (cell !== '' && cell !== 'NULL' && cell !== '\\N')) kept[column]?.add(cell);
+    if (isQuoted || !isNull(cell)) kept[column]?.add(cell);
     column = lines.charCodeAt(end) === mark ? column + 1 : 0;
     start = end + 1;
   }
-  return kept.map((cells) => cells.list());
 }
+
+const isNull = (cell: string): boolean => cell === '' || cell === 'NULL' || cell === '\\N';
 
 function endOfBare(lines: string, start: number, separator: number): number {
   for (let at = start; ; at++) {

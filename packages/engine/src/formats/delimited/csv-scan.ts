@@ -1,16 +1,11 @@
+import type { CsvLayout } from '#core/schema/schema.ts';
 import { literal, literalList } from '../../sql.ts';
 import { LIMITS } from '../limits.ts';
 import type { Scan } from '../reader.ts';
 
 /** A file that DuckDB reads rightly: one line end throughout, even rows, and quotes as in RFC 4180. */
-export interface TidyCsv {
-  separator: string;
-  header: boolean;
+export interface TidyCsv extends CsvLayout {
   columns: number;
-  /** More than `columns` if each row ends with separators. */
-  fields: number;
-  quotedLineBreaks: boolean;
-  longestRecord: number;
   /** Every row keeps to the spellings that the reader was given. */
   isVetted?: boolean;
 }

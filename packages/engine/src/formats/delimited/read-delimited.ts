@@ -37,6 +37,8 @@ export async function readTable(source: Source, settings: ReadSettings, options:
 export async function openBody(body: Body): Promise<OpenedFile> {
   const whole = await body.read();
   const { source, layout, settings, splitter, file } = body;
+  const { separator, quotedLineBreaks, longestRecord } = splitter;
+  const csv = { separator, header: file.hasHeader, fields: layout.fields, quotedLineBreaks, longestRecord };
   return {
     format: 'csv',
     columns: Array.from({ length: splitter.columns }, (_, at) => ({
@@ -46,15 +48,8 @@ export async function openBody(body: Body): Promise<OpenedFile> {
     headerless: !layout.header,
     whole,
     path: await file.path(),
-    scan: csvScan({
-      separator: splitter.separator,
-      header: file.hasHeader,
-      columns: splitter.columns,
-      fields: layout.fields,
-      quotedLineBreaks: splitter.quotedLineBreaks,
-      longestRecord: splitter.longestRecord,
-      isVetted: splitter.usual?.allMatched,
-    }),
+    scan: csvScan({ ...csv, columns: splitter.columns, isVetted: splitter.usual?.allMatched }),
+    ...(file.isInPlace && { asWritten: csv }),
     ...(layout.names.length > 1 && { separator: decode(layout.dialect.separator) }),
     tally: {
       rows: splitter.rows,

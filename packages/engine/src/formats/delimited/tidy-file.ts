@@ -31,6 +31,10 @@ export class TidyFile {
     this.copy?.append(join(output));
   }
 
+  get isInPlace(): boolean {
+    return !this.copy;
+  }
+
   async path(): Promise<string> {
     return this.copy?.path ?? this.source.path?.() ?? (await this.copyTidyBytes()).path;
   }
