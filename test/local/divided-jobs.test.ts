@@ -49,7 +49,7 @@ describe('a whole stage past the task budget', () => {
       money: 'sum(price::decimal(12,2)) filter (where qty > 2) / 4',
       mean: 'avg(qty) + avg(price::decimal(12,2))',
       clocks: 'count(distinct clock)',
-      span: 'max(day) - min(day)',
+      span: '{last: max(day), days: max(day) - min(day)}',
       people: 'count(distinct customer)',
       files: 'count(distinct _source_file) + count_if(qty > 100)',
     };

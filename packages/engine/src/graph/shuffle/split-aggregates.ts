@@ -89,8 +89,10 @@ class Calls implements CallSql {
       const merging = call.distinct ? this.distinctCall(call, name, sql) : await mergingOf(call, name, this);
       if (!merging) throw new DoesNotMerge();
       this.found.push({ ...merging, name, sql });
+      // An alias names a field of a struct.
+      const column = { ...(await this.parse(ident(name))), alias: call.alias };
       for (const key of Object.keys(call)) Reflect.deleteProperty(call, key);
-      Object.assign(call, await this.parse(ident(name)));
+      Object.assign(call, column);
     }
     return this.print(expression);
   }
@@ -105,7 +107,7 @@ class Calls implements CallSql {
   async print(expression: Select['select_list'][number]): Promise<Sql> {
     const printed = await printQuery(this.connection, {
       ...(await blankSelect(this.connection)),
-      select_list: [expression],
+      select_list: [{ ...expression, alias: '' }],
     });
     if (printed === undefined) throw new DoesNotMerge();
     return `(${printed.slice('SELECT '.length)})`;
