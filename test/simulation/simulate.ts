@@ -1,7 +1,9 @@
 import assert, { AssertionError } from 'node:assert/strict';
+import { collect } from '#core/collections.ts';
 import { askForRun } from '#core/commands/await-run.ts';
 import { planDefinitions } from '#core/definitions/apply-definitions.ts';
 import { parseDefinitions } from '#core/definitions/parse-definitions.ts';
+import { runs } from '#core/jobs/runs.ts';
 import { tick } from '#core/triggers/tick.ts';
 import { clock, DAY, MINUTE, SECOND } from './clock.ts';
 import { Judge } from './judge.ts';
@@ -27,14 +29,16 @@ const THEN_WHOLE = {
 
 const pick = (items) => items[Math.floor(clock.random() * items.length)];
 
-/** Plays out one seed, and throws at the first broken promise. Gives how often each fault struck, and when it ended. */
+/** Plays out one seed, and throws at the first broken promise. Gives an outline of what happened. */
 export async function simulate(seed) {
   clock.reset(seed);
   const story = new Story();
   await clock.drive(story.tell()).catch((error) => story.world.surprises.push(error));
   const { surprises } = story.world;
   if (surprises.length > 0) throw surprises.find((error) => error instanceof AssertionError) ?? surprises[0];
-  return { faults: story.world.faults, endedAt: clock.now };
+  const history = await collect(story.world.still.store.scan(runs));
+  const compacted = history.some(({ targets }) => targets.some((target) => target.compacted));
+  return { faults: story.world.faults, compacted, endedAt: clock.now };
 }
 
 /** A table feeds an incremental job, and sometimes that a whole one, through two storms with days between them. */

@@ -35,9 +35,11 @@ describe('the real core, through crashes, throttling, stalls and stray events', 
     expect(await simulate(1)).toEqual(await simulate(1));
   });
 
-  it('meets every kind of fault', async () => {
-    const met = new Set();
-    for (const seed of numbers(0, 10)) for (const fault of Object.keys((await simulate(seed)).faults)) met.add(fault);
+  it('meets every kind of fault, and compacts', async () => {
+    const outlines = [];
+    for (const seed of numbers(0, 20)) outlines.push(await simulate(seed));
+    expect(outlines.some(({ compacted }) => compacted)).toBe(true);
+    const met = new Set(outlines.flatMap(({ faults }) => Object.keys(faults)));
     expect([...met].sort().join()).toBe(
       'crash,late event,lost event,repeated event,repeated step,reported dead,stall,throttle,timeout',
     );

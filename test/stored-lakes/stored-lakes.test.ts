@@ -2,12 +2,18 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { folderDriver } from '../support/folder-driver.ts';
 import { quickUser } from '../support/in-process.ts';
 
 const releases = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.tar.gz'));
 
+/** A cost is worked out when it is asked for, by the model of the day. */
+const withoutEstimates = (name, value) => (name === 'estimatedCostUsd' ? undefined : value);
+
 function openStored(release) {
-  const user = quickUser();
+  const driver = folderDriver();
+  // With --lake, the commands that answers suggest would have it too.
+  const user = quickUser({ ...driver, flags: [], env: { MASTIC_LAKE: driver.folder } });
   execFileSync('tar', ['xzf', join(import.meta.dirname, release), '-C', user.folder]);
   return user;
 }
@@ -15,7 +21,7 @@ function openStored(release) {
 describe.each(releases)('the lake in %s', (release) => {
   it('gives every answer that it gave then', async () => {
     const user = openStored(release);
-    const answers = JSON.parse(readFileSync(join(user.folder, 'answers.json'), 'utf8'));
+    const answers = JSON.parse(readFileSync(join(user.folder, 'answers.json'), 'utf8'), withoutEstimates);
     for (const [question, answer] of answers)
       expect(await user.json(...question), question.join(' ')).toMatchObject(answer);
   });
@@ -44,6 +50,7 @@ describe.each(releases)('the lake in %s', (release) => {
     for (let id = 10; id < 20; id++) {
       await user.ingest('orders', { [`${id}.csv`]: `id,status,amount\n${id},CLOSED,1\n` }, '--partition', 'day=1');
     }
+    expect((await user.list('curated/orders/day=1/')).length).toBeLessThan(10);
     expect((await user.runsOf('closed'))[0].nodes[0].rowsOut).toBe(1);
     await user.ok('forget', 'landing/orders/day=1/gone.csv');
     expect(await user.rows('from marts.revenue')).toEqual([[60.5]]);
