@@ -224,3 +224,13 @@ it('still knows a held or deleted file as such after a restore', async () => {
   await user.run('alter', 't', '--set', 'onDelete=remove');
   expect(await ids(user)).toEqual([1]);
 });
+
+it('keeps a value that was rejected from choosing a type when a setting rereads the table', async () => {
+  const user = quickUser();
+  await user.ingest('t', { 'a.csv': 'n,x\n1,a\n' });
+  await user.ingest('t', { 'b.csv': 'n,x\n2,b\n3 EUR,c\n' }, '--set', 'maxRejectedRows=1');
+  await user.ok('alter', 't', '--drop', 'x');
+  expect(await user.rows('from t order by n')).toEqual([[1], [2]]);
+  await user.ok('alter', 't', '--type', 'n=string');
+  expect(await user.rows('from t order by n')).toEqual([['1'], ['2'], ['3 EUR']]);
+});

@@ -135,3 +135,9 @@ export function describeChanges(
     `Made ${sentences.length - MAX_CHANGES + 1} more changes to columns.`,
   ];
 }
+
+/** Whether a column that had another type is text in `to`. */
+export function turnsToText(from: TableSchema, to: TableSchema): boolean {
+  const counterpart = counterpartsIn(to.columns);
+  return from.columns.some((column) => column.type.kind !== 'string' && counterpart(column)?.type.kind === 'string');
+}

@@ -1,8 +1,6 @@
 import { z } from 'zod';
 import type { HeldFile } from '#core/catalog/files.ts';
 import { type SettingFix, settingFixes } from '#core/catalog/setting-fixes.ts';
-import { readSource } from '#core/catalog/source.ts';
-import { unique } from '#core/collections.ts';
 import { alterTable } from '#core/commands/alter-table.ts';
 import { runDownstream } from '#core/commands/downstream.ts';
 import { acceptFile, forgetFile, type KnownFile } from '#core/commands/overrule-file.ts';
@@ -80,8 +78,5 @@ export async function applyFix(backend: Backend, file: KnownFile, fix: Fix): Pro
 
 async function applySetting(lake: Lake, { table, record }: KnownFile, { name, value, scope }: SettingFix) {
   const set = await parseAssignments([`${name}=${value}`]);
-  // Dropping one more column must not bring the others back.
-  if (set.dropColumns)
-    set.dropColumns = unique([...((await readSource(lake, table)).settings.dropColumns ?? []), ...set.dropColumns]);
   await alterTable(lake, table, { set: scope === 'file' ? checkSettings({ files: { [record.key]: set } }) : set });
 }

@@ -3,7 +3,7 @@ import { tableReadSettings } from '../../catalog/source.ts';
 import type { TableVersion } from '../../catalog/tables.ts';
 import { unique } from '../../collections.ts';
 import type { Lake } from '../../lake.ts';
-import { diffSchemas } from '../../schema/compare-schemas.ts';
+import { diffSchemas, turnsToText } from '../../schema/compare-schemas.ts';
 import { declareSchema } from '../../schema/declared.ts';
 import { newNotes } from '../../schema/explain-column.ts';
 import { idleSettings } from '../../schema/idle-settings.ts';
@@ -67,6 +67,9 @@ function settle(state: LoadState, current: TableVersion | undefined, loading: Re
   const loaded = loading.filter((file) => replacedLoad(file)?.version === file.object.version);
   const declared = table.declared && declareSchema(table.declared);
   const afresh = startingFrom(loaded.length > 0 ? startingFrom(declared, loaded).schema : declared);
+  // Nor may values that were rejected choose them.
+  const hadRejects = loaded.some((file) => replacedLoad(file)?.rejected);
+  if (hadRejects && turnsToText(current.schema, afresh.schema)) return startingFrom(current.schema);
   const notes = unique([...afresh.notes, ...newNotes(undefined, afresh.schema)]);
   return { ...afresh, notes, reread: false, changes: diffSchemas(current.schema, afresh.schema) };
 }

@@ -44,6 +44,7 @@ export class ColumnReader {
   constructor(
     private readonly column: SchemaNode,
     private readonly nanoseconds: boolean,
+    private readonly dropColumns: string[],
   ) {
     this.leaves = leavesOf(column);
   }
@@ -86,17 +87,18 @@ export class ColumnReader {
   }
 
   private inexact(what: string): HeldError {
-    return unreadableColumn(this.column.name, `is ${what}, which no Mastic type holds exactly`);
+    return unreadableColumn(this.column.name, `is ${what}, which no Mastic type holds exactly`, this.dropColumns);
   }
 }
 
-export const unreadableColumn = (column: string, why: string): HeldError =>
+/** The setting replaces the list of dropped columns, so it names them all. */
+export const unreadableColumn = (column: string, why: string, dropColumns: string[]): HeldError =>
   new HeldError({
     kind: 'unsupported',
     column,
     cause: `the column ${why}`,
     remedy: 'Export the column as a string, or leave it out.',
-    setting: { name: 'dropColumns', value: JSON.stringify([column]) },
+    setting: { name: 'dropColumns', value: JSON.stringify([...dropColumns, column]) },
   });
 
 /** The innermost group that holds both leaves. */

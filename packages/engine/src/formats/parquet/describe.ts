@@ -35,7 +35,7 @@ export async function describeColumns(
   const read = (node: SchemaNode, index: number, nanoseconds: boolean) => {
     const type = types[index];
     if (!type) throw damaged('Parquet', `its column ${node.name} cannot be read`);
-    return dropped.has(plainName(node.name)) ? NULLS : new ColumnReader(node, nanoseconds).read(type);
+    return dropped.has(plainName(node.name)) ? NULLS : new ColumnReader(node, nanoseconds, file.dropColumns).read(type);
   };
   const inMicros = file.nodes.map((node, index) => read(node, index, false));
   const finer = await columnsWhere(connection, file.path, inMicros, hasNanoseconds);
@@ -46,6 +46,7 @@ export async function describeColumns(
       throw unreadableColumn(
         node.name,
         'has both nanoseconds and years outside 1678 to 2261, which no timestamp holds',
+        file.dropColumns,
       );
     }
     return { written: node.name, ...read(node, index, finer.has(index)) };

@@ -75,8 +75,9 @@ describe('types', () => {
   });
 
   it('holds a decimal wider than 38 digits by name, until it is dropped', async () => {
-    expect(await holdOf(fixture('wide-decimal'), { key })).toMatchObject({
+    expect(await holdOf(fixture('wide-decimal'), { key, settings: { dropColumns: ['id'] } })).toMatchObject({
       column: 'Big',
+      setting: { name: 'dropColumns', value: '["id","Big"]' },
       cause: expect.stringContaining('50 digits'),
     });
     expect((await read(fixture('wide-decimal'), { settings: { dropColumns: ['big'] } })).records).toEqual([
