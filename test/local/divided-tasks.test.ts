@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { TooBigError } from '#core/jobs/too-big.ts';
-import { answerOf, csvFiles, seededNumbers, setBudget } from '../support/divided-jobs.ts';
+import { answerOf, csvFiles, runJob, seededNumbers, setBudget } from '../support/divided-jobs.ts';
 import { quickUser } from '../support/in-process.ts';
 
 const worker = vi.hoisted(() => ({ starves: undefined, tasks: [] }));
@@ -29,14 +29,14 @@ async function lakeOf(files, rows, ...flags) {
 }
 
 async function failureOf(user, nodes) {
-  return (await answerOf(user, 'failing', { nodes }).catch((error) => error)).message;
+  return (await runJob(user, 'failing', { nodes }).catch((error) => error)).message;
 }
 
 describe('a stage task that runs out of memory', () => {
   it('is divided by rows, which keep their order', async () => {
     const user = await lakeOf(1, 100);
     worker.starves = ({ splits }) => !splits;
-    const { run } = await answerOf(user, 'copy', { nodes: { t, out: out('t') } });
+    const run = await runJob(user, 'copy', { nodes: { t, out: out('t') } });
     expect(run.nodes).toMatchObject([{ rowsOut: 100 }, { rowsIn: 100, rowsOut: 100 }]);
     expect(await user.list('copy/out/')).toHaveLength(4);
     expect(await user.column('select id from copy.out')).toEqual([...Array(100).keys()]);
@@ -67,7 +67,7 @@ describe('past the task budget', () => {
     const user = await lakeOf(1, 1000);
     const nodes = { t, all: { kind: 'sql', inputs: ['t'], query: 'select count(*) from t' }, out: out('all') };
     setBudget(4096);
-    expect((await answerOf(user, 'fits', { nodes })).run.usage.tasks).toBe(1);
+    expect((await runJob(user, 'fits', { nodes })).usage.tasks).toBe(1);
     setBudget(4096, 8192);
     expect(await failureOf(user, nodes)).toMatch(
       /Node all needs all its rows .* take \d+\.?\d* kB, and the limit is 8.2 kB/,
@@ -98,9 +98,21 @@ describe('past the task budget', () => {
     expect((await user.list('curated/t/')).length).toBeGreaterThan(2);
     for (const [name, budget] of [['divided', 8000], ['single']]) {
       setBudget(budget);
-      await answerOf(user, name, { nodes: { t, out: out('t', { mode: 'upsert', key: ['key'] }) } });
+      await runJob(user, name, { nodes: { t, out: out('t', { mode: 'upsert', key: ['key'] }) } });
       expect(await user.rows(`select min(id), count(*) from ${name}.out`)).toEqual([[991, 9]]);
     }
+  });
+
+  it('a stored file of several row groups is read in slices', async () => {
+    const user = await lakeOf(1, 1);
+    const many = { kind: 'sql', inputs: ['t'], query: 'select range as id, range % 9 as key from range(300000)' };
+    await runJob(user, 'many', { nodes: { t, many, out: out('many') } });
+    setBudget(400_000);
+    const sums = { kind: 'aggregate', input: 't', aggregates: { n: 'count(*)', ids: 'sum(id)' } };
+    const nodes = { t: { kind: 'source', table: 'many.out' }, sums, out: out('sums') };
+    const run = await runJob(user, 'sliced', { nodes });
+    expect(run.usage.tasks).toBeGreaterThan(3);
+    expect(await user.rows('from sliced.out')).toEqual([[300_000, (300_000 * 299_999) / 2]]);
   });
 
   it("a script's function sees each row once", async () => {

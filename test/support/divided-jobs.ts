@@ -25,15 +25,21 @@ export function setBudget(taskBytes, workerBytes) {
   onTestFinished(() => vi.unstubAllEnvs());
 }
 
-/** Runs a job whose targets are named after their nodes, and gives all that a user can see of its answer. */
-export async function answerOf(user, database, { nodes, ...job }) {
-  const targets = Object.keys(nodes).filter((name) => nodes[name].kind === 'target');
-  const named = targets.map((name) => [name, { ...nodes[name], table: `${database}.${name}` }]);
+const targetsOf = (nodes) => Object.keys(nodes).filter((name) => nodes[name].kind === 'target');
+
+/** Its targets' tables are named after their nodes. */
+export async function runJob(user, database, { nodes, ...job }) {
+  const named = targetsOf(nodes).map((name) => [name, { ...nodes[name], table: `${database}.${name}` }]);
   await user.define(stringify({ jobs: { [database]: { ...job, nodes: { ...nodes, ...Object.fromEntries(named) } } } }));
   await user.ok('run', database);
-  const [run] = await user.runsOf(database);
+  return (await user.runsOf(database))[0];
+}
+
+/** Runs a job, and gives all that a user can see of its answer. */
+export async function answerOf(user, database, job) {
+  const run = await runJob(user, database, job);
   const tables = {};
-  for (const name of targets) {
+  for (const name of targetsOf(job.nodes)) {
     const table = `${database}.${name}`;
     tables[name] = await user.rows(`select typeof(t), t::varchar from (from ${table}) t order by all`);
   }

@@ -5,7 +5,7 @@ import type { NodeBooks } from '../jobs/runs.ts';
 import type { Evaluation, History } from '../quality/evaluation.ts';
 import type { Field } from '../schema/types.ts';
 import type { OriginRows } from '../targets/outputs.ts';
-import type { QueryTable } from './engine.ts';
+import type { InputFile, QueryTable } from './engine.ts';
 import type { Pipeline, SentRows } from './pipeline.ts';
 import type { FindFiles } from './quality-engine.ts';
 import type { Secrets } from './secrets.ts';
@@ -39,12 +39,10 @@ export interface GraphDescription {
 export interface SourceSelection {
   /** Given when only the rows of these origins are to be read, though the files may hold others. */
   origins?: string[];
-  /** Every origin, oldest first. Given when the stage has an upsert. */
-  arrivalOrder?: string[];
+  /** Each origin's place in the order of arrival, from 1. Given when the stage has an upsert. */
+  arrivals?: [origin: string, place: number][];
   /** How much of the source comes before these files, where other tasks read that. */
   before?: { files: number; rows: number };
-  /** Given when only these rows of its one file are to be read. `end` is exclusive. */
-  rows?: { start: number; end: number };
 }
 
 export type SourceInput = QueryTable & SourceSelection;
@@ -124,6 +122,21 @@ export interface BareFile {
   columns: Field[];
 }
 
+/** `end` is exclusive. */
+export interface RowRange {
+  start: number;
+  end: number;
+}
+
+export interface SliceRequest {
+  /** Parquet that Mastic wrote. */
+  file: InputFile;
+  rows: RowRange;
+  /** How many it has, at most. */
+  columns: number;
+  workDir: string;
+}
+
 export interface GraphEngine {
   /** Checks a graph without reading any data. A source that is left out is not known yet. */
   describeGraph(graph: Graph, sources: Map<string, TableColumns>): Promise<GraphDescription>;
@@ -131,4 +144,6 @@ export interface GraphEngine {
   previewNode(request: GraphRun & { node: string; limit: number }): Promise<GraphAnswer<Preview>>;
   /** Parquet with `_source_file` and exactly the values that were written. It may take several files as one. */
   reopen(files: BareFile[], workDir: string): Promise<string[]>;
+  /** A Parquet file of just those rows. It fetches only the row groups that hold them. */
+  sliceFile(request: SliceRequest): Promise<string>;
 }

@@ -11,6 +11,7 @@ import type { Objects, Workspace } from '../ports/objects.ts';
 import { missingOutput } from '../targets/missing-output.ts';
 import { pinFirst } from '../targets/outputs.ts';
 import { stageRawFiles } from './stage-raw-files.ts';
+import { stageSlice } from './stage-slice.ts';
 import type { TableContents, TableFile, WrittenTableFile } from './table-contents.ts';
 
 export interface StagingPlace {
@@ -76,7 +77,7 @@ export class Staging {
     );
     const pinned = await concurrently(outputs, async (output) => ({
       ...output,
-      path: await this.pin(output.file),
+      path: await this.pin(output.file, contents.version),
     }));
     const staged = pinned
       .filter(({ file }) => file.bareVersion === undefined)
@@ -107,9 +108,11 @@ export class Staging {
     );
   }
 
-  private async pin({ places, origins }: WrittenTableFile): Promise<string> {
+  private async pin({ places, origins, slice }: WrittenTableFile, { schema }: TableVersion): Promise<string> {
     this.place.signal?.throwIfAborted();
-    const path = await pinFirst(this.place.workspace, places);
+    const path = await (slice
+      ? stageSlice(this.place, places, slice, schema.columns.length + 1)
+      : pinFirst(this.place.workspace, places));
     if (!path) throw missingOutput(places, origins);
     return path;
   }

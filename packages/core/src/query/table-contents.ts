@@ -8,6 +8,7 @@ import type { RemoteRef } from '../connections/connected-table.ts';
 import type { FileToRead } from '../crawler/input-files.ts';
 import type { FileLayout } from '../graph/endpoints.ts';
 import type { Lake } from '../lake.ts';
+import type { RowRange } from '../ports/graph-engine.ts';
 import type { FileShape } from '../schema/schema.ts';
 import type { Field } from '../schema/types.ts';
 import { type Output, placesOf } from '../targets/outputs.ts';
@@ -21,7 +22,13 @@ interface FileBase {
 }
 
 /** A file that Mastic wrote. One without `_source_file` comes with the version that says how to read it. */
-export type WrittenTableFile = FileBase & { kind: 'output'; places: string[]; bareVersion?: number };
+export type WrittenTableFile = FileBase & {
+  kind: 'output';
+  places: string[];
+  bareVersion?: number;
+  /** Given if only these rows are meant. `rows` and `bytes` are then theirs. */
+  slice?: RowRange;
+};
 
 /** A user's file, which goes through the reader that loads it. */
 export type RawTableFile = FileBase & FileToRead & { kind: 'raw'; origin: string; shape?: FileShape };

@@ -6,6 +6,7 @@ export function createGraphEngine(): GraphEngine {
     describeGraph: async (graph, sources) => (await import('./describe-graph.ts')).describeGraph(graph, sources),
     runStage: async (request) => (await import('./run/run-stage.ts')).runStage(request),
     previewNode: async (request) => (await import('./run/preview-node.ts')).previewNode(request),
+    sliceFile: async (request) => (await import('./files/slice-file.ts')).sliceFile(request),
     reopen: async (files, workDir) => (await import('./files/reopen.ts')).reopen(files, workDir),
   };
 }

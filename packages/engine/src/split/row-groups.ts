@@ -22,7 +22,7 @@ const chunksOf = (group: Struct) => readList(group.get(ROW_GROUP.chunks)).map(re
 
 export const rowsOf = (group: Struct): number => int(group, ROW_GROUP.rows);
 
-function pagesOf(group: Struct): ByteRange {
+export function pagesOf(group: Struct): ByteRange {
   const ranges = chunksOf(group).map((chunk) => {
     const metadata = readStruct(chunk.get(CHUNK.metadata));
     const start = Math.min(int(metadata, METADATA.dictionary) || Infinity, int(metadata, METADATA.firstData));

@@ -3,9 +3,9 @@ import type { JobNodes } from '../../graph/job-nodes.ts';
 import { flowInto, type Stage } from '../../graph/stages.ts';
 import { randomId } from '../../ids.ts';
 import { byPartition } from '../../query/staging.ts';
-import { packWithin } from '../tasks.ts';
 import type { SourceRows } from './job-source.ts';
 import type { Planner } from './planner.ts';
+import { packAndSlice } from './source-shares.ts';
 import type { StageTask } from './stage-task.ts';
 
 /** Tasks over the files that hold a wanted origin, each within one partition of one source. */
@@ -33,7 +33,7 @@ function tasksFor(
   taskBytes: number,
 ): StageTask[] {
   const files = contents.files.filter(({ origins }) => origins.some(isWanted));
-  const packs = byPartition(files).flatMap((own) => packWithin(own, taskBytes));
+  const packs = byPartition(files).flatMap((own) => packAndSlice(own, taskBytes));
   return packs.map((pack) => {
     const all = unique(pack.flatMap(({ origins }) => origins));
     const origins = all.every(isWanted) ? undefined : all.filter(isWanted);

@@ -25,7 +25,7 @@ export async function planWhole(planner: Planner, stage: Stage): Promise<StagePl
     const order = targets.some(({ mode }) => mode === 'upsert')
       ? await arrivalOrder(lake, planner.source(node).feed, position)
       : undefined;
-    inputs.push([node, { files: contents.files, arrivalOrder: order }]);
+    inputs.push([node, { files: contents.files, arrivals: order?.map((origin, place) => [origin, place + 1]) }]);
   }
   // Appended answers are told apart by their input, so answering the same input again replaces that answer.
   const origin = targets.some(({ mode }) => mode === 'append')

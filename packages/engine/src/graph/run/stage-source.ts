@@ -39,7 +39,7 @@ export async function stageSource(
   table: SourceInput,
   partitions: number[],
 ): Promise<StagedSource> {
-  const { origins, arrivalOrder, before = { files: 0, rows: 0 }, rows } = table;
+  const { origins, arrivals, before = { files: 0, rows: 0 } } = table;
   const files = partitions.length > 0 && origins?.length !== 0 ? await table.stage(partitions) : [];
   const paths = files.map(({ path }) => path);
   const order = ident(ORDER_COLUMN);
@@ -47,14 +47,14 @@ export async function stageSource(
     return { table, paths, select: tableSql({ table, files }, true, [`NULL::BIGINT AS ${order}`]) };
 
   // An origin's rows may run through several files, so for an upsert the count runs on from file to file.
-  const first = arrivalOrder?.length
+  const first = arrivals?.length
     ? `([${await firstRowsOf(connection, paths, before.rows)}])[file_index::BIGINT + 1]::BIGINT`
     : `((file_index::BIGINT + ${before.files}) << ${ROW_BITS})`;
   let select = tableSql({ table, files }, true, [`${first} + file_row_number AS ${order}`]);
-  if (rows) select += ` WHERE file_row_number >= ${rows.start} AND file_row_number < ${rows.end}`;
   if (origins) select = `SELECT * FROM (${select}) WHERE ${placeOfOrigin(origins)} IS NOT NULL`;
-  if (arrivalOrder?.length) {
-    const arrival = `coalesce(${placeOfOrigin(arrivalOrder)} + 1, 0)`;
+  if (arrivals?.length) {
+    const index = placeOfOrigin(arrivals.map(([origin]) => origin));
+    const arrival = `coalesce([${arrivals.map(([, place]) => place)}][${index} + 1], 0)::BIGINT`;
     select = `SELECT * REPLACE ((${arrival} << ${ROW_BITS}) + ${order} AS ${order}) FROM (${select})`;
   }
   return { table, paths, select };

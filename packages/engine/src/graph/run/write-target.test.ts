@@ -125,7 +125,7 @@ describe('an upsert', () => {
     );
   async function kept(arrivalOrder, more) {
     const { rows } = await run(
-      { t: { ...(await versions()), arrivalOrder } },
+      { t: { ...(await versions()), arrivals: arrivalOrder.map((origin, place) => [origin, place + 1]) } },
       target({ mode: 'upsert', key: 'k', ...more }),
     );
     return rows.toSorted().map(([, v]) => v);
@@ -138,7 +138,13 @@ describe('an upsert', () => {
   });
 
   it('fails on rows with no key rather than merge them, unless they were dropped', async () => {
-    const t = { ...(await versions()), arrivalOrder: ['0.csv', '1.csv'] };
+    const t = {
+      ...(await versions()),
+      arrivals: [
+        ['0.csv', 1],
+        ['1.csv', 2],
+      ],
+    };
     const upsert = target({ mode: 'upsert', key: 'seen' });
     expect((await attempt({ t }, upsert)).message).toMatch(/^Node out: A row from 1.csv has no seen to upsert by/);
     const { books } = await run({ t }, { known: { kind: 'filter', where: "v <> 'unknown'" }, ...upsert });
