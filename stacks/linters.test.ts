@@ -32,6 +32,14 @@ const ACCEPTED = [
     /(Machine\/Role\/DefaultPolicy)\/Resource$/,
     { id: 'AwsSolutions-IAM5', reason: 'Log delivery actions take no resource.', appliesTo: ['Resource::*'] },
   ],
+  [
+    /Machine\/DistributedMapPolicy\/Resource$/,
+    {
+      id: 'AwsSolutions-IAM5',
+      reason: "A Distributed Map's shards are executions of the machine itself.",
+      appliesTo: [{ regex: '/^Resource::arn:.*:execution:.*MasticRunsMachine.*\\*$/' }],
+    },
+  ],
   [/BucketNotificationsHandler.*Role\/Resource$/, { id: 'AwsSolutions-IAM4', reason: "The CDK's own handler." }],
 ];
 

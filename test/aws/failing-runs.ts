@@ -6,6 +6,7 @@ import { externalEndpoint } from './harness/emulator.ts';
 import { repairNow } from './harness/notifications.ts';
 import { awsError } from './harness/proxy.ts';
 import { csvOf, PATIENCE } from './harness/stage.ts';
+import { withConfiguration } from './harness/with-configuration.ts';
 
 export function failingRuns(open) {
   async function expectFailure(stage, table, reason) {
@@ -18,17 +19,6 @@ export function failingRuns(open) {
   async function expectRecovery(stage, table) {
     await stage.put(`landing/${table}/b.csv`, csvOf(3));
     await stage.expectIds(table, [1, 2, 3]);
-  }
-
-  async function withConfiguration(stage, id, change, work) {
-    const FunctionName = stage.functionName(id);
-    const { Timeout, Environment } = await stage.lambda.getFunctionConfiguration({ FunctionName });
-    await stage.lambda.updateFunctionConfiguration({ FunctionName, ...change(Environment.Variables) });
-    try {
-      await work();
-    } finally {
-      await stage.lambda.updateFunctionConfiguration({ FunctionName, Timeout, Environment });
-    }
   }
 
   const start = (stage, table) => stage.put(`landing/${table}/a.csv`, csvOf(1, 2));

@@ -109,8 +109,20 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
     await answer('plan', errorNamed('Lambda.TooManyRequestsException'));
     await answer('plan', { kind: 'transform', run, worker: 'engine', round: 'r', shards: [0] });
     await answer('transform', errorNamed('Sandbox.Timedout'));
-    await answer('transform', errorNamed('MasticError'));
+    expect(await answer('transform', errorNamed('MasticError'))).toMatchObject({
+      shard: 0,
+      killed: { Error: 'Sandbox.Timedout' },
+    });
     expect(await answer('fail')).toMatchObject({ run, error: { Error: 'MasticError', Cause: 'why' } });
+    await ends('FAILED');
+  });
+
+  it('gives shards to a Distributed Map, and records why one of them failed', async () => {
+    const { run, answer, ends } = await startRun();
+    await answer('plan', { kind: 'transform', run, worker: 'script', round: 'r', shards: [0], distributed: true });
+    expect(await answer('script', errorNamed('MasticError'))).toEqual({ run, round: 'r', shard: 0 });
+    expect(await answer('fail')).toMatchObject({ run, error: { Error: 'MasticError', Cause: 'why' } });
+    await answer('fail');
     await ends('FAILED');
   });
 

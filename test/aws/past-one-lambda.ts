@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { CONFIG_VARIABLE } from '#aws/stage-config.ts';
 import { executionArnOf } from '#aws/step-functions-runner.ts';
@@ -9,6 +10,9 @@ import { externalEndpoint } from './harness/emulator.ts';
 import { awsError } from './harness/proxy.ts';
 import { csvOf, PATIENCE } from './harness/stage.ts';
 import { withConfiguration } from './harness/with-configuration.ts';
+
+/** The shortest timeout that a cold start on a busy machine stays within. */
+const SECONDS = 6;
 
 const upTo = (count) => [...Array(count).keys()];
 
@@ -42,28 +46,21 @@ export function pastOneLambda(open) {
 
     it('a task whose function times out is divided and tried again', async () => {
       const [stage, table] = [open(), uniqueName('killed')];
-      let release;
-      const released = new Promise((resolve) => {
-        release = resolve;
-      });
-      let stalled = false;
+      let step = 'stall';
       const stallOnce = (call) => {
-        if (stalled || call.caller !== 'transform' || !call.key?.endsWith('.parquet')) return undefined;
-        stalled = true;
-        return released.then(() => awsError(call, 503, 'SlowDown'));
+        if (step === 'wait' && call.caller === 'commit') step = 'done';
+        if (step !== 'stall' || call.caller !== 'transform' || !call.key?.endsWith('.parquet')) return undefined;
+        step = 'wait';
+        return sleep(SECONDS * 1000).then(() => awsError(call, 503, 'SlowDown'));
       };
-      await stage.proxy.during(stallOnce, async () => {
-        await withConfiguration(
-          stage,
-          'transform',
-          () => ({ Timeout: 5 }),
-          async () => {
-            await stage.put(`landing/${table}/a.csv`, rowsOf(40));
-            await expect.poll(() => stalled, PATIENCE).toBe(true);
-          },
-        );
-        await stage.expectIds(table, upTo(40)).finally(release);
-      });
+      const untilKilled = async () => {
+        await stage.put(`landing/${table}/a.csv`, rowsOf(40));
+        await expect.poll(() => step, PATIENCE).toBe('done');
+      };
+      await stage.proxy.during(stallOnce, () =>
+        withConfiguration(stage, 'transform', () => ({ Timeout: SECONDS }), untilKilled),
+      );
+      await stage.expectIds(table, upTo(40));
       expect(await stage.list(`curated/${table}/`)).toHaveLength(4);
     });
 

@@ -4,6 +4,7 @@ import { deployToEmulator } from '../../scripts/aws/deploy-to-emulator.ts';
 import { CONNECTION_GRANTS, connectionsOnAws } from '../connections/stage.ts';
 import { runtimeContract } from '../contract/runtime.ts';
 import { scenarios } from '../scenarios/index.ts';
+import { TEST_TASK_BYTES } from '../support/task-bytes.ts';
 import { apiOnStage } from './api-on-stage.ts';
 import { audit } from './audit.ts';
 import { failingRuns } from './failing-runs.ts';
@@ -14,6 +15,7 @@ import { hasPython } from './harness/python.ts';
 import { attachStage } from './harness/stage.ts';
 import { jobsOnAws } from './jobs.ts';
 import { ownApp } from './own-app.ts';
+import { pastOneLambda } from './past-one-lambda.ts';
 import { reachingAStage } from './reaching-a-stage.ts';
 
 // One file, so that one deployment serves every suite and the audit sees all their calls.
@@ -28,6 +30,7 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
     const { CliPolicy } = await deployToEmulator(aws.proxy.endpoint, name, {
       ...CONNECTION_GRANTS,
       ...MIRROR_PROPERTIES,
+      taskBytes: TEST_TASK_BYTES,
     });
     stage = await attachStage(aws, name, CliPolicy);
     runtime = await openStage(name);
@@ -38,6 +41,7 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   scenarios(async () => stage.driver);
   fileEvents(() => stage);
   failingRuns(() => stage);
+  pastOneLambda(() => stage);
   jobsOnAws(() => stage);
   connectionsOnAws(() => stage);
   glueMirror(() => stage);

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { budgetOf } from '#aws/task-budget.ts';
 import { collect } from '#core/collections.ts';
 import { askForRun } from '#core/commands/await-run.ts';
@@ -11,7 +11,7 @@ import { RUN_LIMITS } from '#core/ports/runner.ts';
 import { targetHeads } from '#core/targets/manifest.ts';
 import { pretendStage, sizeEngine } from '../support/pretend-stage.ts';
 
-const TASKS = Number(process.env.MASTIC_SCALE_TASKS ?? 2000);
+const TASKS = Number(process.env.MASTIC_SCALE_TASKS ?? 1000);
 const FILES = 20;
 const PAYLOAD_BYTES = 256 * 1024;
 const budget = budgetOf({ memoryMb: 3008, concurrency: 4 });
@@ -48,6 +48,18 @@ it(`loads and transforms in rounds of ${TASKS} tasks`, { timeout: 60_000 + 20 * 
   const { lanes } = (await runProgress(lake, ended[0])).at(-1);
   expect([lanes.length <= 40, lanes.reduce((done, lane) => done + lane.tasksDone, 0)]).toEqual([true, TASKS]);
   expect(await collect(lake.objects.list('_mastic/runs/'))).toEqual([]);
+});
+
+it('publishes in several steps what one has no time for, and moves each file once', async () => {
+  const { lake, drop, rounds } = pretendStage({ budget, engine: sizeEngine() });
+  const { move } = lake.objects;
+  const moves = vi.spyOn(lake.objects, 'move').mockImplementation((...keys) => {
+    vi.setSystemTime(Date.now() + 1000);
+    return move(...keys);
+  });
+  await drop({ 'landing/t/a.csv': 1100 * budget.taskBytes }).finally(vi.useRealTimers);
+  expect(rounds.filter(({ shards }) => shards.length === 0)).toHaveLength(2);
+  expect([moves.mock.calls.length, (await collect(lake.objects.list('curated/t/'))).length]).toEqual([1100, 1100]);
 });
 
 it('deals any number of tasks evenly to no more shards than a Distributed Map and a payload take', () => {

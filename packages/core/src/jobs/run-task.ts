@@ -74,7 +74,7 @@ async function inspect({ objects, engine, workspace }: Bench, task: InspectTask)
 }
 
 async function convert(bench: Bench, task: ConvertTask): Promise<TaskAnswer> {
-  const { objects, engine, workspace } = bench;
+  const { objects, engine, workspace, signal } = bench;
   const schema = schemaOf(bench);
   const files = task.files.map((file) => ({
     ...inputFile(objects, workspace, file),
@@ -83,7 +83,7 @@ async function convert(bench: Bench, task: ConvertTask): Promise<TaskAnswer> {
   }));
   const outcome = await readUnchanged(objects, workspace, task.files, async () => {
     await fetchAll(files);
-    return engine.convert({ files, schema, write: task.write, workDir: workspace.dir });
+    return engine.convert({ files, schema, write: task.write, workDir: workspace.dir, signal });
   });
   if (outcome.kind === 'changed') return outcome;
 

@@ -9,6 +9,8 @@ export interface Lease {
   owner: string;
   /** From here on the run can only be finished, never failed. */
   committed?: boolean;
+  /** How many batches of its files have been moved into place, if that takes more than one step. */
+  published?: number;
   /** For a built-in job: the end of the log when the lease was taken. */
   position?: number;
   /** For a run that carries out one log entry: where the bookmark goes if it fails, so the entry blocks nothing. */

@@ -5,7 +5,7 @@ import type { FileLayout } from '../graph/endpoints.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
 import type { Graph, GraphRun } from '../ports/graph-engine.ts';
 import type { GuardAnswer, GuardTask } from '../quality/guard-task.ts';
-import type { TableContents, TableFile } from '../query/table-contents.ts';
+import type { TableContents } from '../query/table-contents.ts';
 import type { FileShape, TableSchema } from '../schema/schema.ts';
 import type { MergeTask } from '../targets/merge-task.ts';
 import type { OriginRows, StagedFile } from '../targets/outputs.ts';
@@ -93,12 +93,7 @@ export const fileCountOf = (task: Task): number =>
   task.kind === 'part' && task.work !== 'plan' && task.index > 0 ? 0 : sizesOf(task).length;
 
 /** Splits files into groups that one engine call can take. A file past the size goes alone. */
-export function packFiles<File extends FileToRead | TableFile>(files: File[]): File[][] {
-  return packWithin(files, MOST_BYTES);
-}
-
-/** Likewise, in groups of at most `taskBytes`. */
-export function packWithin<File extends FileToRead | { bytes: number }>(files: File[], taskBytes: number): File[][] {
+export function packWithin<File extends FileToRead | { bytes: number }>(files: File[], taskBytes = Infinity): File[][] {
   const packs: File[][] = [];
   let room = 0;
   for (const file of files) {

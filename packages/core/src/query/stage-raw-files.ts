@@ -2,7 +2,7 @@ import { someOf } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
 import { inputFile, readUnchanged } from '../crawler/input-files.ts';
 import { MasticError } from '../errors.ts';
-import { packFiles } from '../jobs/tasks.ts';
+import { packWithin } from '../jobs/tasks.ts';
 import type { Conversion, Inspection } from '../ports/engine.ts';
 import { type Hold, placeOfHold } from '../schema/hold.ts';
 import type { TableSchema } from '../schema/schema.ts';
@@ -33,7 +33,7 @@ export async function stageRawFiles(
     wanted = intact;
   }
   const paths: string[] = [];
-  for (const pack of packFiles(wanted)) {
+  for (const pack of packWithin(wanted)) {
     place.signal?.throwIfAborted();
     const outcome = await readUnchanged(place.objects, place.workspace, pack, () => convertPack(place, schema, pack));
     if (outcome.kind === 'changed') throw changedError(outcome.keys);
@@ -43,7 +43,7 @@ export async function stageRawFiles(
 }
 
 async function convertPack(
-  { objects, engine, workspace }: StagingPlace,
+  { objects, engine, workspace, signal }: StagingPlace,
   schema: TableSchema,
   pack: RawTableFile[],
 ): Promise<string[]> {
@@ -71,7 +71,13 @@ async function convertPack(
   ];
   const paths: string[] = [];
   while (waiting.length > 0) {
-    const { files: conversions, rowsPath } = await engine.convert({ files: waiting, schema, write: true, workDir });
+    const { files: conversions, rowsPath } = await engine.convert({
+      files: waiting,
+      schema,
+      write: true,
+      workDir,
+      signal,
+    });
     if (rowsPath) paths.push(rowsPath);
     waiting = stillToConvert(waiting, conversions);
   }

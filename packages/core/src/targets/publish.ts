@@ -1,26 +1,38 @@
+import { chunks } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
+import { inSteps } from '../jobs/in-steps.ts';
 import { runs } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import { stagedKey, supersededKey } from '../layout.ts';
+import type { NextStep, RunRef } from '../ports/runner.ts';
 import { deleteMerged } from '../upkeep/superseded.ts';
 import { startSweep } from '../upkeep/sweep.ts';
 import { commitsOf } from './manifest.ts';
 
+const MOVES_A_BATCH = 128;
+
 /**
  * Makes the folders of a run's targets show its commit, for readers that list them. It can be repeated from any point.
  * Old files leave before new ones come, so such a reader may briefly miss rows but never sees them twice.
+ * It gives a next step if there is more than one step has time for.
  */
-export async function publishRun(lake: Lake, runId: string): Promise<void> {
+export async function publishRun(lake: Lake, ref: RunRef): Promise<NextStep | undefined> {
+  const { runId } = ref;
   const { store, objects } = lake;
   const { targets } = (await store.require(runs.at(runId))).value;
   const commits = await concurrently(targets, async ({ table, position }) => ({
     table,
     ...(await store.require(commitsOf(table).at(position))).value,
   }));
-  for (const { table, removed } of commits)
-    await concurrently(removed, ({ key, id }) => objects.move(key, supersededKey(table, id)));
-  for (const { table, added, scrubs = [] } of commits) {
-    await concurrently(added, ({ key, id }) => objects.move(stagedKey(runId, id), key));
+  const moves = (pairs: [from: string, to: string][]) =>
+    chunks(pairs, MOVES_A_BATCH).map((some) => () => concurrently(some, ([from, to]) => objects.move(from, to)));
+  const next = await inSteps(lake, ref, [
+    ...commits.flatMap(({ table, removed }) => moves(removed.map(({ key, id }) => [key, supersededKey(table, id)]))),
+    ...commits.flatMap(({ added }) => moves(added.map(({ key, id }) => [stagedKey(runId, id), key]))),
+  ]);
+  if (next) return next;
+
+  for (const { table, scrubs = [] } of commits) {
     await concurrently(scrubs, async ({ id, replacement }) => {
       if (replacement) await objects.move(stagedKey(runId, replacement), supersededKey(table, id));
     });
@@ -30,4 +42,5 @@ export async function publishRun(lake: Lake, runId: string): Promise<void> {
   // So that a lake that only ever sees `ingest` keeps no growing pile of them.
   for (const { table, position, merged } of commits)
     if (merged) await deleteMerged(await startSweep(lake, new Date()), table, position);
+  return undefined;
 }

@@ -46,8 +46,9 @@ it('reads another encoding under skipped lines, and names the line of a byte tha
 
 it('names a quote that is never closed, without reading all that follows it in one task', async () => {
   const text = `a,b\n${rows((n) => `${n},${n === 80 ? '"' : ''}x`)}${`1,${FILLER}\n`.repeat(450_000)}`;
-  const { outcome } = await readInParts(text, {}, 8 * 1024 * 1024);
+  const { outcome, most } = await readInParts(text, {}, 8 * 1024 * 1024);
   expect(outcome.hold).toMatchObject({ line: 82, cause: 'a quote opens here and is not closed' });
+  expect(most).toBeLessThan(text.length);
 });
 
 it('takes objects for a map in every part if the keys of all parts together are data', async () => {

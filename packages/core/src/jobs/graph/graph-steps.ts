@@ -126,7 +126,8 @@ function checkRejects({ outputs, job }: GraphState): void {
 
 async function finish(lake: Lake, ref: RunRef, round?: string): Promise<NextStep> {
   if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
-  await publishRun(lake, ref.runId);
+  const publishing = await publishRun(lake, ref);
+  if (publishing) return publishing;
   if ((await lake.store.value(runs.at(ref.runId)))?.remasked) {
     await (await import('../../sensitive/conceal-history.ts')).concealJobHistory(lake, ref);
   }

@@ -22,9 +22,10 @@ export async function finishLoad(lake: Lake, ref: RunRef): Promise<NextStep> {
   if (!(await hasCommitted(lake, ref))) return { kind: 'done' };
   const table = tableOfJob(ref.job);
 
-  const { files, conceals } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
+  const publishing = await publishRun(lake, ref);
+  if (publishing) return publishing;
 
-  await publishRun(lake, ref.runId);
+  const { files, conceals } = (await lake.store.require(runOutcomes.at(ref.runId))).value;
   await concurrently(chunks(files, FILES_A_WRITE), (batch) => untilCommitted(() => recordOutcomes(lake, ref, batch)));
   await requeueLeftovers(lake, table, files);
   const purged = files.filter(({ purge }) => purge).map(({ key }) => key);

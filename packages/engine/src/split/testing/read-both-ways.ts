@@ -53,7 +53,8 @@ export async function readInParts(content, options, partBytes) {
     const studied = stored({ ...plan, findings });
     plan = stored(await engine.planParts({ file: counted(), partBytes, studied, workDir }));
   }
-  if (plan.kind !== 'read') return { outcome: plan.kind === 'held' ? { hold: plan.hold } : plan };
+  if (plan.kind !== 'read')
+    return { outcome: plan.kind === 'held' ? { hold: plan.hold } : plan, most: Math.max(...reads) };
   const results = [];
   for (const part of plan.parts) {
     const request = toConvert(counted(), plan.shape);
