@@ -22,9 +22,10 @@ const infoOf = (key: string, stats: BigIntStats): ObjectInfo => ({
 /** A lake in a folder. `scratch` must be on the same file system, so that finished files can be renamed into place. */
 export function createFolderObjects(folder: string, scratch = join(folder, INTERNAL, 'scratch')): Objects {
   const root = resolve(folder);
+  const inside = join(root, sep);
   const pathOf = (key: string): string => {
     const path = join(root, key);
-    if (relative(root, path).split(sep).includes('..')) throw new MasticError(`${key} is outside the lake.`);
+    if (!(path + sep).startsWith(inside)) throw new MasticError(`${key} is outside the lake.`);
     return path;
   };
   const store = async (path: string, key: string): Promise<void> => {

@@ -26,8 +26,8 @@ export function mergeProfiles(table: Profile, file: Profile): Profile {
 
 function mergeSeen(first: NonNullable<Profile['seen']>, second: NonNullable<Profile['seen']>): Profile['seen'] {
   const seen = { ...first };
-  for (const [trait, example] of Object.entries(second) as [Trait, string][]) {
-    const known = seen[trait];
+  for (const trait of Object.keys(second) as Trait[]) {
+    const [known, example] = [seen[trait], second[trait]];
     if (!known || (example && example < known)) seen[trait] = example;
   }
   if (first.text && second.text && first.text !== second.text) seen.varied = '';

@@ -4,12 +4,12 @@ import { groupsOf } from '#core/collections.ts';
 import type { Conversion, ConvertRequest, ConvertResult, RowCounts } from '#core/ports/engine.ts';
 import { settlesAlike } from '#core/schema/compare-shapes.ts';
 import type { Hold } from '#core/schema/hold.ts';
-import { interruptible, withDuckDb } from '../duckdb.ts';
+import { interruptible } from '../duckdb.ts';
 import { isDataFault, isolateFaults, miscounted } from './faults.ts';
 import { findMisfits } from './find-misfits.ts';
 import { type HeadStart, startEarly } from './head-start.ts';
 import { knownInput } from './known-file.ts';
-import { openInput, type Session } from './open-input.ts';
+import { openInput, type Session, withSession } from './open-input.ts';
 import { type ConvertInput, type FilePlan, planFile, planSampledFile, spellingsFor } from './plan-file.ts';
 import { type Profiled, profileInputs } from './profile-inputs.ts';
 import { type Reject, writeRejects } from './write-rejects.ts';
@@ -18,9 +18,8 @@ import { checkRows, writeRows } from './write-rows.ts';
 type File = ConvertRequest['files'][number];
 
 export function convert(request: ConvertRequest): Promise<ConvertResult> {
-  const { workDir, signal } = request;
-  return withDuckDb(workDir, (connection) =>
-    interruptible(connection, signal, () => new Batch(request, { connection, workDir }).convert()),
+  return withSession(request, (session) =>
+    interruptible(session.connection, request.signal, () => new Batch(request, session).convert()),
   );
 }
 

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto';
 import type { DuckDBConnection } from '@duckdb/node-api';
+import { sum } from '#core/collections.ts';
 import type { InputFile } from '#core/ports/engine.ts';
 import type { Hold } from '#core/schema/hold.ts';
 import { type Profile, withTraits } from '#core/schema/profile.ts';
 import { type CellSettings, cellSettings, type FileShape } from '#core/schema/schema.ts';
-import { LIMITS } from '../formats/limits.ts';
+import { withDuckDb } from '../duckdb.ts';
+import { LIMITS, SMALL_FILE_BYTES } from '../formats/limits.ts';
 import { openFile } from '../formats/open-file.ts';
 import { HeldError, type OpenedFile, type OpenOptions } from '../formats/reader.ts';
 import { buildProfile } from '../values/leaves.ts';
@@ -12,6 +14,15 @@ import { buildProfile } from '../values/leaves.ts';
 export interface Session {
   connection: DuckDBConnection;
   workDir: string;
+}
+
+/** For little input, a second thread of DuckDB's costs half as much again, and takes a core from the next task. */
+export function withSession<T>(
+  { files, workDir }: { files: InputFile[]; workDir: string },
+  work: (session: Session) => Promise<T>,
+): Promise<T> {
+  const isLittle = sum(files, ({ size }) => size) <= SMALL_FILE_BYTES;
+  return withDuckDb(workDir, (connection) => work({ connection, workDir }), isLittle ? { threads: '1' } : {});
 }
 
 export interface Amendable {

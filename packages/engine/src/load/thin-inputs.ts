@@ -29,7 +29,8 @@ export async function thinInputs(inputs: Input[], workDir: string): Promise<Sql>
   for (const [file, { opened }] of inputs.entries()) {
     for await (const kept of stretchesOf(opened)) {
       for (const [leaf, cells] of kept.entries()) {
-        for (const cell of cells.take()) rows += `${file},${leaf},"${cell}"\n`;
+        const [taken, start] = [cells.take(), `${file},${leaf},"`];
+        if (taken.length > 0) rows += `${start}${taken.join(`"\n${start}`)}"\n`;
       }
       if (rows.length > BYTES_A_WRITE) flush();
     }

@@ -72,7 +72,8 @@ const QUALIFIERS = TRAITS.slice(TRAITS.indexOf('point'));
 function profileOf(sightings: Sighting[]): Profile {
   return sightings.reduce((profile: Profile, { traits, example, isVaried, digits }) => {
     const all: Trait[] = isVaried && traits.includes('text') ? [...traits, 'varied'] : traits;
-    const seen = Object.fromEntries(all.map((trait) => [trait, QUALIFIERS.includes(trait) ? '' : example]));
+    const seen: Profile['seen'] = {};
+    for (const trait of all) seen[trait] = QUALIFIERS.includes(trait) ? '' : example;
     const isLone = traits.includes('loneDot') || traits.includes('loneComma');
     // Until its mark is known, a number has the digits of both readings.
     return mergeProfiles(profile, { seen, ...(digits && { digits: isLone ? [digits[0] + 3, 3, 3] : digits }) });

@@ -7,6 +7,7 @@ import {
   markOf,
   orderOf,
   type Profile,
+  traitsOf,
   withoutTraits,
   withTraits,
 } from '#core/schema/profile.ts';
@@ -57,7 +58,7 @@ export function readScalar(
   const present = { ...source, value: withoutNullValues(source, rules.cells.nullValues) };
   if (type.kind === 'string') return { value: textOf(present), reading };
   if (source.type.kind === 'typed' && sameType(source.type.type, type)) return { value: present.value, reading };
-  const isSure = rules.isProfiled && surelyFits(source.profile, type, reading);
+  const isSure = rules.isProfiled && isKnownToFit(source.profile, type, reading);
   if (source.type.kind === 'typed' && isSameFamily(source.type.type, type)) {
     return { ...retyped(present.value, source.type.type, type, isSure), reading };
   }
@@ -121,6 +122,16 @@ const withoutNullValues = (source: ScalarSource, nullValues: string[] | undefine
   nullValues
     ? `(CASE WHEN ${isNullValue(textOf(source), nullValues)} THEN NULL ELSE ${source.value} END)`
     : source.value;
+
+const knownFits = new Map<string, boolean>();
+
+/** Thousands of files ask the same few questions. Only a decimal's answer depends on more than the traits. */
+function isKnownToFit(profile: Profile, type: ScalarType, reading: Reading): boolean {
+  if (type.kind === 'decimal') return surelyFits(profile, type, reading);
+  const question = `${type.kind} ${reading.mark} ${reading.order} ${traitsOf(profile)}`;
+  if (!knownFits.has(question)) knownFits.set(question, surelyFits(profile, type, reading));
+  return knownFits.get(question) === true;
+}
 
 /** Whether the profile alone shows that `type` keeps every value. */
 function surelyFits(profile: Profile, type: ScalarType, { mark, order }: Reading): boolean {

@@ -42,6 +42,10 @@ export function signatureOf(start: Buffer): Signature | undefined {
 export function looksBinary(start: Buffer): boolean {
   if (/^(fffe|feff)/.test(start.toString('hex', 0, 2))) return false;
   const bytes = start.subarray(0, 1024);
-  const controls = bytes.filter((byte, at) => (byte === 0 ? bytes[at + 1] === 0 : byte < 0x09 && byte > 0x01));
-  return controls.length > 2 && controls.length > bytes.length / 100;
+  let controls = 0;
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at] as number;
+    if (byte === 0 ? bytes[at + 1] === 0 : byte < 0x09 && byte > 0x01) controls++;
+  }
+  return controls > 2 && controls > bytes.length / 100;
 }
