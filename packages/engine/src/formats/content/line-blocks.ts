@@ -1,9 +1,14 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 
-const BLOCK_BYTES = 512 * 1024;
+/** A string past 128 KB gets memory pages of its own, which makes it three times as slow to fill. */
+const BLOCK_BYTES = 96 * 1024;
 const LINE_FEED = 0x0a;
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
+
+/** Where a stretch of whole lines from `start` ends, if it is to be made a string. */
+export const endOfWindow = (bytes: Buffer, start: number): number =>
+  bytes.indexOf(LINE_FEED, start + BLOCK_BYTES) + 1 || bytes.length;
 
 /**
  * A file's lines in blocks that end with a line feed, one byte to a character. Reading is synchronous, as a read from

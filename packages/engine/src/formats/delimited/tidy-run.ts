@@ -56,7 +56,6 @@ const UNTIDY = -1;
 export class TidyScanner {
   private readonly words: Int32Array;
   private readonly offset: number;
-  private readonly text: string;
   // The next of each of these bytes, or the block's length. Each stretch of the block is searched once.
   private nextLf = -1;
   private nextCr = -1;
@@ -70,7 +69,6 @@ export class TidyScanner {
   ) {
     this.words = new Int32Array(block.buffer, 0, block.buffer.byteLength >> 2);
     this.offset = block.byteOffset;
-    this.text = usual?.allMatched ? block.toString('latin1') : '';
   }
 
   /** The tidy records from `start` on, up to `maxRows` of them. */
@@ -80,7 +78,7 @@ export class TidyScanner {
     while (run.rows < maxRows) {
       const from = run.end;
       this.lineBreaks = 0;
-      const usualEnd = usual?.endOf(this.text, from);
+      const usualEnd = usual?.endOf(block, from);
       const end = usualEnd ?? this.endOf(from);
       if (end === UNTIDY) break;
       const next = end + (block[end] === CR ? 2 : 1);

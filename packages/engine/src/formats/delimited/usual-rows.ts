@@ -1,3 +1,4 @@
+import { endOfWindow } from '../content/line-blocks.ts';
 import type { Spelling } from '../reader.ts';
 
 /** No number or date has one of these in it. */
@@ -7,6 +8,7 @@ export const SAFE_SEPARATOR = /^[,;|\t]$/;
 export class UsualRows {
   allMatched = true;
   private readonly row: RegExp;
+  private window?: { block: Buffer; start: number; text: string };
 
   constructor(spellings: (Spelling | undefined)[], separator: string) {
     const anything = `[^"${separator}\\r\\n]*|"[^"\\r\\n]*(?:""[^"\\r\\n]*)*"`;
@@ -15,13 +17,18 @@ export class UsualRows {
   }
 
   /** Where the line end of the row at `start` is, if it is a usual one. Such a row is tidy too. */
-  endOf(text: string, start: number): number | undefined {
-    this.row.lastIndex = start;
-    return this.allMatched && this.row.test(text) ? this.row.lastIndex : undefined;
+  endOf(block: Buffer, start: number): number | undefined {
+    if (!this.allMatched) return undefined;
+    if (this.window?.block !== block || start >= this.window.start + this.window.text.length) {
+      this.window = { block, start, text: block.toString('latin1', start, endOfWindow(block, start)) };
+    }
+    this.row.lastIndex = start - this.window.start;
+    return this.row.test(this.window.text) ? this.window.start + this.row.lastIndex : undefined;
   }
 
   /** Takes in a row that was found some other way. */
   see(row: string): void {
-    this.allMatched = this.endOf(`${row}\n`, 0) === row.length;
+    this.row.lastIndex = 0;
+    this.allMatched &&= this.row.test(`${row}\n`) && this.row.lastIndex === row.length;
   }
 }

@@ -1,5 +1,6 @@
 import { consumeBlocks } from '../content/blocks.ts';
 import { Fingerprint } from '../content/fingerprint.ts';
+import { endOfWindow } from '../content/line-blocks.ts';
 import type { Content, OpenOptions, Spelling } from '../reader.ts';
 import { fingerprinted } from '../records/passes.ts';
 import { type Survey, surveyJson } from './survey.ts';
@@ -44,17 +45,22 @@ function valuePattern(usual: Spelling | undefined): string {
 async function countLines(content: Content, line: RegExp) {
   const fingerprint = new Fingerprint();
   let rows = 0;
-  const matchesAll = (text: string): boolean => {
-    for (line.lastIndex = text.search(/[^\r\n]|\r(?!\n)|$/); line.lastIndex < text.length; rows++) {
-      if (!line.test(text)) return false;
+  const matchesAll = (lines: Buffer): boolean => {
+    for (let start = 0; start < lines.length; ) {
+      const text = lines.toString('latin1', start, endOfWindow(lines, start));
+      // Blank lines go with the record before them, unless they start a window.
+      for (line.lastIndex = text.search(/[^\r\n]|\r(?!\n)|$/); line.lastIndex < text.length; rows++) {
+        if (!line.test(text)) return false;
+      }
+      start += text.length;
     }
     return true;
   };
   const chunks = fingerprinted(content.utf8(), fingerprint);
   const last = await consumeBlocks(chunks, { start: 0, tailBytes: 0 }, async (block) => {
     const used = block.lastIndexOf(LF) + 1;
-    return block.length - used <= LONGEST_LINE && matchesAll(block.toString('latin1', 0, used)) ? used : 'stop';
+    return block.length - used <= LONGEST_LINE && matchesAll(block.subarray(0, used)) ? used : 'stop';
   });
-  if (!last || last.at(-1) === CR || !matchesAll(`${last.toString('latin1')}\n`)) return undefined;
+  if (!last || last.at(-1) === CR || !matchesAll(Buffer.concat([last, Buffer.of(LF)]))) return undefined;
   return { rows, bytes: fingerprint.length, fingerprint: fingerprint.digest() };
 }
