@@ -58,7 +58,7 @@ describe('a stage task that runs out of memory', () => {
     const user = await lakeOf(1, 10);
     worker.starves = ({ pipeline }) => pipeline?.head !== 't';
     const all = { kind: 'sql', inputs: ['t'], query: 'from t' };
-    expect(await failureOf(user, { t, all, out: out('all') })).toMatch(/node all: .* ran out of memory/);
+    expect(await failureOf(user, { t, all, out: out('all') })).toMatch(/Node all, .* ran out of memory/);
   });
 });
 

@@ -19,7 +19,7 @@ export function divideTask(state: GraphState, tooBig: TooBig, budget: TaskBudget
   if (task.kind !== 'stage') return false;
   const isDivided = replaceTask(state, task, budget);
   if (isDivided || !task.pipeline) return isDivided;
-  throw new MasticError(`At or after node ${task.pipeline.head}: ${cannotDivide(tooBig).message}`);
+  throw new MasticError(`Node ${task.pipeline.head}, or one after it, needs too much. ${cannotDivide(tooBig).message}`);
 }
 
 function replaceTask(state: GraphState, failed: StageTask, { taskBytes, maxBytes }: TaskBudget): boolean {

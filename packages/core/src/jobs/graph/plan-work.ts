@@ -1,4 +1,5 @@
 import { someOf, sum } from '../../collections.ts';
+import { count } from '../../count.ts';
 import { MasticError } from '../../errors.ts';
 import { planStages } from '../../graph/stages.ts';
 import type { Lake } from '../../lake.ts';
@@ -49,8 +50,8 @@ export async function planWork(
 
 function describePlan({ mode, tasks, shuffle }: StagePlan): string {
   const work = shuffle
-    ? `${fileCountOf(shuffle.whole)} files of ${bytes(bytesOf(shuffle.whole))}, divided into tasks of up to ${bytes(shuffle.taskBytes)}`
-    : `${sum(tasks, fileCountOf)} files in ${tasks.length} tasks`;
+    ? `${count(fileCountOf(shuffle.whole), 'file')} of ${bytes(bytesOf(shuffle.whole))}, divided into tasks of up to ${bytes(shuffle.taskBytes)}`
+    : `${count(sum(tasks, fileCountOf), 'file')} in ${count(tasks.length, 'task')}`;
   return `Planned the ${mode} stage: ${work}.`;
 }
 

@@ -10,7 +10,7 @@ const SHRINKAGE_OF_SUMS = 16;
 /** The small sides of a task's joins, and any one piece, take at most this much of its budget. */
 const SMALL = 1 / 4;
 
-/** Nodes that run as one pipeline: a source or a node that gathers rows, and those that then take each row as it comes. */
+/** A source or a node that gathers rows, and the nodes after it that take each row as it comes. */
 export interface PipelinePlan {
   /** The head is the first. */
   nodes: [string, ...string[]];
@@ -33,8 +33,8 @@ export const bucketsFor = (bytes: number, taskBytes: number): number =>
 export const pieceBytesFor = (taskBytes: number): number => Math.ceil(taskBytes * SMALL);
 
 /**
- * Cuts a stage into pipelines, upstream first. The cut changes only when a join's side proves larger than its sources, and
- * the pipeline that would have shared it cannot have started before that is known.
+ * Cuts a stage into pipelines, upstream first. The cut changes only when a join's side proves larger than its sources,
+ * and the pipeline that would have shared it cannot have started before that is known.
  */
 export function cutStage(nodes: JobNodes, targets: string[], sizes: Sizes): PipelinePlan[] {
   const small = sizes.taskBytes * SMALL;

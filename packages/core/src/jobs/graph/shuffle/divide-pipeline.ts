@@ -62,8 +62,11 @@ function passesFor(task: PipelineTask, { nodes }: Room): Pass[] {
 }
 
 /** How the rows of a pass may be divided between its tasks. */
-export const sharesForPass = (pass: Pass, rows: Share, taskBytes: number): Share[] =>
-  pass.kind === 'count' ? Object.values(wholeBuckets(rows, taskBytes)).flat() : anyShares(rows, taskBytes);
+export function sharesForPass(pass: Pass, rows: Share, taskBytes: number): Share[] {
+  if (pass.kind !== 'count') return anyShares(rows, taskBytes);
+  const { ready, crowded } = wholeBuckets(rows, taskBytes);
+  return [...ready, ...crowded];
+}
 
 function regroupTasks(whole: PipelineTask, bucket: Share, role: { pass: Pass; waiting: string }, taskBytes: number) {
   const buckets = role.pass.kind === 'count' ? 1 : bucketsFor(shareBytes(bucket), taskBytes);

@@ -13,7 +13,7 @@ const MOST_PIECES = 250_000;
 
 function needOf(node: JobNode): { rows: string; remedy: string } {
   if (takesRowsWhole(node)) {
-    const remedy = 'Filter, select or aggregate its input first, in nodes of those kinds, which have no such limit.';
+    const remedy = 'Put a filter, select or aggregate node before it: those, like joins, have no such limit.';
     return { rows: 'all its rows', remedy };
   }
   const rows = gatheringOf(node) === 'all' ? 'all its rows' : 'all the rows of a group';

@@ -13,12 +13,12 @@ export interface Share {
   joinAs?: JoinType;
 }
 
-type SharedOut = {
+interface SharedOut {
   /** Each is one task. */
   ready: Share[];
   /** Buckets that are too large for one. */
   crowded: Share[];
-};
+}
 
 export const shareBytes = ({ sides }: Share): number => sizeOf(sides.flat());
 
