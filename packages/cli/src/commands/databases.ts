@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { listDatabases, visibleTables } from '#core/commands/list-tables.ts';
+import { listDatabases, listedTables } from '#core/commands/list-tables.ts';
 import { examples, JSON_OPTION } from '../options.ts';
 import { textTable } from '../output/text-table.ts';
 import { type Session, withSession } from '../session.ts';
@@ -17,7 +17,7 @@ export function addDatabases(program: Command): void {
 }
 
 async function showDatabases({ lake }: Session, json?: boolean): Promise<void> {
-  const all = await listDatabases(lake, await visibleTables(lake));
+  const all = await listDatabases(lake, await listedTables(lake));
   if (json) return showJson(all);
   const rows = all.map(({ name, tables, description }) => [name, tables, description]);
   show(textTable(['database', 'tables', 'description'], rows));

@@ -3,7 +3,7 @@ import { listVersions } from '#core/catalog/describe-table.ts';
 import { findTable } from '#core/catalog/find-table.ts';
 import { parseSourceName, parseTableName } from '#core/catalog/table-names.ts';
 import { tables } from '#core/catalog/tables.ts';
-import { describeAnyTable, searchTable, visibleTables } from '#core/commands/list-tables.ts';
+import { describeAnyTable, describeMatching, listedTables } from '#core/commands/list-tables.ts';
 import { UsageError } from '#core/errors.ts';
 import { listExternalFiles } from '#core/external/describe-external.ts';
 import { CURATED } from '#core/layout.ts';
@@ -49,17 +49,13 @@ export function addTables(program: Command): void {
 
 async function listTables({ lake, suggest }: Session, { json, search, files, compare }: Options): Promise<void> {
   if (files || compare) throw new UsageError('--files and --compare need the name of a table.');
-  const found = (await visibleTables(lake)).flatMap((described) => {
-    const matches = search === undefined ? undefined : searchTable(described, search);
-    if (search !== undefined && !matches) return [];
-    const { fileList, settings, partitions, columns, ...table } = described;
-    const summary = {
-      ...table,
-      columns: columns.map(({ name, type }) => ({ name, type })),
-      partitions: partitions.length,
-    };
-    return [{ ...summary, matches }];
-  });
+  const described = await describeMatching(lake, await listedTables(lake), search);
+  const found = described.map(({ fileList, settings, partitions, columns, matches, ...table }) => ({
+    ...table,
+    columns: columns.map(({ name, type }) => ({ name, type })),
+    partitions: partitions.length,
+    matches,
+  }));
   if (json) return showJson(found);
   if (found.length === 0)
     return say(

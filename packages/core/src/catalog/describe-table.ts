@@ -5,12 +5,13 @@ import { explainColumn } from '../schema/explain-column.ts';
 import { typeName } from '../schema/types.ts';
 import { columnFlags } from '../sensitive/table-masking.ts';
 import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
-import { readManifest, targetHeads } from '../targets/manifest.ts';
+import { readManifest, storedTarget, targetHeads } from '../targets/manifest.ts';
 import { currentLoad, type FileRecord, stateOfFile } from './files.ts';
 import { type Partition, partitionFolder, partitionId } from './partitions.ts';
 import { readSourceSnapshot, standingOf } from './source-snapshot.ts';
 import { splitName } from './table-names.ts';
 import {
+  currentVersions,
   manifestOf,
   type SourceTable,
   type Table,
@@ -63,6 +64,12 @@ export interface TableDescription extends Partial<Amounts> {
   fileList: FileDescription[];
 }
 
+/** What can be told of a table without reading the records of its files or partitions. */
+export type TableOutline = Pick<
+  TableDescription,
+  'table' | 'description' | 'columns' | 'partitionKeys' | 'partitionTypes'
+>;
+
 type Member = FileDescription & { rows: number; partition: Partition; present: boolean };
 
 interface Contents {
@@ -80,30 +87,47 @@ const amountsOf = (members: Member[]): Amounts => ({
 export async function describeTable(lake: Lake, table: SourceTable | TargetTable): Promise<TableDescription> {
   const contents = await (table.kind === 'source' ? sourceContents : targetContents)(lake, manifestOf(table));
   const { version, members } = contents;
-  const settings = effectiveSettings(
-    await lake.store.value(tableSettings.at((table.kind === 'target' && table.source) || table.name)),
-  );
-  const job = table.kind === 'target' ? table.job : undefined;
+  const settings = await settingsOf(lake, table);
   return {
     table: table.name,
     ...splitName(table.name),
     location: table.location,
     description: settings.description,
     crawler: table.kind === 'source' ? table.crawler : undefined,
-    job,
+    job: jobOf(table),
     standing: contents.standingOf(members),
     version: version?.version,
     ...amountsOf(members),
     held: members.filter(({ state }) => state === 'held').length,
-    columns: version ? await describeColumns(version, settings, job) : [],
-    partitionKeys: version?.partitionKeys ?? [],
-    partitionTypes: (version?.partitionKeys ?? []).map((_, n) =>
-      typeName(version?.partitionTypes?.[n] ?? { kind: 'string' }),
-    ),
+    ...(await shapeOf(table, version, settings)),
     format: table.kind === 'target' ? (version?.layout?.format ?? 'parquet') : undefined,
     partitions: describePartitions(contents),
     settings,
     fileList: members.map(({ key, state, rows, bytes }) => ({ key, state, rows, bytes })),
+  };
+}
+
+export async function outlineTable(lake: Lake, table: SourceTable | TargetTable): Promise<TableOutline> {
+  const manifest = manifestOf(table);
+  const version =
+    table.kind === 'source'
+      ? await lake.store.value(currentVersions.at(manifest))
+      : (await storedTarget(lake, manifest)).version;
+  const settings = await settingsOf(lake, table);
+  return { table: table.name, description: settings.description, ...(await shapeOf(table, version, settings)) };
+}
+
+const jobOf = (table: Table): string | undefined => (table.kind === 'target' ? table.job : undefined);
+
+const settingsOf = async ({ store }: Lake, table: Table): Promise<TableSettings> =>
+  effectiveSettings(await store.value(tableSettings.at((table.kind === 'target' && table.source) || table.name)));
+
+async function shapeOf(table: Table, version: TableVersion | undefined, settings: TableSettings) {
+  const { partitionKeys = [], partitionTypes } = version ?? {};
+  return {
+    columns: version ? await describeColumns(version, settings, jobOf(table)) : [],
+    partitionKeys,
+    partitionTypes: partitionKeys.map((_, n) => typeName(partitionTypes?.[n] ?? { kind: 'string' })),
   };
 }
 

@@ -1,9 +1,10 @@
-import { describeTable, type TableDescription } from '../catalog/describe-table.ts';
+import { describeTable, outlineTable, type TableDescription, type TableOutline } from '../catalog/describe-table.ts';
+import { splitName } from '../catalog/table-names.ts';
 import { databases, type Table, tables } from '../catalog/tables.ts';
 import { collect, groupBy, unique } from '../collections.ts';
 import { concurrently } from '../concurrently.ts';
 import { describeConnected } from '../connections/describe-connected.ts';
-import { describeExternal } from '../external/describe-external.ts';
+import { describeExternal, outlineExternal } from '../external/describe-external.ts';
 import type { Lake } from '../lake.ts';
 
 export function describeAnyTable(lake: Lake, table: Table): Promise<TableDescription> {
@@ -11,15 +12,33 @@ export function describeAnyTable(lake: Lake, table: Table): Promise<TableDescrip
   return table.kind === 'external' ? describeExternal(lake, table) : describeTable(lake, table);
 }
 
-/** All but those that their crawler counts as deleted. */
-export async function visibleTables(lake: Lake): Promise<TableDescription[]> {
+export async function outlineAnyTable(lake: Lake, table: Table): Promise<TableOutline> {
+  if (table.kind === 'connected') return describeConnected(lake, table);
+  return table.kind === 'external' ? outlineExternal(table) : outlineTable(lake, table);
+}
+
+/** All but those that their crawler counts as deleted. Only its files can tell that of a table. */
+export async function listedTables(lake: Lake): Promise<Table[]> {
+  const isDeleted = async (table: Table) =>
+    table.kind === 'source' &&
+    table.rules.onGone === 'delete' &&
+    (await describeTable(lake, table)).standing === 'deleted';
   const all = await collect(lake.store.scan(tables));
-  const described = await concurrently(all, (table) => describeAnyTable(lake, table));
-  return described.filter(({ standing }) => standing !== 'deleted');
+  const deleted = await concurrently(all, isDeleted);
+  return all.filter((_, n) => !deleted[n]);
+}
+
+/** Describing a table reads the records of all its files, so the search comes first. */
+export async function describeMatching(lake: Lake, listed: Table[], search: string | undefined) {
+  const found = await concurrently(listed, async (table) => {
+    const matches = search === undefined ? undefined : searchTable(await outlineAnyTable(lake, table), search);
+    return search === undefined || matches ? [{ ...(await describeAnyTable(lake, table)), matches }] : [];
+  });
+  return found.flat();
 }
 
 /** The columns and partition keys that have the text in their name or comment. Undefined if the table has it nowhere. */
-export function searchTable(table: TableDescription, text: string): string[] | undefined {
+function searchTable(table: TableOutline, text: string): string[] | undefined {
   const has = (words?: string) => words?.toLowerCase().includes(text.toLowerCase()) === true;
   const matches = [
     ...table.columns.filter(({ name, comment }) => has(name) || has(comment)).map(({ name }) => name),
@@ -29,9 +48,9 @@ export function searchTable(table: TableDescription, text: string): string[] | u
 }
 
 /** Those that were made by hand, and those of these tables. */
-export async function listDatabases(lake: Lake, visible: TableDescription[]) {
+export async function listDatabases(lake: Lake, listed: Table[]) {
   const made = new Map((await collect(lake.store.scan(databases))).map(({ name, description }) => [name, description]));
-  const homes = groupBy(visible, ({ database }) => database);
+  const homes = groupBy(listed, ({ name }) => splitName(name).database);
   return unique([...made.keys(), ...homes.keys()])
     .sort()
     .map((name) => ({ name, tables: homes.get(name)?.length ?? 0, description: made.get(name) }));

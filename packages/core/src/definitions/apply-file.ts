@@ -31,7 +31,7 @@ export async function planFile(planning: Planning, file: DefinitionFile, prefer?
     notices,
     async apply() {
       for (const script of scripts.values()) await storeBundle(lake, script);
-      const change = await writeLayers(lake, before, after);
+      const change = await writeLayers(lake, before, after, steps);
       // Another change came first, and the file must be checked beside that one too.
       if (change === false) return (await planFile(planning, file, prefer)).apply();
       for (const step of steps) await step.apply();

@@ -9,6 +9,7 @@ import { withEdits } from './console-edits.ts';
 import { type Layers, latestChange, readLayers, writeLayers } from './layers.ts';
 import { DefinitionError } from './parse-definitions.ts';
 import type { Step } from './steps.ts';
+import { markFinished, unfinishedSteps } from './unfinished-change.ts';
 
 /** The steps for the table behind a job's `path` source. */
 const PATH_STEP = new RegExp(`^(?:crawler|settings of) (${PATHS}\\..+)$`);
@@ -17,8 +18,6 @@ export interface LayerChange {
   layers: Layers;
   /** The jobs whose nodes are to be checked. */
   jobs: string[];
-  /** What a deletion that was cut short may have left in the lake. */
-  leftover?: string;
 }
 
 /**
@@ -30,12 +29,12 @@ export async function changeLayers(planner: Planner, decide: (layers: Layers) =>
   let applied: Step[] = [];
   await untilCommitted(async () => {
     const before = await readLayers(lake);
-    const { layers, jobs, leftover = '' } = decide(before);
-    const steps = await planLayers(planner, layers, jobs);
-    const change = await writeLayers(lake, before, layers);
+    const { layers, jobs } = decide(before);
+    const titles = [...titlesIn(before), ...titlesIn(layers), ...(await unfinishedSteps(lake))];
+    const steps = dueAmong(await planLayers(planner, layers, jobs), titles);
+    const change = await writeLayers(lake, before, layers, steps);
     if (change === false) return false;
-    const titles = [...titlesIn(before), ...titlesIn(layers), leftover];
-    await carryOut(lake, steps, titles);
+    await carryOut(lake, steps);
     await catchUp(planner, change, titles);
     applied = steps;
     return true;
@@ -43,13 +42,22 @@ export async function changeLayers(planner: Planner, decide: (layers: Layers) =>
   return applied;
 }
 
+/** Takes the steps that a change left undone, when its process died or one of them failed. */
+export async function finishChange(planner: Planner): Promise<void> {
+  if ((await unfinishedSteps(planner.lake)).length > 0) await matchLayers(planner, []);
+}
+
 /** The steps of one change may have landed on top of a later one's. Then the lake is made to match again. */
 export async function catchUp(planner: Planner, change: string | undefined, titles: string[]): Promise<void> {
   const { lake } = planner;
-  if ((await latestChange(lake)) === change) return;
+  await ((await latestChange(lake)) === change ? markFinished(lake, change) : matchLayers(planner, titles));
+}
+
+async function matchLayers(planner: Planner, titles: string[]): Promise<void> {
+  const { lake } = planner;
   const layers = await readLayers(lake);
-  const known = [...titles, ...titlesIn(layers)];
-  await carryOut(lake, await planLayers(planner, layers, []), known);
+  const known = [...titles, ...titlesIn(layers), ...(await unfinishedSteps(lake))];
+  await carryOut(lake, dueAmong(await planLayers(planner, layers, []), known));
   await catchUp(planner, layers.read?.value.change, known);
 }
 
@@ -71,15 +79,18 @@ export function planLayers(planner: Planner, layers: Layers, jobs: string[]): Pr
   );
 }
 
-/** Whatever is no definition, such as a table's settings, is left to `apply`. */
-async function carryOut(lake: Lake, steps: Step[], titles: string[]): Promise<void> {
+/** Those with one of these titles, and those of jobs' paths. The rest are left to `apply`. */
+function dueAmong(steps: Step[], titles: string[]): Step[] {
   const known = new Set(titles);
-  for (const step of steps) if (known.has(step.what) || (await isDueForPath(lake, step))) await step.apply();
+  return steps.filter(({ what }) => known.has(what) || PATH_STEP.test(what));
+}
+
+async function carryOut(lake: Lake, steps: Step[]): Promise<void> {
+  for (const step of steps) if (!(await removesPathInUse(lake, step))) await step.apply();
 }
 
 /** Jobs of several owners may share a path's table. */
-async function isDueForPath(lake: Lake, { action, what }: Step): Promise<boolean> {
-  const table = PATH_STEP.exec(what)?.[1];
-  if (!table) return false;
-  return action !== 'remove' || !(await allJobs(lake)).some(({ reads }) => reads.includes(table));
+async function removesPathInUse(lake: Lake, { action, what }: Step): Promise<boolean> {
+  const table = action === 'remove' ? PATH_STEP.exec(what)?.[1] : undefined;
+  return table !== undefined && (await allJobs(lake)).some(({ reads }) => reads.includes(table));
 }

@@ -1,11 +1,13 @@
 import { randomId } from '../ids.ts';
 import type { Lake } from '../lake.ts';
-import { type Change, type Stored, shelf, update } from '../store/changes.ts';
+import { type Change, overwrite, type Stored, shelf, update } from '../store/changes.ts';
 import { type ApiDefinition, type ApiKind, allApiDefinitions, apiDefinitions, titleOf } from './api-definitions.ts';
 import { type ConsoleEdit, type Entry, withEdits } from './console-edits.ts';
 import { Definitions } from './definitions.ts';
 import { withoutLedger } from './first-ledger.ts';
 import type { KeptScript } from './scripts.ts';
+import type { Step } from './steps.ts';
+import { unfinishedChange } from './unfinished-change.ts';
 
 /** What the three owners of definitions say. The lake's jobs, triggers and the rest are planned from them all. */
 export interface Layers {
@@ -32,10 +34,19 @@ const appliedFile = shelf<Definitions>('definitions').at('file');
 
 export const latestChange = async ({ store }: Lake): Promise<string | undefined> => (await store.value(ledger))?.change;
 
-export async function readLayers(lake: Lake): Promise<ReadLayers> {
+export const readLayers = (lake: Lake): Promise<ReadLayers> => readWith(lake, () => allApiDefinitions(lake));
+
+/** Enough to tell what is in force for this one thing. The Glue API's other definitions, which may be many, are left out. */
+export const readLayersOf = (lake: Lake, named: Pick<ApiDefinition, 'kind' | 'name'>): Promise<Layers> =>
+  readWith(lake, async () => {
+    const made = await lake.store.value(apiDefinitions.at(titleOf(named)));
+    return made ? [made] : [];
+  });
+
+async function readWith(lake: Lake, readMade: () => Promise<ApiDefinition[]>): Promise<ReadLayers> {
   // The ledger comes first, so that a change between these reads makes a write from them lose.
   const read = await lake.store.get(ledger);
-  const [applied, made] = await Promise.all([lake.store.value(appliedFile), allApiDefinitions(lake)]);
+  const [applied, made] = await Promise.all([lake.store.value(appliedFile), readMade()]);
   const file = applied ?? Definitions.parse({});
   if (!read) return { read, made, edits: [], ...(await withoutLedger(lake, file)) };
   return { read, made, file, edits: read.value.edits, scripts: new Map(read.value.scripts) };
@@ -43,7 +54,7 @@ export async function readLayers(lake: Lake): Promise<ReadLayers> {
 
 /** The file, with what was saved in the console. */
 export async function currentDefinitions(lake: Lake): Promise<Definitions> {
-  const { file, edits } = await readLayers(lake);
+  const { file, edits } = await readWith(lake, async () => []);
   return withEdits(file, edits);
 }
 
@@ -59,8 +70,16 @@ export function entryInFile(
 /** Unlike `sameWhenStored`, this sees a new order of columns. */
 const differ = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
 
-/** Gives the id of the latest change, which is a new one unless nothing differs, or false if another came first. */
-export async function writeLayers(lake: Lake, before: ReadLayers, after: Layers): Promise<string | undefined | false> {
+/**
+ * Gives the id of the latest change, which is a new one unless nothing differs, or false if another came first.
+ * `steps` are those that will make the lake match.
+ */
+export async function writeLayers(
+  lake: Lake,
+  before: ReadLayers,
+  after: Layers,
+  steps: Step[],
+): Promise<string | undefined | false> {
   const { store } = lake;
   const changes: Change[] = [];
   if (!before.read || differ(before.file, after.file))
@@ -72,7 +91,11 @@ export async function writeLayers(lake: Lake, before: ReadLayers, after: Layers)
     if (differ(old.get(title), next.get(title))) changes.push(update(slot, await store.get(slot), next.get(title)));
   }
   const kept = ({ edits, scripts }: Layers) => ({ edits, scripts: [...scripts] });
-  if (changes.length === 0 && !differ(kept(before), kept(after))) return before.read?.value.change;
+  if (changes.length === 0 && !differ(kept(before), kept(after))) {
+    const latest = await latestChange(lake);
+    return latest === before.read?.value.change && latest;
+  }
   const change = randomId();
+  changes.push(overwrite(unfinishedChange, { change, steps: steps.map(({ what }) => what) }));
   return (await store.transact([update(ledger, before.read, { change, ...kept(after) }), ...changes])) && change;
 }

@@ -3,7 +3,7 @@ import { unique } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import type { ApiKind, DefinitionOf } from './api-definitions.ts';
 import { type Entry, revisionOf } from './console-edits.ts';
-import { entryInFile, type Layers, readLayers } from './layers.ts';
+import { entryInFile, type Layers, readLayers, readLayersOf } from './layers.ts';
 import type { KeptScript } from './scripts.ts';
 
 export interface Named<Kind extends ApiKind = ApiKind> {
@@ -62,7 +62,7 @@ export function openDefinition<Kind extends ApiKind>(layers: Layers, named: Name
 }
 
 export const findDefinition = async <Kind extends ApiKind>(lake: Lake, kind: Kind, name: string) =>
-  openDefinition(await readLayers(lake), { kind, name });
+  openDefinition(await readLayersOf(lake, { kind, name }), { kind, name });
 
 export async function listDefinitions<Kind extends ApiKind>(lake: Lake, kind: Kind): Promise<Opened<Kind>[]> {
   const layers = await readLayers(lake);

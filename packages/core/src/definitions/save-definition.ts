@@ -84,7 +84,7 @@ export function deleteDefinition(planner: Planner, request: Revised): Promise<Sa
       throw new MasticError(`The ${title} is defined in mastic.yaml. Remove it there, and run \`mastic apply\`.`);
     const gone = current ? [request, ...triggersWithin(ownersEntry(layers, request))] : [];
     const made = layers.made.filter((thing) => !gone.some(isNamed(thing)));
-    return { layers: { ...layers, made, edits: withoutEdit(layers, request) }, jobs: [], leftover: title };
+    return { layers: { ...layers, made, edits: withoutEdit(layers, request) }, jobs: [] };
   }).catch((error) => {
     throw error instanceof DefinitionError
       ? new MasticError(`The ${title} cannot be deleted yet. Without it: ${error.message}`)

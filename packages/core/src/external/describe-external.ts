@@ -1,4 +1,4 @@
-import type { FileDescription, TableDescription } from '../catalog/describe-table.ts';
+import type { FileDescription, TableDescription, TableOutline } from '../catalog/describe-table.ts';
 import { type Partition, partitionFolder } from '../catalog/partitions.ts';
 import { splitName } from '../catalog/table-names.ts';
 import type { ExternalTable } from '../catalog/tables.ts';
@@ -8,10 +8,25 @@ import { plainName } from '../schema/names.ts';
 import { partitionsOf } from './external-partitions.ts';
 import { readExternalContents } from './read-external.ts';
 
+export function outlineExternal({ name, definition }: ExternalTable): TableOutline {
+  const { Description, StorageDescriptor, PartitionKeys = [] } = definition;
+  return {
+    table: name,
+    description: Description,
+    columns: (StorageDescriptor?.Columns ?? []).map(({ Name, Type = '', Comment }) => ({
+      name: plainName(Name),
+      type: Type,
+      comment: Comment,
+      why: 'Declared through the Glue API.',
+    })),
+    partitionKeys: PartitionKeys.map(({ Name }) => plainName(Name)),
+    partitionTypes: PartitionKeys.map(({ Type = '' }) => Type),
+  };
+}
+
 /** From the catalog alone, with no amounts: the files may be out of reach, and nothing has counted their rows. */
 export async function describeExternal(lake: Lake, table: ExternalTable): Promise<TableDescription> {
-  const { Description, StorageDescriptor, PartitionKeys = [] } = table.definition;
-  const partitionKeys = PartitionKeys.map(({ Name }) => plainName(Name));
+  const { description, columns, partitionKeys, partitionTypes } = outlineExternal(table);
   const partitions = (await collect(lake.store.scan(partitionsOf(table)))).map(({ definition: { Values } }) => {
     const partition: Partition = partitionKeys.map((key, n) => [key, Values[n] ?? null]);
     return { path: partitionFolder(partition).slice(0, -1), values: Object.fromEntries(partition) };
@@ -20,17 +35,12 @@ export async function describeExternal(lake: Lake, table: ExternalTable): Promis
     table: table.name,
     ...splitName(table.name),
     location: table.location,
-    description: Description,
+    description,
     version: table.version,
     held: 0,
-    columns: (StorageDescriptor?.Columns ?? []).map(({ Name, Type = '', Comment }) => ({
-      name: plainName(Name),
-      type: Type,
-      comment: Comment,
-      why: 'Declared through the Glue API.',
-    })),
+    columns,
     partitionKeys,
-    partitionTypes: PartitionKeys.map(({ Type = '' }) => Type),
+    partitionTypes,
     partitions,
     settings: {},
     fileList: [],

@@ -11,6 +11,7 @@ import { runs, tableOfJob } from '../jobs/runs.ts';
 import type { Lake } from '../lake.ts';
 import type { RunRef } from '../ports/runner.ts';
 import { listResults, qualityResults, type ResultSummary } from '../quality/results.ts';
+import { eraseKeptResults } from '../query/kept-results.ts';
 import { type Slot, update } from '../store/changes.ts';
 import { sameWhenStored } from '../store/format.ts';
 import { untilCommitted } from '../store/until-committed.ts';
@@ -42,6 +43,7 @@ export async function concealTableHistory(lake: Lake, ref: RunRef, files: FileOu
     })),
   );
   if (source.settings.mask) await concealChecks(lake, [search], (check) => names.includes(check.table ?? ''));
+  await eraseKeptResults(lake);
   await lake.store.eraseOldValues();
 }
 
@@ -54,6 +56,7 @@ export async function concealJobHistory(lake: Lake, ref: RunRef): Promise<void> 
     }
   });
   await concealChecks(lake, masks, ({ job, runId }) => job === ref.job && runId !== ref.runId);
+  await eraseKeptResults(lake);
   await lake.store.eraseOldValues();
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { noSettings } from '#core/catalog/change-settings.ts';
-import { describeTable } from '#core/catalog/describe-table.ts';
+import { outlineTable } from '#core/catalog/describe-table.ts';
 import { findSourceTable } from '#core/catalog/find-table.ts';
 import { readSource } from '#core/catalog/source.ts';
 import { tableSettings } from '#core/catalog/tables.ts';
@@ -53,7 +53,7 @@ export const readTableSettings = operation(TableInput, async ({ table }, { lake 
 export const readSchema = operation(TableInput, async ({ table }, { lake }) => {
   // The settings first, so that a change between the two reads makes the save fail, rather than go unseen.
   const layers = await layersBehind(lake, table);
-  const { description = '', columns } = await describeTable(lake, (await readSource(lake, layers.table)).table);
+  const { description = '', columns } = await outlineTable(lake, (await readSource(lake, layers.table)).table);
   return {
     revision: revisionOf(layers),
     description,

@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import type { TableDescription } from '#core/catalog/describe-table.ts';
+import type { TableDescription, TableOutline } from '#core/catalog/describe-table.ts';
 import { heldFilesOf } from '#core/catalog/files.ts';
 import { splitName } from '#core/catalog/table-names.ts';
 import type { Table } from '#core/catalog/tables.ts';
 import { reasonToKeep } from '#core/commands/delete-table.ts';
-import { describeAnyTable, listDatabases, searchTable, visibleTables } from '#core/commands/list-tables.ts';
+import { describeAnyTable, describeMatching, listDatabases, listedTables } from '#core/commands/list-tables.ts';
 import { namedCrawlers } from '#core/crawler/crawler.ts';
 import { listExternalFiles } from '#core/external/describe-external.ts';
 import { CURATED } from '#core/layout.ts';
@@ -39,18 +39,23 @@ const summaryOf = ({
 export const browseCatalog = operation(
   z.object({ database: z.string().default(''), search: z.string().default('') }),
   async ({ database, search }, { lake }) => {
-    const visible = await visibleTables(lake);
-    const tables = visible.flatMap((table) => {
-      const matches = search.trim() ? searchTable(table, search.trim()) : [];
-      return matches && (!database || table.database === database) ? [{ ...summaryOf(table), matches }] : [];
-    });
-    return { databases: await listDatabases(lake, visible), tables };
+    const listed = await listedTables(lake);
+    const chosen = listed.filter(({ name }) => !database || splitName(name).database === database);
+    const found = await describeMatching(lake, chosen, search.trim() || undefined);
+    return {
+      databases: await listDatabases(lake, listed),
+      tables: found.map(({ matches = [], ...table }) => ({ ...summaryOf(table), matches })),
+    };
   },
+);
+
+export const listDatabaseNames = operation(z.object({}), async (_, { lake }) =>
+  (await listDatabases(lake, await listedTables(lake))).map(({ name }) => name),
 );
 
 type ColumnRow = TableDescription['columns'][number] & { isPartitionKey?: boolean };
 
-export const columnsOf = ({ columns, partitionKeys, partitionTypes }: TableDescription): ColumnRow[] => [
+export const columnsOf = ({ columns, partitionKeys, partitionTypes }: TableOutline): ColumnRow[] => [
   ...columns,
   ...partitionKeys.map((name, n) => ({
     name,

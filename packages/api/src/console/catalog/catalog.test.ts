@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { openApi, refusal } from '../../testing/open-api.ts';
 
 it('profiles every kind of column, whatever it is called', async () => {
@@ -28,6 +28,18 @@ it('profiles every kind of column, whatever it is called', async () => {
   expect(profile.tags).toEqual({ rows: 3, nulls: 1, distinct: 1, bins: null, commonest: null });
   expect(profile.never).toMatchObject({ nulls: 3, distinct: 0 });
   expect(profile.k.commonest).toEqual([{ value: '1', rows: 3 }]);
+});
+
+it('reads the files of only those tables that a search finds', async () => {
+  const { call, user, lake } = await openApi();
+  await user.ingest('people', { 'k=1/a.csv': 'id,Zip Code\n1,x\n' });
+  await user.ingest('orders', { 'a.csv': 'id,total\n1,2\n' });
+  const scan = vi.spyOn(lake.store, 'scan');
+
+  const { databases, tables } = await call('browseCatalog', { database: 'landing', search: 'ZIP' });
+  expect(tables).toMatchObject([{ table: 'landing.people', rows: 1, partitionCount: 1, matches: ['zip_code'] }]);
+  expect(databases).toContainEqual({ name: 'curated', tables: 2 });
+  expect(scan.mock.calls.map(([{ pk }]) => pk).filter((pk) => pk.includes('#'))).toEqual(['files#landing.people']);
 });
 
 it('shows only masked values in samples and profiles', async () => {

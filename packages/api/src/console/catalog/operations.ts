@@ -1,7 +1,7 @@
 import { splitName } from '#core/catalog/table-names.ts';
 import { deleteTable } from '../../glue/catalog/tables.ts';
 import { editTable, listSettingNames, readSchema, readTableSettings } from './alter.ts';
-import { browseCatalog, describeTable, listPartitions, listTableFiles } from './browse.ts';
+import { browseCatalog, describeTable, listDatabaseNames, listPartitions, listTableFiles } from './browse.ts';
 import { addDatabase, addTable } from './create.ts';
 import { traceLineage } from './lineage.ts';
 import { profileColumns } from './profile.ts';
@@ -11,6 +11,7 @@ import { compareTableVersions, listTableVersions } from './versions.ts';
 
 export const catalogOperations = {
   browseCatalog,
+  listDatabaseNames,
   describeTable,
   profileColumns,
   sampleRows,

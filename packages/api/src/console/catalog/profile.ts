@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { collect } from '#core/collections.ts';
-import { describeAnyTable } from '#core/commands/list-tables.ts';
+import { outlineAnyTable } from '#core/commands/list-tables.ts';
 import { resultLines } from '#core/query/result-lines.ts';
 import { parseTypeName } from '#core/schema/parse-type.ts';
 import { notFound } from '../../protocol/errors.ts';
@@ -14,7 +14,7 @@ const MOST_COLUMNS = 50;
 export const profileColumns = tableOperation(
   TableInput.extend({ columns: z.array(z.string()).min(1).max(MOST_COLUMNS) }),
   async (table, { columns }, { lake, runtime, signal }) => {
-    const types = new Map(columnsOf(await describeAnyTable(lake, table)).map(({ name, type }) => [name, type]));
+    const types = new Map(columnsOf(await outlineAnyTable(lake, table)).map(({ name, type }) => [name, type]));
     const fields = columns.map((name) => {
       const type = types.get(name);
       if (type === undefined) throw notFound(`Column ${name} of ${table.name}`);

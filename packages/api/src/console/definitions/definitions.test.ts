@@ -1,6 +1,12 @@
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { tableSettings } from '#core/catalog/tables.ts';
+import { namedCrawlers } from '#core/crawler/crawler.ts';
+import { planFile } from '#core/definitions/apply-file.ts';
+import { finishChange } from '#core/definitions/change-layers.ts';
+import { parseDefinitions } from '#core/definitions/parse-definitions.ts';
 import { saveDefinition } from '#core/definitions/save-definition.ts';
+import { MasticError } from '#core/errors.ts';
 import { storedJobs } from '#core/jobs/graph/stored-job.ts';
 import { openLake } from '#core/lake.ts';
 import { shelf } from '#core/store/changes.ts';
@@ -152,6 +158,62 @@ describe('two servers of one lake', () => {
 
     expect(await pathsInForce()).toEqual(['later']);
   });
+});
+
+describe('a change that is cut short', () => {
+  const failOnce = (object, method) => vi.spyOn(object, method).mockRejectedValueOnce(new MasticError('Throttled.'));
+
+  it('is finished by a second try, also if it was a deletion through the Glue API', async () => {
+    const { glue, lake, pathsInForce } = await openLakeWith('buckets: { acme: prod }');
+    const Targets = { S3Targets: [{ Path: 's3://acme/a' }] };
+    await glue.createCrawler({ Name: 'raw', Role: 'etl', DatabaseName: 'raw', Targets });
+    failOnce(lake.store, 'replace');
+    await expect(glue.deleteCrawler({ Name: 'raw' })).rejects.toThrow('Throttled');
+
+    await expect(glue.deleteCrawler({ Name: 'raw' })).rejects.toMatchObject(refusal('EntityNotFoundException'));
+    expect(await pathsInForce()).toBeUndefined();
+  });
+
+  it("is finished whole by the next, so that the file's crawler never comes without its mask", async () => {
+    const { call, lake, runtime, pathsInForce } = await openLakeWith('');
+    const file = parseDefinitions('mastic.yaml', `${fileWith('a')}tables:\n  raw.a: { mask: true }`);
+    const plan = await planFile(
+      { lake, runtime, engine: createEngine(), scripts: new Map(), ruleFiles: new Map() },
+      file,
+    );
+    failOnce(plan.steps[0], 'apply');
+    await expect(plan.apply()).rejects.toThrow('Throttled');
+
+    await call('saveDefinition', { kind: 'classifier', name: 'other', definition: { kind: 'json' } });
+    expect(await pathsInForce()).toEqual(['a']);
+    expect((await lake.store.value(tableSettings.at('raw.a'))).declared).toHaveProperty('mask');
+  });
+
+  it('is finished by another process', async () => {
+    const { edit, lake, runtime, pathsInForce } = await openLakeWith(fileWith('a'));
+    failOnce(lake.store, 'replace');
+    await expect(edit('crawler', 'raw', { paths: ['mine'] })).rejects.toThrow('Throttled');
+
+    await finishChange({ lake: openLake(runtime), runtime, engine: createEngine() });
+    expect(await pathsInForce()).toEqual(['mine']);
+  });
+});
+
+it('plans an apply again if the console saves while it is planned, and never removes what was saved', async () => {
+  const { call, lake, runtime } = await openLakeWith(fileWith('a'));
+  const applying = openLake(runtime);
+  const scan = applying.store.scan.bind(applying.store);
+  applying.store.scan = async function* (shelf, ...rest) {
+    if (shelf === namedCrawlers)
+      await call('saveDefinition', { kind: 'crawler', name: 'own', definition: { paths: 'b', database: 'raw' } });
+    yield* scan(shelf, ...rest);
+  };
+  const planning = { lake: applying, runtime, engine: createEngine(), scripts: new Map(), ruleFiles: new Map() };
+  const plan = await planFile(planning, parseDefinitions('mastic.yaml', fileWith('a')));
+  const saved = await lake.store.get(namedCrawlers.at('own'));
+
+  await plan.apply();
+  expect(await lake.store.get(namedCrawlers.at('own'))).toEqual(saved);
 });
 
 it('keeps what the console made through an apply, and guards what it depends on', async () => {

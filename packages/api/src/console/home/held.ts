@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { fileSlot, type HeldFile, heldSlot, isPending, stateOfFile } from '#core/catalog/files.ts';
 import { heldFiles } from '#core/catalog/held-files.ts';
 import { readSource } from '#core/catalog/source.ts';
+import { tables } from '#core/catalog/tables.ts';
 import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import type { Lake } from '#core/lake.ts';
@@ -12,12 +13,19 @@ import { PageInput } from '../catalog/table-operation.ts';
 import { operation } from '../operation.ts';
 import { applyFix, Fix, offersFor } from './fixes.ts';
 
+/** The list costs a read for every crawled table, so a large catalog is asked less often. */
+const REFRESH_MS = { least: 4000, perTable: 50 };
+
 /** `runId` tells one hold of a file from the next. */
 const HoldInput = z.object({ table: z.string().min(1), key: z.string(), runId: z.string() });
 
 export const listHeldFiles = operation(PageInput, async (input, { lake }) => {
   const page = pageAmong(await heldFiles(lake), input, ({ table, key, hold }) => `${table} ${key} ${hold.kind}`, 5);
-  return { ...page, items: await concurrently(page.items, (file) => present(lake, file)) };
+  return {
+    ...page,
+    items: await concurrently(page.items, (file) => present(lake, file)),
+    refreshMs: Math.max(REFRESH_MS.least, REFRESH_MS.perTable * (await lake.store.slots(tables)).length),
+  };
 });
 
 async function present(lake: Lake, stored: HeldFile) {

@@ -45,6 +45,26 @@ it('shows the first rows exactly, and downloads all of them, safe for a spreadsh
   await expect(call('checkSqlResult', { result: result.id })).rejects.toThrow('Run the cell again');
 });
 
+it.each([
+  ['a purge', ['forget', 'landing/t/a.csv', '--purge']],
+  ['a mask', ['alter', 't', '--set', 'mask=true']],
+])('keeps no result past %s, nor one of a query that was under way', async (_, command) => {
+  const { call, user, lake, runtime } = await openApi();
+  await user.ingest('t', { 'a.csv': 'id,mail\n1,ann@example.com\n' });
+  const { id } = await call('runSql', { sql: 'from t' });
+  const beingRead = await runtime.workers.query('select 1');
+  const { query } = runtime.workers;
+  vi.spyOn(runtime.workers, 'query').mockImplementationOnce(async (sql) => {
+    const result = await query(sql);
+    await user.ok(...command);
+    return result;
+  });
+
+  await expect(call('runSql', { sql: 'from t' })).rejects.toThrow('purged or masked');
+  await expect(call('checkSqlResult', { result: id })).rejects.toThrow('Run the cell again');
+  await expect.poll(() => collect(lake.objects.list(RESULTS_FOLDER))).toMatchObject([{ key: beingRead.key }]);
+});
+
 it('breaks off a download that cannot be completed', async () => {
   const { call, url, lake } = await openApi();
   const { id } = await call('runSql', { sql: 'select 1' });

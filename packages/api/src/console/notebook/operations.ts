@@ -9,7 +9,7 @@ import {
   Sql,
   saveNotebook,
 } from './notebooks.ts';
-import { findKept, firstRows, keepResult, releaseResult } from './results.ts';
+import { checkKept, firstRows, releaseResult, runAndKeep } from './results.ts';
 import { listSqlColumns, listSqlTables } from './sql-names.ts';
 
 const Version = z.int().min(0);
@@ -31,14 +31,12 @@ export const notebookOperations = {
 
   /** To cancel it, the browser gives up the request. */
   runSql: operation(z.object({ sql: Sql }), async ({ sql }, context) => {
-    const { lake, runtime, signal } = context;
     const started = Date.now();
-    const result = await runtime.workers.query(sql, { signal });
-    const id = keepResult(context, result);
+    const { id, result } = await runAndKeep(context, sql);
     return {
       id,
       columns: result.columns,
-      rows: await firstRows(lake.objects, result),
+      rows: await firstRows(context.lake.objects, result),
       totalRows: result.rows,
       bytesScanned: result.bytesScanned,
       tookMs: Date.now() - started,
@@ -47,7 +45,7 @@ export const notebookOperations = {
   }),
 
   /** Asked before a download, as a browser shows no reason for one that fails. */
-  checkSqlResult: operation(OfResult, async ({ result }) => ({ rows: findKept(result).result.rows })),
+  checkSqlResult: operation(OfResult, ({ result }, { lake }) => checkKept(lake.objects, result)),
 
   releaseSqlResult: operation(OfResult, async ({ result }) => releaseResult(result)),
 

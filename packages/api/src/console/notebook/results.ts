@@ -3,8 +3,9 @@ import { MasticError } from '#core/errors.ts';
 import { randomId } from '#core/ids.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { StoredQueryResult } from '#core/ports/workers.ts';
+import { dropKeptResult, queryToKeep } from '#core/query/kept-results.ts';
 import { inBatches, resultLines } from '#core/query/result-lines.ts';
-import type { Context } from '../../context.ts';
+import type { CallContext } from '../operation.ts';
 
 const LIFETIME_MS = 3_600_000;
 
@@ -18,14 +19,23 @@ interface Kept {
 /** Results that wait in the lake in case they are downloaded. */
 const kept = new Map<string, Kept>();
 
-/** Until it is released, an hour has passed or the server stops. Gives its id. */
-export function keepResult({ lake, closing, inBackground }: Context, result: StoredQueryResult): string {
+/** The whole result is kept until it is released, an hour has passed or the server stops. */
+export async function runAndKeep(context: CallContext, sql: string) {
+  const { lake, runtime, signal } = context;
+  const result = await queryToKeep(lake, () => runtime.workers.query(sql, { signal }));
+  const id = keep(context, result);
+  if (!result.isStale) return { id, result };
+  releaseResult(id);
+  throw new MasticError('Rows were purged or masked while this query ran. Run the cell again.');
+}
+
+function keep({ lake, closing, inBackground }: CallContext, result: StoredQueryResult): string {
   const id = randomId();
   const entry: Kept = { result, released: new AbortController(), downloads: [] };
   const discard = async () => {
     kept.delete(id);
     await Promise.all(entry.downloads);
-    await lake.objects.delete([result.key]);
+    await dropKeptResult(lake, result.key);
   };
   kept.set(id, entry);
   const signal = AbortSignal.any([closing, entry.released.signal]);
@@ -35,10 +45,17 @@ export function keepResult({ lake, closing, inBackground }: Context, result: Sto
 
 export const releaseResult = (id: string): void => kept.get(id)?.released.abort();
 
+const noLongerKept = () => new MasticError('This result is no longer kept. Run the cell again, and then download it.');
+
 export function findKept(id: string): Kept {
   const entry = kept.get(id);
-  if (!entry) throw new MasticError('This result is no longer kept. Run the cell again, and then download it.');
+  if (!entry) throw noLongerKept();
   return entry;
+}
+
+/** A purge or a mask deletes it from any process. */
+export async function checkKept(objects: Objects, id: string): Promise<void> {
+  if (!(await objects.stat(findKept(id).result.key))) throw noLongerKept();
 }
 
 export const batchesOf = (objects: Objects, result: StoredQueryResult) => inBatches(resultLines(objects, result));

@@ -1,12 +1,12 @@
 import { findTable } from '#core/catalog/find-table.ts';
 import { splitName } from '#core/catalog/table-names.ts';
-import { currentVersions, manifestOf, type Table, tables, versionsOf } from '#core/catalog/tables.ts';
+import { tables } from '#core/catalog/tables.ts';
 import { collect } from '#core/collections.ts';
-import { describeAnyTable } from '#core/commands/list-tables.ts';
+import { outlineAnyTable } from '#core/commands/list-tables.ts';
 import type { Lake } from '#core/lake.ts';
 import { CURATED } from '#core/layout.ts';
-import { typeName } from '#core/schema/types.ts';
-import { targetHeads } from '#core/targets/manifest.ts';
+import { ident } from '../../glue/studio/sql-text.ts';
+import { columnsOf } from '../catalog/browse.ts';
 
 /** The reserved words of `duckdb_keywords()`, and those that it allows only for types and functions. */
 const RESERVED = new Set(
@@ -20,8 +20,7 @@ const RESERVED = new Set(
 );
 
 /** In quotes only where a query needs them. */
-const spelled = (name: string): string =>
-  /^[a-z_][a-z\d_]*$/.test(name) && !RESERVED.has(name) ? name : `"${name.replaceAll('"', '""')}"`;
+const spelled = (name: string): string => (/^[a-z_][a-z\d_]*$/.test(name) && !RESERVED.has(name) ? name : ident(name));
 
 /** `sql` is the shortest way to name the table in a query, and `sqlName` the way after its database's name. */
 export async function listSqlTables({ store }: Lake) {
@@ -33,25 +32,6 @@ export async function listSqlTables({ store }: Lake) {
 }
 
 export async function listSqlColumns(lake: Lake, table: string) {
-  const columns = await columnsOf(lake, await findTable(lake, table));
+  const columns = columnsOf(await outlineAnyTable(lake, await findTable(lake, table)));
   return columns.map(({ name, type }) => ({ name, type, sql: spelled(name) }));
-}
-
-/** Of Mastic's own tables only the version is read, as describing one lists all its files. */
-async function columnsOf(lake: Lake, table: Table): Promise<{ name: string; type: string }[]> {
-  if (table.kind === 'connected' || table.kind === 'external') {
-    const { columns, partitionKeys, partitionTypes } = await describeAnyTable(lake, table);
-    return [...columns, ...partitionKeys.map((name, n) => ({ name, type: partitionTypes[n] ?? 'string' }))];
-  }
-  const manifest = manifestOf(table);
-  const head = table.kind === 'target' ? await lake.store.value(targetHeads.at(manifest)) : undefined;
-  const version = await lake.store.value(
-    head ? versionsOf(manifest).at(head.schemaVersion) : currentVersions.at(manifest),
-  );
-  if (!version) return [];
-  const { schema, partitionKeys, partitionTypes } = version;
-  return [
-    ...schema.columns.map(({ name, type }) => ({ name, type: typeName(type) })),
-    ...partitionKeys.map((name, n) => ({ name, type: typeName(partitionTypes?.[n] ?? { kind: 'string' }) })),
-  ];
 }

@@ -7,6 +7,9 @@ import type { Lake } from '#core/lake.ts';
 /** A filter that few runs pass would otherwise read the whole history at every refresh. */
 const MOST_SEARCHED = 5000;
 
+/** A page waits longer the more runs its list had to read, as each is a read to pay for on a stage. */
+const LEAST_REFRESH_MS = 2000;
+
 export const RunId = z.string().regex(/^[\w-]{1,40}$/, 'it is not the id of a run');
 
 export const RunFilter = z.object({
@@ -48,16 +51,25 @@ const passes = (run: Run, { job, search = '', state, kind }: RunFilter): boolean
   `${run.id} ${run.job}`.toLowerCase().includes(search.trim().toLowerCase());
 
 /** Newest first. `next` continues the list, and may come with a page that is not full. */
-export async function listRuns({ store }: Lake, filter: RunFilter): Promise<{ runs: RunSummary[]; next?: string }> {
+export async function listRuns(
+  lake: Lake,
+  filter: RunFilter,
+): Promise<{ runs: RunSummary[]; next?: string; refreshMs: number }> {
+  const { searched, ...page } = await searchRuns(lake, filter);
+  const isBusy = page.runs.some(({ finishedAt }) => !finishedAt);
+  return { ...page, refreshMs: Math.max(LEAST_REFRESH_MS, searched * (isBusy ? 1 : 10)) };
+}
+
+async function searchRuns({ store }: Lake, filter: RunFilter) {
   const { job, search, state, kind, after, limit } = filter;
   const most = job || search || state || kind ? MOST_SEARCHED : limit;
   const found: RunSummary[] = [];
   let [searched, last] = [0, after];
   for await (const run of store.scan(runs, { descending: true, after, limit: most + 1 })) {
     const isWanted = passes(run, filter);
-    if (++searched > most || (isWanted && found.length === limit)) return { runs: found, next: last };
+    if (++searched > most || (isWanted && found.length === limit)) return { runs: found, next: last, searched };
     if (isWanted) found.push(summaryOf(run));
     last = run.id;
   }
-  return { runs: found };
+  return { runs: found, searched };
 }

@@ -54,8 +54,8 @@ async function present({ lake }: Context, { name, input, made }: Found<Crawler>)
 const running = (Name: unknown) => new ApiError('CrawlerRunningException', `Crawler ${Name} is running.`);
 
 async function refuseRunning(context: Context, Name: unknown): Promise<void> {
-  const { name } = await crawlers.require(context, Name);
-  if ((await crawlStatus(context.lake, name)).isRunning) throw running(Name);
+  const found = await crawlers.find(context, Name);
+  if (found && (await crawlStatus(context.lake, found.name)).isRunning) throw running(Name);
 }
 
 async function setSchedule(context: Context, Name: unknown, State: 'SCHEDULED' | 'NOT_SCHEDULED') {

@@ -3,10 +3,10 @@ import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { type ApiDefinition, type ApiKind, titleOf } from '#core/definitions/api-definitions.ts';
 import { placesOf } from '#core/definitions/beside-api.ts';
-import { titlesIn } from '#core/definitions/change-layers.ts';
+import { finishChange, titlesIn } from '#core/definitions/change-layers.ts';
 import { withEdits } from '#core/definitions/console-edits.ts';
 import type { Definitions } from '#core/definitions/definitions.ts';
-import { type Layers, readLayers } from '#core/definitions/layers.ts';
+import { type Layers, readLayers, readLayersOf } from '#core/definitions/layers.ts';
 import { isNamed } from '#core/definitions/read-definitions.ts';
 import { MasticError } from '#core/errors.ts';
 import { now } from '#core/ids.ts';
@@ -75,7 +75,7 @@ export class Resource<Input extends Named> {
 
   /** By core's name, which is Glue's unless that has marks. */
   async named(context: Context, name: string): Promise<Found<Input> | undefined> {
-    return this.within(context, await readLayers(context.lake), name);
+    return this.within(context, await readLayersOf(context.lake, { kind: this.spec.kind, name }), name);
   }
 
   find(context: Context, Name: unknown, field = 'Name'): Promise<Found<Input> | undefined> {
@@ -144,8 +144,13 @@ export class Resource<Input extends Named> {
   /** With `ifPresent`, a missing one is no error. */
   remove(context: Context, Name: unknown, { ifPresent = false } = {}): Promise<void> {
     return inTurn(async () => {
-      const found = await (ifPresent ? this.find(context, Name) : this.require(context, Name));
-      if (!found) return;
+      const found = await this.find(context, Name);
+      if (!found) {
+        // An earlier try may have deleted it, and failed before the lake matched.
+        await finishChange(context);
+        if (ifPresent) return;
+        throw notFound(this.label(Name));
+      }
       await changeDefinition(context, titleOf(this.own(found))).catch((error) => {
         throw error instanceof MasticError
           ? invalid(`${this.label(Name)} cannot be deleted yet. Without it: ${error.message}`)
@@ -158,7 +163,9 @@ export class Resource<Input extends Named> {
   /** For the tag operations. */
   readonly findTaggable = async (lake: Lake, Name: string): Promise<string | undefined> => {
     const name = definitionName(Name);
-    return titlesIn(await readLayers(lake)).includes(this.title(name)) ? name : undefined;
+    return titlesIn(await readLayersOf(lake, { kind: this.spec.kind, name })).includes(this.title(name))
+      ? name
+      : undefined;
   };
 
   private async within(context: Context, layers: Layers, name: string): Promise<Found<Input> | undefined> {
