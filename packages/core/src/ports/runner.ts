@@ -55,6 +55,7 @@ export type ExecutionStatus =
 
 /**
  * Drives a run: `planRun`, then `transformShard` for each shard and `commitRun`, until one returns `done`.
+ * If a worker is killed for its memory or time, it calls `reportKilled` for that shard.
  * If a step fails for good, it calls `failRun`.
  */
 export interface Runner {

@@ -1,8 +1,7 @@
 import type { InputFile } from '#core/ports/engine.ts';
 import type { Part, PartRequest } from '#core/ports/part-engine.ts';
 import { makeRoomFor, withDuckDb } from '../duckdb.ts';
-import type { OpenOptions } from '../formats/reader.ts';
-import { HeldError } from '../formats/reader.ts';
+import { HeldError, type OpenOptions } from '../formats/reader.ts';
 import { isolateFaults } from '../load/faults.ts';
 import { type Amendable, allowedRejects, type Input, openInput, type Session, scanOf } from '../load/open-input.ts';
 import { countTraits, type Sighting } from '../values/count-traits.ts';

@@ -63,11 +63,14 @@ export function takePlan(file: Candidate, plan: PartsPlan, budget: TaskBudget): 
 
 export function tooLargeHold({ lacked }: Candidate, size: string, because: string, { maxBytes }: TaskBudget): Hold {
   const problem = lacked ? `its task ${OUT_OF[lacked].what}` : `a task can take ${quantities.bytes(maxBytes)}`;
+  const orElse =
+    lacked && lacked !== 'disk'
+      ? "Or raise the stack's memoryMb, and accept it to have it tried again."
+      : 'Or accept it, to have it tried as it is.';
   return {
     kind: 'limit',
     cause: `${size} and cannot be divided, as ${because}; ${problem}`,
-    remedy:
-      'Send it as smaller files, as uncompressed CSV or JSON Lines, or as Parquet with smaller row groups. Or accept it, to have it tried as it is.',
+    remedy: `Send it as smaller files, as uncompressed CSV or JSON Lines, or as Parquet with smaller row groups. ${orElse}`,
     acceptable: true,
   };
 }

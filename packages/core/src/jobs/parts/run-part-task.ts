@@ -47,7 +47,15 @@ async function study(bench: Bench, file: InputFile, { facts, part, index }: Work
 async function convert(bench: Bench, file: InputFile, task: Work<'convert'>): Promise<PartAnswer> {
   const { facts, part, index, write, rejectedElsewhere } = task;
   const { origin, shape } = task.file;
-  const request = { facts, part, write, rejectedElsewhere, workDir: bench.workspace.dir, schema: schemaOf(bench) };
+  const request = {
+    facts,
+    part,
+    write,
+    rejectedElsewhere,
+    workDir: bench.workspace.dir,
+    schema: schemaOf(bench),
+    signal: bench.signal,
+  };
   const { conversion, rejects, ...paths } = await bench.engine.convertPart({
     ...request,
     file: { ...file, origin, shape },
