@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
+import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, mkdtempSync, openSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,14 +15,16 @@ export interface Emulator {
 
 const START_MS = 120_000;
 
-/** Takes a loopback port and frees it again: any port, or the one asked for. Throws if that is in use. */
-export async function freePort(wanted = 0): Promise<number> {
-  const server = createServer().listen(wanted, '127.0.0.1');
+/** Takes a loopback port and frees it again. Throws if it is in use. */
+export async function tryPort(port: number): Promise<number> {
+  const server = createServer().listen(port, '127.0.0.1');
   await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
 }
+
+/** A server binds its port seconds after it is chosen, so it is not one that the system may give away meanwhile. */
+export const freePort = (): Promise<number> => tryPort(randomInt(10_000, 32_000)).catch(freePort);
 
 export const isHealthy = (endpoint: string): Promise<boolean> =>
   fetch(`${endpoint}/_localstack/health`).then(

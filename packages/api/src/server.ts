@@ -4,6 +4,7 @@ import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
+import { finishChange } from '#core/definitions/change-layers.ts';
 import { MasticError, messageOf } from '#core/errors.ts';
 import { awsCalls } from './aws-calls.ts';
 import { consoleCalls } from './console/calls.ts';
@@ -46,6 +47,7 @@ export async function startApi(backend: Backend, options: ApiOptions): Promise<A
   // Node would end a long upload after five minutes.
   server.requestTimeout = 0;
   const port = await listen(server, options.port ?? 0);
+  inBackground(finishChange(backend));
   return {
     url: `http://127.0.0.1:${port}/${secrets.token}`,
     ticketUrl: `http://127.0.0.1:${port}/open/${secrets.ticket}`,

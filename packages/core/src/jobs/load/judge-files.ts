@@ -67,8 +67,8 @@ function settle(state: LoadState, current: TableVersion | undefined, loading: Re
   const loaded = loading.filter((file) => replacedLoad(file)?.version === file.object.version);
   const declared = table.declared && declareSchema(table.declared);
   const afresh = startingFrom(loaded.length > 0 ? startingFrom(declared, loaded).schema : declared);
-  // Nor may values that were rejected choose them.
-  const hadRejects = loaded.some((file) => replacedLoad(file)?.rejected);
+  // Nor may values that were rejected choose them. A new mask does turn columns into text.
+  const hadRejects = !state.remasks && loaded.some((file) => replacedLoad(file)?.rejected);
   if (hadRejects && turnsToText(current.schema, afresh.schema)) return startingFrom(current.schema);
   const notes = unique([...afresh.notes, ...newNotes(undefined, afresh.schema)]);
   return { ...afresh, notes, reread: false, changes: diffSchemas(current.schema, afresh.schema) };
