@@ -103,8 +103,11 @@ async function idleMonth({ lake, meter, tick }: MeteredStage, files: number): Pr
     });
   // Warms the function, and sets both timers.
   await tickWhenDue('repair', 'cleanup');
+  const plain = await meter(async () => {
+    for (let minute = 0; minute < 56; minute++) await tick();
+  });
   const hour = combined(
-    [56, await tickWhenDue()],
+    [1, plain],
     [3, await tickWhenDue('repair')],
     [1, await tickWhenDue('repair', 'cleanup')],
     [60, IDLE_MINUTE],
