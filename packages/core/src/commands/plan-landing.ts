@@ -61,12 +61,14 @@ export async function planLanding(lake: Lake, copies: Copy[], partition: Partiti
     const table = qualify(LANDING, copy.table);
     const key = await keyFor(lake, copy, partition);
     if (routeFile(LANDING_CRAWLER, key)?.table === table) return { path: copy.path, table, key };
-    throw new UsageError(`At ${key}, ${copy.path} would not be part of a table ${copy.table}. Name another table.`);
+    throw new UsageError(
+      `At ${key}, ${copy.path} would not be part of a table ${copy.table}. Name another table, with --table or in the console's Table field.`,
+    );
   });
   for (const [key, [first, second]] of groupBy(files, (file) => file.key)) {
     if (second) {
       throw new UsageError(
-        `${first.path} and ${second.path} would both become ${key}. Rename one, or give each its own partition.`,
+        `${first.path} and ${second.path} would both become ${key}. Rename one, or give each its own \`mastic ingest --partition\`.`,
       );
     }
   }

@@ -26,7 +26,7 @@ interface Ledger {
   scripts: [job: string, script: KeptScript][];
 }
 
-export type ReadLayers = Layers & { read: Stored<Ledger> | undefined };
+type ReadLayers = Layers & { read: Stored<Ledger> | undefined };
 
 const ledger = shelf<Ledger>('definitions').at('ledger');
 

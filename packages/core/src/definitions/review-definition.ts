@@ -6,7 +6,7 @@ import type { ConsoleEdit } from './console-edits.ts';
 import { readLayers } from './layers.ts';
 import { isNamed } from './read-definitions.ts';
 
-export interface Review {
+interface Review {
   /** A path starts within the definition. It is empty for a fault that shows elsewhere. */
   faults: { path: PropertyKey[]; message: string }[];
   /** What saving would mean for rows that are stored. */

@@ -103,15 +103,16 @@ async function writeToFolder(lake: Lake, result: QualityResult): Promise<void> {
 
 const pairs = (values: object) => Object.entries(values).map(([name, value]) => ({ name, value }));
 
-/** Newest first. */
+/** Newest first, and none from before `since`. */
 export async function listResults(
   lake: Lake,
   wanted: (summary: ResultSummary) => boolean,
   limit: number,
+  since = '',
 ): Promise<ResultSummary[]> {
   const found: ResultSummary[] = [];
   for await (const summary of lake.store.scan(summaries, { descending: true })) {
-    if (found.length >= limit) break;
+    if (found.length >= limit || summary.time < since) break;
     if (wanted(summary)) found.push(summary);
   }
   return found;

@@ -7,7 +7,7 @@ import { notFound } from '../../protocol/errors.ts';
 import { operation } from '../operation.ts';
 
 const OfKind = z.object({ kind: z.enum(API_KINDS) });
-const Entry = OfKind.extend({ name: z.string() });
+const Entry = OfKind.extend({ name: z.string().max(255) });
 const Revised = Entry.extend({ revision: z.string() });
 
 export async function requireDefinition<Kind extends ApiKind>(

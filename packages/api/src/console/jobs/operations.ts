@@ -1,8 +1,6 @@
 import { z } from 'zod';
-import { askForRun } from '#core/commands/await-run.ts';
 import { saveDefinition } from '#core/definitions/save-definition.ts';
 import { argumentsFor, findJob } from '#core/jobs/graph/stored-job.ts';
-import { requestRun } from '#core/jobs/request-run.ts';
 import { listPaths } from '../../glue/pipelines/prepare-run.ts';
 import { printYaml } from '../../glue/studio/add-to-yaml.ts';
 import { operation } from '../operation.ts';
@@ -14,6 +12,7 @@ import { listJobChoices, listJobs } from './listings.ts';
 import { previewDraft } from './preview-draft.ts';
 import { reviewDraft } from './review-draft.ts';
 import { definitionOf, scriptOf } from './scripts.ts';
+import { startRun } from './start-run.ts';
 
 const OfDraft = z.object({ draft: Draft });
 const NamedDraft = OfDraft.extend({ name: z.string() });
@@ -58,10 +57,7 @@ export const jobsOperations = {
     async ({ job, arguments: given, full }, context) => {
       const { lake } = context;
       const request = { cause: 'the console', arguments: argumentsFor(await findJob(lake, job), given), full };
-      await listPaths(context, job);
-      const runId = await askForRun(lake, job, request);
-      await requestRun(lake, job);
-      return { runId };
+      return { runId: await startRun(context, job, request) };
     },
   ),
 };

@@ -17,6 +17,8 @@ it.each([
   ['Rules = [\n  IsComplete "a" # ] why\n]', 'Rules = [\n  IsComplete "a", # ] why\n  RowCount > 0\n]'],
   ['Rules = [ColumnValues "a" in ["]"],]', 'Rules = [ColumnValues "a" in ["]"],\n  RowCount > 0\n]'],
   ['Rules = [] Analyzers = [RowCount]', 'Rules = [\n  RowCount > 0\n] Analyzers = [RowCount]'],
+  ['# Mine', '# Mine\nRules = [\n  RowCount > 0\n]\n'],
+  ['Rules = [\n]', 'Rules = [\n  RowCount > 0\n]'],
   ['Analyzers = [RowCount]', 'Rules = [\n  RowCount > 0\n]\nAnalyzers = [RowCount]'],
   ['Rules = [ RowCount > 0 ]', 'Rules = [ RowCount > 0 ]'],
 ])('adds a rule to %j', (before, after) => {

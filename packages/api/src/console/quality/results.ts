@@ -1,10 +1,13 @@
 import { z } from 'zod';
+import { findRun } from '#core/jobs/runs.ts';
 import type { Lake } from '#core/lake.ts';
 import { metricsText, subjectOf } from '#core/quality/describe-result.ts';
 import { listResults, type QualityResult, type ResultSummary } from '#core/quality/results.ts';
 import { listRulesets } from '#core/quality/rulesets.ts';
 
 const MOST_RESULTS = 200;
+/** A run's start and its checks are timed by different machines. */
+const CLOCK_SLACK_MS = 3_600_000;
 
 const name = z.string().optional();
 export const ResultFilter = z.object({ ruleset: name, table: name, job: name, runId: name });
@@ -13,7 +16,9 @@ export const ResultFilter = z.object({ ruleset: name, table: name, job: name, ru
 export async function listQualityResults(lake: Lake, filter: z.infer<typeof ResultFilter>) {
   const fields = ResultFilter.keyof().options.filter((field) => filter[field] !== undefined);
   const isWanted = (summary: ResultSummary) => fields.every((field) => summary[field] === filter[field]);
-  const found = await listResults(lake, isWanted, MOST_RESULTS);
+  const run = await findRun(lake, filter.runId);
+  const since = run && new Date(Date.parse(run.startedAt) - CLOCK_SLACK_MS).toISOString();
+  const found = await listResults(lake, isWanted, MOST_RESULTS, since);
   return found.map((summary) => ({ ...summary, subject: subjectOf(summary) }));
 }
 

@@ -16,12 +16,14 @@ export function problemIn(text: string) {
 
 /** Puts the rules that the text lacks at the end of its list, and leaves its comments and layout. */
 export function withRulesAdded(text: string, wanted: string[]): string {
-  if (text.trim() === '') return printRules(wanted);
-  const present = new Set(parseRuleset(text).rules.map((rule) => rule.text));
+  const tokens = new Tokens(text);
+  if (tokens.peek().kind === 'end') return `${text.trimEnd()}\n${printRules(wanted)}`.trimStart();
+  // The parser refuses a list with no rules.
+  const isBare = ['Rules', '=', '[', ']', ''].every((word, n) => tokens.peek(n).text === word);
+  const present = new Set(isBare ? [] : parseRuleset(text).rules.map((rule) => rule.text));
   const added = wanted.filter((rule) => !present.has(rule));
   if (added.length === 0) return text;
 
-  const tokens = new Tokens(text);
   while (!['Rules', 'Analyzers'].includes(tokens.peek().text)) tokens.next();
   const section = tokens.next();
   if (section.text === 'Analyzers')

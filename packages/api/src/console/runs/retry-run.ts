@@ -1,10 +1,9 @@
-import { askForRun } from '#core/commands/await-run.ts';
 import { MasticError } from '#core/errors.ts';
 import { findJob } from '#core/jobs/graph/stored-job.ts';
 import { requestRun } from '#core/jobs/request-run.ts';
 import { isLoadJob, jobStates, type Run, tableOfJob } from '#core/jobs/runs.ts';
 import type { Context } from '../../context.ts';
-import { listPaths } from '../../glue/pipelines/prepare-run.ts';
+import { startRun } from '../jobs/start-run.ts';
 
 /** A load that succeeded has nothing left to do, and a commit is taken back only once. */
 export const canRunAgain = ({ job, state, finishedAt, request }: Run): boolean =>
@@ -16,8 +15,7 @@ export async function retryRun(context: Context, run: Run): Promise<string> {
   if (!canRunAgain(run)) throw new MasticError(`Run ${run.id} has not ended, or has nothing to do again.`);
   if (isLoadJob(run.job)) return retryLoad(context, run);
   await findJob(lake, run.job);
-  await listPaths(context, run.job);
-  return askForRun(lake, run.job, { ...run.request, cause: `a repeat of run ${run.id}` });
+  return startRun(context, run.job, { ...run.request, cause: `a repeat of run ${run.id}` });
 }
 
 async function retryLoad({ lake }: Context, { job }: Run): Promise<string> {

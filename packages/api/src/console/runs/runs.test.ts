@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { chunks } from '#core/collections.ts';
 import { blankRun, runs } from '#core/jobs/runs.ts';
 import { create } from '#core/store/changes.ts';
 import { openApi } from '../../testing/open-api.ts';
@@ -53,6 +54,21 @@ it('tells tasks that wait, run, are done and were cut short apart', () => {
     ['Committing', 'waiting', undefined],
   ]);
   expect(stepsOf({ ...run, state: 'STOPPED', finishedAt: at(5) })[3]).toEqual(['Task 2', 'unfinished', 5000]);
+});
+
+it('has a page wait longer when its filter reads much of the history', async () => {
+  const { call, lake } = await openApi();
+  const ended = (n) => ({
+    ...blankRun(`r${1000 + n}`, 'busy', '2031-01-01T00:00:00Z'),
+    finishedAt: '2031-01-01T00:00:01Z',
+  });
+  for (const some of chunks(
+    Array.from({ length: 500 }, (_, n) => ended(n)),
+    100,
+  ))
+    await lake.store.transact(some.map((run) => create(runs.at(run.id), run)));
+  expect((await call('listRuns', { limit: 25 })).refreshMs).toBe(2000);
+  expect((await call('listRuns', { job: 'rare', limit: 25 })).refreshMs).toBe(5000);
 });
 
 it('moves bookmarks, and repeats a run without doubling a row', async () => {

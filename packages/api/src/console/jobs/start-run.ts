@@ -1,0 +1,13 @@
+import { askForRun } from '#core/commands/await-run.ts';
+import { requestRun } from '#core/jobs/request-run.ts';
+import type { RunRequest } from '#core/jobs/runs.ts';
+import type { Context } from '../../context.ts';
+import { listPaths } from '../../glue/pipelines/prepare-run.ts';
+
+/** Lists the job's paths, then starts a run or queues it. Gives its id. */
+export async function startRun(context: Context, job: string, request: RunRequest): Promise<string> {
+  await listPaths(context, job);
+  const runId = await askForRun(context.lake, job, request);
+  await requestRun(context.lake, job);
+  return runId;
+}
