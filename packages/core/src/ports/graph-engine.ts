@@ -68,6 +68,8 @@ export interface StageRequest extends GraphRun {
   targets: string[];
   /** Given for a whole stage: the `_source_file` of every row it writes. Otherwise rows keep their own. */
   origin?: string;
+  /** What `now()` is, where several tasks must agree on it. */
+  time?: string;
   /** Given when only one pipeline of the stage is to run. It reads all the partitions that it is given. */
   pipeline?: Pipeline;
   /** Is told which partitions of each source are needed, before any is fetched. It may throw. */

@@ -13,8 +13,6 @@ export interface RowShape {
   isTraced: boolean;
   /** What their files hold: the columns that are still needed, or an aggregate's partial results. */
   stored: Field[];
-  /** They hold values of which an aggregate needs only the number of distinct ones. */
-  hasCountedValues?: boolean;
 }
 
 /**
@@ -32,6 +30,8 @@ export interface Send extends Inlet {
 
 export interface SentRows extends Inlet {
   shape: RowShape;
+  /** They hold values of which an aggregate needs only the number of distinct ones. */
+  hasCountedValues?: boolean;
   path: string;
   pieces: StoredPiece[];
 }
@@ -47,8 +47,6 @@ export interface Pipeline<Received = ReceivedRows> {
   nodes: string[];
   received: Received[];
   sends: Send[];
-  /** What `now()` is in all the stage's tasks. */
-  time: string;
   /** For a join that comes first in `nodes`: it gives only the unpaired rows that a join of this type would. */
   joinAs?: JoinType;
   /** Given if it runs no node, and only regroups what it receives. */

@@ -8,7 +8,7 @@ import { logEntry } from '../run-log.ts';
 import type { TaskResult } from '../tasks.ts';
 import { OUT_OF } from '../too-big.ts';
 import type { GraphState, StagePlan } from './graph-state.ts';
-import { planShuffle } from './shuffle/plan-answer.ts';
+import { planShuffle } from './shuffle/plan-whole-tasks.ts';
 
 const MOST_LOG_LINES = 1000;
 

@@ -8,7 +8,7 @@ import { isChecked } from './incremental-tasks.ts';
 import { dividePipeline, type Planned, type Room, sharesForPass } from './shuffle/divide-pipeline.ts';
 import { MOST_SPLITS, WAYS_TO_SPLIT } from './shuffle/limits.ts';
 import { shareOf, withShare } from './shuffle/pipeline-tasks.ts';
-import { planAnswer } from './shuffle/plan-answer.ts';
+import { planWholeTasks } from './shuffle/plan-whole-tasks.ts';
 import { shareBytes } from './shuffle/share-out.ts';
 import { divideSource } from './source-shares.ts';
 import { isPipelineTask, type PipelineTask, type StageTask } from './stage-task.ts';
@@ -29,7 +29,7 @@ function replaceTask(state: GraphState, failed: StageTask, { taskBytes, maxBytes
   if (task.splits > MOST_SPLITS || bytesOf(task) === 0) return false;
 
   if (stage.mode === 'whole' && !stage.shuffle) {
-    Object.assign(stage, planAnswer(task, { nodes, taskBytes, maxBytes }));
+    Object.assign(stage, planWholeTasks(task, { nodes, taskBytes, maxBytes }));
     return true;
   }
   if (stage.mode === 'incremental' && isChecked(nodes, stage)) return false;

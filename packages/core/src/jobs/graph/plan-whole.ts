@@ -6,7 +6,7 @@ import { answerOrigin, definitionDigest, digestOf, targetsDigest } from './basis
 import type { StagePlan } from './graph-state.ts';
 import { arrivalOrder } from './job-source.ts';
 import type { Planner } from './planner.ts';
-import { planAnswer } from './shuffle/plan-answer.ts';
+import { planWholeTasks } from './shuffle/plan-whole-tasks.ts';
 import type { StageTask } from './stage-task.ts';
 
 /** Plans the stage that answers over all its input, unless nothing that its answer depends on has changed. */
@@ -36,7 +36,7 @@ export async function planWhole(planner: Planner, stage: Stage): Promise<StagePl
   return {
     mode: 'whole',
     targets: stage.targets,
-    ...planAnswer(whole, { ...lake.budget, nodes: job.nodes }),
+    ...planWholeTasks(whole, { ...lake.budget, nodes: job.nodes }),
     removal: { kind: 'all', except: [] },
     appendRemoval: planner.replaceAll ? undefined : { kind: 'origins', origins: [origin] },
     rebuilds: true,

@@ -11,7 +11,7 @@ import type { GraphContext } from '../tasks.ts';
 import { TooBigError } from '../too-big.ts';
 import { openDelivery, storeDelivery } from './shuffle/exchange.ts';
 import { deliveredBytes } from './shuffle/pieces.ts';
-import { suitsOneTask } from './shuffle/plan-answer.ts';
+import { suitsOneTask } from './shuffle/plan-whole-tasks.ts';
 import type { StageAnswer, StageOutput, StageTask } from './stage-task.ts';
 
 /** Hands the engine a graph with its sources' files and its script. */
@@ -54,13 +54,15 @@ export async function runStage(bench: Bench, task: StageTask): Promise<StageAnsw
 async function answerStage(bench: Bench, task: StageTask): Promise<GraphAnswer<StageOutput>> {
   const { graph } = bench.context;
   if (!graph) throw new Error('A stage was planned without its graph.');
-  const { targets, origin, inputs, pipeline } = task;
+  const { targets, origin, time, inputs, pipeline } = task;
   const { run, staging } = await openGraph(bench, graph, inputs);
+  const received = await concurrently(pipeline?.received ?? [], (delivery) => openDelivery(bench, delivery));
   const answer = await bench.engine.runStage({
     ...run,
     targets,
     origin,
-    pipeline: pipeline && { ...pipeline, received: pipeline.received.map((delivery) => openDelivery(bench, delivery)) },
+    time,
+    pipeline: pipeline && { ...pipeline, received },
     onPicked: task.surveys ? (picked) => survey(bench, graph.nodes, task, picked) : undefined,
     findFiles: sourceFiles(bench.objects),
   });

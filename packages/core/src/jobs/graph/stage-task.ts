@@ -22,6 +22,8 @@ export interface StageTask {
   inputs: [node: string, SourceShare][];
   /** If the partitions that it needs are too much for one task, it only says which they are. */
   surveys?: boolean;
+  /** What `now()` is in all the tasks of a divided stage, and in its survey. */
+  time?: string;
   /** How often this work has been divided after running out of something. */
   splits?: number;
   /** Given if it runs only one pipeline of a whole stage. `waiting` is the work that it regroups rows for. */

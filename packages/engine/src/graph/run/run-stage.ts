@@ -5,6 +5,7 @@ import type { JobNode } from '#core/graph/job-nodes.ts';
 import type { NodeBooks } from '#core/jobs/runs.ts';
 import type { GraphAnswer, StageRequest, StageResult } from '#core/ports/graph-engine.ts';
 import { targetColumns } from '../nodes/endpoints.ts';
+import { sendRows } from '../shuffle/send-rows.ts';
 import { checkRejects, type Rejects, rejectingSteps, writeRejects } from './rejects.ts';
 import type { Session } from './session.ts';
 import { stagedOnce } from './stage-source.ts';
@@ -20,8 +21,7 @@ export const runStage = (request: StageRequest): Promise<GraphAnswer<StageResult
       const files = await writeTarget(session, name, node);
       targets.set(name, { ...targetColumns(node, session.graph.output(name)), files });
     }
-    const sent =
-      request.pipeline && (await (await import('../shuffle/send-rows.ts')).sendRows(session, request.pipeline));
+    const sent = request.pipeline && (await sendRows(session, request.pipeline));
     const checked = rejectingSteps(session).flatMap(({ input, output }) => [input, output]);
     await session.count([...session.graph.outputs.values(), ...checked]);
     const rejects = await checkRejects(session, request.origin === undefined ? lookupNodes(session) : []);

@@ -22,7 +22,7 @@ import type { StagedSource } from './stage-source.ts';
 const WIDE = 200;
 const STEPS_PER_SHARE = 4;
 
-export interface SessionRequest extends GraphRun, Pick<StageRequest, 'pipeline' | 'onPicked'> {
+export interface SessionRequest extends GraphRun, Pick<StageRequest, 'time' | 'pipeline' | 'onPicked'> {
   /** The `_source_file` of every row that is written, if rows do not keep their own. */
   origin?: string;
   /** Memory ran out before, so rows are now written a few at a time. */

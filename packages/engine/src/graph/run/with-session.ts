@@ -53,6 +53,7 @@ export async function withSession<Result>(
   async function attempt(connection: DuckDBConnection): Promise<GraphAnswer<Result> | undefined> {
     const session = new Session(connection, { ...request, nodes: Object.fromEntries(nodes) }, folder);
     try {
+      if (request.time) await fixClock(connection, request.time);
       await stageSources(session, await pickPartitions(session, outputs), sample);
       await confine(session);
       await compile(session, request.pipeline?.nodes ?? nodes.map(([name]) => name));
@@ -85,7 +86,6 @@ export async function withSession<Result>(
 /** The partitions to read of each source. Leaves a transaction open, so that `now()` is the same for all the work. */
 async function pickPartitions({ connection, request }: Session, outputs: string[]): Promise<Map<string, number[]>> {
   if (request.pipeline) {
-    await fixClock(connection, request.pipeline.time);
     await connection.run('BEGIN');
     const own = [...request.inputs].filter(([name]) => request.pipeline?.nodes.includes(name));
     return new Map(own.map(([name, { partitions }]) => [name, [...partitions.keys()]]));

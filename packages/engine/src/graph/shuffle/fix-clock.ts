@@ -10,10 +10,13 @@ const CLOCK_FUNCTIONS = {
   TIME: ['current_localtime'],
 };
 
+/** With one argument, it counts from today. */
+const AGE = 'CREATE TEMP MACRO age(since) AS system.age(today(), since), (until, since) AS system.age(until, since)';
+
 /** Makes it the same time in every task of a stage, as it is throughout one task. */
 export async function fixClock(connection: DuckDBConnection, time: string): Promise<void> {
   const macros = Object.entries(CLOCK_FUNCTIONS).flatMap(([type, names]) =>
     names.map((name) => `CREATE TEMP MACRO ${ident(name)}() AS ${literal(time)}::TIMESTAMP::${type}`),
   );
-  await connection.run(macros.join('; '));
+  await connection.run([...macros, AGE].join('; '));
 }

@@ -32,6 +32,9 @@ const MEANS = ['avg', 'mean'];
 /** Each gives the same when it is applied to its own results. */
 const REPEATABLE = ['min', 'max', 'any_value', 'bool_and', 'bool_or', 'bit_and', 'bit_or', 'bit_xor'];
 
+/** DuckDB sums integers as a HUGEINT, which Parquet lacks. */
+const SUM_OF_INTEGERS = { kind: 'decimal', precision: MAX_PRECISION, scale: 0 } as const;
+
 export const mightMerge = ({ function_name, schema, children, order_bys }: Call): boolean =>
   [COUNTS, SUMS, MEANS, REPEATABLE].flat().includes(foldCase(function_name)) &&
   !schema &&
@@ -59,10 +62,7 @@ export function distinctCountOf(count: Sql, call: string): Merging {
 }
 
 function partialOf(call: string, value: Sql, given: DuckDBType, combiner: string): PartialResult | undefined {
-  const type =
-    given.typeId === Id.HUGEINT
-      ? ({ kind: 'decimal', precision: MAX_PRECISION, scale: 0 } as const)
-      : storedExactly(given);
+  const type = given.typeId === Id.HUGEINT && combiner === 'sum' ? SUM_OF_INTEGERS : storedExactly(given);
   if (!type) return undefined;
   const name = `part of ${call}`;
   const cast = (sql: Sql) => `CAST(${sql} AS ${sqlType(type)})`;

@@ -1,27 +1,35 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { concurrently } from '#core/concurrently.ts';
-import type { ReceivedRows } from '#core/ports/pipeline.ts';
+import type { ReceivedRows, RowShape } from '#core/ports/pipeline.ts';
 import type { Field } from '#core/schema/types.ts';
 import { ident, literalList, sqlType } from '../../sql.ts';
+import type { Sql } from '../../values/expressions.ts';
 import { namesOf } from '../columns.ts';
 import { HIDDEN_FIELDS } from '../plan.ts';
 import type { Session } from '../run/session.ts';
 
 const asNull = ({ name, type }: Field) => `NULL::${sqlType(type)} AS ${ident(name)}`;
 
-/** Fetches the rows that other tasks sent. A column that no node needs was not sent, and is null. */
+/** Fetches the rows that other tasks sent. */
 export async function receiveRows(session: Session, received: ReceivedRows[]): Promise<void> {
   for (const { node, edge, shape, segments } of received) {
-    const { columns, isTraced, stored } = shape;
+    const { columns, isTraced } = shape;
     const paths = (await concurrently(segments, (segment) => fetchPieces(session, segment))).flat();
-    const [expected, present] = [[...columns, ...HIDDEN_FIELDS], new Set(paths.length > 0 ? namesOf(stored) : [])];
-    const fields = new Map([...expected, ...stored].map((field) => [field.name, field]));
-    const values = [...fields].map(([name, field]) => (present.has(name) ? ident(name) : asNull(field)));
-    const sql = `SELECT ${values.join(', ')} ${paths.length > 0 ? `FROM read_parquet(${literalList(paths)}, hive_partitioning = false)` : 'WHERE false'}`;
-    const rows = session.plan.add(node, { sql, reads: [] }, { columns, isTraced, isShuffled: true, isReceived: true });
+    const select = { sql: piecesSql(shape, paths), reads: [] };
+    const rows = session.plan.add(node, select, { columns, isTraced, isShuffled: true, isReceived: true });
     session.received.set(node, (session.received.get(node) ?? new Map()).set(edge, rows));
   }
+}
+
+/** A column that no node needs was not sent, and is null. */
+function piecesSql({ columns, stored }: RowShape, paths: string[]): Sql {
+  const byName = new Map([...columns, ...HIDDEN_FIELDS, ...stored].map((field) => [field.name, field]));
+  const fields = [...byName.values()];
+  if (paths.length === 0) return `SELECT ${fields.map(asNull).join(', ')} WHERE false`;
+  const sent = new Set(namesOf(stored));
+  const values = fields.map((field) => (sent.has(field.name) ? ident(field.name) : asNull(field)));
+  return `SELECT ${values.join(', ')} FROM read_parquet(${literalList(paths)}, hive_partitioning = false)`;
 }
 
 /** Cuts one stream of bytes into a file for each piece. */

@@ -19,11 +19,6 @@ async function sendTo(session: Session, send: Send): Promise<SentRows> {
   const outgoing = await outgoingRows(session, session.request.nodes[node] as JobNode, send, input);
   const { path, pieces, count } = await writePieces(session, outgoing, send);
   session.noteCount(outgoing.rows, count);
-  const shape = {
-    columns: fieldsOf(input.columns),
-    isTraced: input.isTraced,
-    stored: fieldsOf(outgoing.stored),
-    hasCountedValues: outgoing.hasCountedValues,
-  };
-  return { node, edge, shape, path, pieces };
+  const shape = { columns: fieldsOf(input.columns), isTraced: input.isTraced, stored: fieldsOf(outgoing.stored) };
+  return { node, edge, shape, hasCountedValues: outgoing.hasCountedValues, path, pieces };
 }

@@ -58,14 +58,15 @@ export function asColumnType(value: Sql, type: DuckDBType, path: Path): Typed {
   return { value: isAlready ? value : `CAST(${value} AS ${sqlType(scalar)})`, type: scalar };
 }
 
-const SHORT_INTEGERS = [Id.INTEGER, Id.SMALLINT, Id.TINYINT];
+/** They are stored as another type, and lose nothing by it. */
+const CASTING_BACK = [Id.INTEGER, Id.SMALLINT, Id.TINYINT, Id.TIMESTAMP_TZ];
 
 /** The plain column type whose values cast back to this type unchanged and sort the same, if there is one. */
 export function storedExactly(type: DuckDBType): ScalarType | undefined {
   if (type.typeId === Id.DECIMAL) return { kind: 'decimal', precision: type.width, scale: type.scale };
   const [scalar] = SCALARS.find(([, ids]) => ids.includes(type.typeId)) ?? [];
   const isSame = scalar && !type.alias && String(type) === sqlType(scalar);
-  return isSame || SHORT_INTEGERS.includes(type.typeId) ? scalar : undefined;
+  return isSame || CASTING_BACK.includes(type.typeId) ? scalar : undefined;
 }
 
 function asStruct(value: Sql, { entryNames, entryTypes }: DuckDBStructType, path: Path): Typed {

@@ -1,74 +1,55 @@
 import type { JobNode } from '../../../graph/job-nodes.ts';
 import { randomId } from '../../../ids.ts';
 import type { Inlet } from '../../../ports/pipeline.ts';
-import { type GraphState, outputsOf, type StagePlan } from '../graph-state.ts';
+import type { GraphState, StagePlan } from '../graph-state.ts';
 import { packSource } from '../source-shares.ts';
-import { inputBytes, isPipelineTask, type PipelineTask } from '../stage-task.ts';
+import { inputBytes, isPipelineTask, type PipelineTask, type StageTask } from '../stage-task.ts';
+import { collectSent } from './collect-sent.ts';
 import { cutStage, type PipelinePlan } from './cut-stage.ts';
 import { dividePipeline, type Planned, type Room } from './divide-pipeline.ts';
-import { type Delivery, deliveredBytes, isAt } from './pieces.ts';
+import { type Delivery, isAt } from './pieces.ts';
 import { sharedBytes } from './pipeline-tasks.ts';
-import type { Shuffle } from './shuffle.ts';
+import type { Inflow, Shuffle } from './shuffle.ts';
 
 /** Once all of a stage's tasks are done, adds those that can follow. When there are none, the stage is done. */
 export function advanceShuffle(state: GraphState, stage: StagePlan, maxBytes: number): void {
   const { shuffle } = stage;
   if (!shuffle) return;
   const room = { nodes: state.job.nodes, taskBytes: shuffle.taskBytes, maxBytes };
-  const done = stage.tasks.filter(isPipelineTask);
-  const sentBy = (wanted: (task: PipelineTask) => boolean) =>
-    outputsOf(state, { tasks: done.filter(wanted) }).flatMap(({ sent = [] }) => sent);
+  const finished = stage.tasks.filter(isPipelineTask);
+  collectSent(state, shuffle, finished);
 
-  const regrouped = shuffle.waiting.map(({ id, task, taskBytes, passes }) => {
-    const sent = sentBy(({ pipeline }) => pipeline.waiting === id);
-    const received = task.pipeline.received.map((own) => merged([own, ...sent], own) as Delivery);
-    return dividePipeline({ ...task, pipeline: { ...task.pipeline, received } }, { ...room, taskBytes }, passes);
-  });
-
-  const isFinished = ({ pipeline }: PipelineTask) =>
-    shuffle.waiting.every(({ task }) => task.pipeline.head !== pipeline.head);
-  const sent = sentBy((task) => !task.pipeline.pass && isFinished(task));
-  const ready = readyPlans(room, shuffle, sent).filter(
-    ({ nodes }) => !done.some(({ pipeline }) => pipeline.head === nodes[0]),
-  );
-
-  const planned = [...regrouped, ...ready.map((plan) => startPipeline(room, shuffle, plan, sent))];
+  const started = new Set(finished.map(({ pipeline }) => pipeline.head));
+  const ready = readyPlans(room, shuffle).filter(({ nodes: [head] }) => !started.has(head));
+  const planned = [
+    ...shuffle.waiting.map(({ task, taskBytes, passes }) => dividePipeline(task, { ...room, taskBytes }, passes)),
+    ...ready.map((plan) => startPipeline(room, shuffle.whole, plan, takeDeliveries(shuffle.inflows, plan.inlets))),
+  ];
   stage.tasks = [...stage.tasks, ...planned.flatMap(({ tasks }) => tasks)];
   shuffle.waiting = planned.flatMap(({ waiting }) => waiting);
 }
 
-function merged(deliveries: Delivery[], inlet: Inlet): Delivery | undefined {
-  const own = deliveries.filter((delivery) => isAt(inlet, delivery));
-  return own[0] && { ...own[0], segments: own.flatMap(({ segments }) => segments) };
+/** The pipelines whose rows have all been sent. */
+function readyPlans({ nodes, taskBytes }: Room, { whole, inflows, waiting }: Shuffle): PipelinePlan[] {
+  const unfinished = new Set(waiting.map(({ task }) => task.pipeline.head));
+  const atInlet = (inlet: Inlet) => inflows.find((own) => isAt(own, inlet) && !unfinished.has(own.sender))?.bytes;
+  const ofSource = (node: string) => inputBytes(whole.inputs.filter(([source]) => source === node));
+  const plans = cutStage(nodes, whole.targets, { taskBytes, ofSource, atInlet });
+  return plans.filter(({ inlets }) => inlets.every((inlet) => atInlet(inlet) !== undefined));
 }
 
-function readyPlans({ nodes, taskBytes }: Room, { whole }: Shuffle, sent: Delivery[]): PipelinePlan[] {
-  const plans = cutStage(nodes, whole.targets, {
-    taskBytes,
-    ofSource: (node) => inputBytes(whole.inputs.filter(([source]) => source === node)),
-    atInlet(inlet) {
-      const delivery = merged(sent, inlet);
-      return delivery && deliveredBytes([delivery]);
-    },
+function takeDeliveries(inflows: Inflow[], inlets: Inlet[]): Delivery[] {
+  return inlets.map((inlet) => {
+    const { sender, bytes, ...delivery } = inflows.find((own) => isAt(own, inlet)) as Inflow;
+    return { ...delivery, segments: delivery.segments.splice(0) };
   });
-  return plans.filter(({ inlets }) => inlets.every((inlet) => sent.some((delivery) => isAt(inlet, delivery))));
 }
 
-function startPipeline(
-  room: Room,
-  { whole, startedAt }: Shuffle,
-  { nodes, inlets, sends }: PipelinePlan,
-  sent: Delivery[],
-): Planned {
+function startPipeline(room: Room, whole: StageTask, { nodes, sends }: PipelinePlan, received: Delivery[]): Planned {
   const [head] = nodes;
   const node = room.nodes[head] as JobNode;
-  const received = inlets.flatMap((inlet) => merged(sent, inlet) ?? []);
   const joinAs = node.kind === 'join' ? (node.type ?? 'inner') : undefined;
-  const task: PipelineTask = {
-    ...whole,
-    inputs: [],
-    pipeline: { head, nodes, received, sends, joinAs, time: startedAt },
-  };
+  const task: PipelineTask = { ...whole, inputs: [], pipeline: { head, nodes, received, sends, joinAs } };
   const taskBytes = room.taskBytes - sharedBytes(task);
   const input = new Map(whole.inputs).get(head);
   if (!input) return dividePipeline(task, { ...room, taskBytes });

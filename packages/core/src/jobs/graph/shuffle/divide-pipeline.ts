@@ -57,7 +57,7 @@ function passesFor(task: PipelineTask, { nodes }: Room): Pass[] {
   const isKeyed = gatheringOf(nodes[task.pipeline.head] as JobNode) === 'key';
   // Each split of a task needs a hash of its own.
   const passes: Pass[] = isKeyed ? [{ kind: 'rehash', salt: (task.splits ?? 0) + 1 }] : [];
-  const counts = atHead(task).some(({ shape }) => shape.hasCountedValues);
+  const counts = atHead(task).some(({ hasCountedValues }) => hasCountedValues);
   return counts ? [...passes, { kind: 'spread' }, { kind: 'count' }] : passes;
 }
 

@@ -1,6 +1,6 @@
 import { sum } from '../../../collections.ts';
 import type { ObjectRef } from '../../../ports/objects.ts';
-import type { Inlet, RowShape, StoredPiece } from '../../../ports/pipeline.ts';
+import type { Inlet, SentRows, StoredPiece } from '../../../ports/pipeline.ts';
 
 /** Pieces that lie next to each other in an object, and so take one request. */
 export interface Segment {
@@ -10,8 +10,9 @@ export interface Segment {
 }
 
 /** Rows in the lake, on their way to an inlet. */
-export interface Delivery extends Inlet {
-  shape: RowShape;
+export interface Delivery extends Inlet, Pick<SentRows, 'hasCountedValues'> {
+  /** The document with their `RowShape`, which may list thousands of columns: too many to repeat in every task. */
+  shapeKey: string;
   segments: Segment[];
 }
 

@@ -11,16 +11,17 @@ import { sumsUp, takesRowsWhole } from './gathering.ts';
 import { checkFitsWorker, WAYS_TO_SPLIT } from './limits.ts';
 import { sizeOf } from './pieces.ts';
 
-type Answering = Pick<StagePlan, 'tasks' | 'shuffle'>;
+type WholeTasks = Pick<StagePlan, 'tasks' | 'shuffle'>;
 
-/** One task if that will do. Which partitions a stage leaves unread, only a task can tell, so that is asked first. */
-export function planAnswer(whole: StageTask, room: Room): Answering {
+/** One task if that will do. Which partitions a stage leaves unread, only a task can tell, so one surveys them first. */
+export function planWholeTasks(whole: StageTask, room: Room): WholeTasks {
   if (suitsOneTask(whole, room)) return { tasks: [whole] };
-  if (!mayLeavePartitions(whole, room.nodes)) return planShuffle(whole, room);
-  return { tasks: [{ ...whole, id: randomId(), surveys: true }] };
+  const timed = { ...whole, time: now() };
+  if (!mayLeavePartitions(whole, room.nodes)) return planShuffle(timed, room);
+  return { tasks: [{ ...timed, id: randomId(), surveys: true }] };
 }
 
-export function planShuffle(whole: StageTask, { nodes, taskBytes, maxBytes }: Room): Answering {
+export function planShuffle(whole: StageTask, { nodes, taskBytes, maxBytes }: Room): WholeTasks {
   for (const name of upstreamOf(nodes, whole.targets)) refuseEarly(whole, name, nodes[name] as JobNode, maxBytes);
   if (usesCollation(whole, nodes)) {
     throw new MasticError('The job is too large for one task, and cannot be divided as it uses COLLATE. Use lower().');
@@ -28,7 +29,7 @@ export function planShuffle(whole: StageTask, { nodes, taskBytes, maxBytes }: Ro
   const budget = whole.splits ? Math.ceil(Math.min(inputBytes(whole.inputs), taskBytes) / WAYS_TO_SPLIT) : taskBytes;
   return {
     tasks: [],
-    shuffle: { whole: { ...whole, surveys: undefined }, taskBytes: budget, startedAt: now(), waiting: [] },
+    shuffle: { whole: { ...whole, surveys: undefined }, taskBytes: budget, inflows: [], waiting: [] },
   };
 }
 
