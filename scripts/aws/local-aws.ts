@@ -1,11 +1,11 @@
 import { deployToEmulator } from './deploy-to-emulator.ts';
 import { startMiniStack } from './ministack.ts';
-import { tryPort } from './server-process.ts';
+import { freePort, tryPort } from './server-process.ts';
 
 const STAGE = 'local';
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
-const port = await tryPort(4566).catch(() => freePort());
+const port = await tryPort(4566).catch(freePort);
 const { endpoint, stop } = await startMiniStack({ name: 'local-aws', port });
 for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop().then(() => process.exit(0)));
 
