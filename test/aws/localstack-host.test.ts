@@ -122,7 +122,7 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
     await answer('plan', { kind: 'transform', run, worker: 'script', round: 'r', shards: [0], distributed: true });
     expect(await answer('script', errorNamed('MasticError'))).toEqual({ run, round: 'r', shard: 0 });
     expect(await answer('fail')).toMatchObject({ run, error: { Error: 'MasticError', Cause: 'why' } });
-    await answer('fail');
+    // On AWS the map's own Catch would call it once more, to no effect.
     await ends('FAILED');
   });
 

@@ -34,7 +34,7 @@ export async function isolateFaults<T>(
   }
 }
 
-function damaged(error: unknown): Hold {
+export function damaged(error: unknown): Hold {
   const [headline = ''] = messageOf(error).split('\n');
   // The paths in DuckDB's message are of working copies, which would mean nothing to the user.
   const reason = headline.replace(ABOUT_DATA, '').replace(/(["'])(?:[A-Z]:)?[/\\].*?\1/g, 'the file');

@@ -42,7 +42,10 @@ async function shapesOf(session: Session, unsorted: Input[]): Promise<[Input, Fi
 }
 
 /** The files are numbered through all the groups. */
-async function sightingsOf({ connection, workDir }: Session, groups: [Input, ...Input[]][]): Promise<Sighting[]> {
+export async function sightingsOf(
+  { connection, workDir }: Session,
+  groups: [Input, ...Input[]][],
+): Promise<Sighting[]> {
   const inputs = groups.flat();
   const cells = inputs[0]?.cells ?? {};
   if (inputs.every(canThin)) return countTraitsIn(connection, await thinInputs(inputs, workDir), cells);

@@ -1,11 +1,11 @@
 import type { InputFile } from '#core/ports/engine.ts';
 import type { Part, PartRequest } from '#core/ports/part-engine.ts';
-import { makeRoomFor, withDuckDb } from '../duckdb.ts';
+import { withDuckDb } from '../duckdb.ts';
 import { HeldError, type OpenOptions } from '../formats/reader.ts';
-import { isolateFaults } from '../load/faults.ts';
-import { type Amendable, allowedRejects, type Input, openInput, type Session, scanOf } from '../load/open-input.ts';
-import { countTraits, type Sighting } from '../values/count-traits.ts';
-import { leavesIn } from '../values/leaves.ts';
+import { damaged, isDataFault } from '../load/faults.ts';
+import { type Amendable, allowedRejects, type Input, openInput, type Session } from '../load/open-input.ts';
+import { sightingsOf } from '../load/profile-inputs.ts';
+import type { Sighting } from '../values/count-traits.ts';
 import { layoutOf } from './delimited-parts.ts';
 import { type Facts, type Finding, PART_READERS, type PartProfile, type ReadPart } from './facts.ts';
 import { delimitedLines, jsonLines } from './line-rules.ts';
@@ -52,20 +52,10 @@ async function profilePart(
 }
 
 /** Sightings, and not profiles, because what `1.234` means can depend on the values of other parts. */
-async function sightingsIn({ connection }: Session, input: Input): Promise<Sighting[]> {
-  const { columns, tally } = input.opened;
-  if (tally.rows === 0) return [];
-  const leaves = columns.flatMap((column, at) => leavesIn(`c${at}`, column.type));
-  await makeRoomFor(connection, leaves.length);
-  let sightings: Sighting[] = [];
-  await isolateFaults(
-    [input],
-    async () => {
-      sightings = await countTraits(connection, [{ scan: scanOf([input]), leaves, firstFile: 0 }], input.cells);
-    },
-    (_, hold) => {
-      throw new HeldError(hold);
-    },
-  );
-  return sightings;
+async function sightingsIn(session: Session, input: Input): Promise<Sighting[]> {
+  try {
+    return input.opened.tally.rows > 0 ? await sightingsOf(session, [[input]]) : [];
+  } catch (error) {
+    throw isDataFault(error) ? new HeldError(damaged(error)) : error;
+  }
 }
