@@ -16,7 +16,7 @@ describeInBrowser('the SQL notebook', () => {
     await user.ingest('sales', { 'a.csv': SALES });
     const { page, goTo, expectRows, checkAccess } = await openConsole({ user });
     await goTo('SQL');
-    await page.getByRole('link', { name: 'New notebook' }).click();
+    await page.getByRole('link', { name: 'Create notebook' }).click();
 
     await editorOf(page).pressSequentially('from sal');
     await page.getByRole('option', { name: /^sales/ }).click();

@@ -11,7 +11,7 @@ describeInBrowser('quality', () => {
     const click = (name) => page.getByRole('button', { name, exact: true }).click();
     const openTab = (name) => page.getByRole('tab', { name }).click();
     await goTo('Quality');
-    await page.getByRole('link', { name: 'New ruleset' }).click();
+    await page.getByRole('link', { name: 'Create ruleset' }).click();
     await page.getByRole('button', { name: 'Choose a table' }).click();
     await page.getByRole('option', { name: 'curated.items' }).click();
 

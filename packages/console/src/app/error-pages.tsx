@@ -1,4 +1,5 @@
 import { useRouteError } from 'react-router';
+import { useCall } from '../api/hooks.ts';
 import { Link } from '../ui/link.tsx';
 import { Failure } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
@@ -10,8 +11,13 @@ export const MissingPage = () => (
   </Page>
 );
 
-export const BrokenPage = () => (
-  <Page title="This page failed">
-    <Failure error={useRouteError()} onRetry={() => location.reload()} />
-  </Page>
-);
+export function BrokenPage() {
+  const error = useRouteError();
+  // A page's code is fetched when it is first opened, so a server that has stopped is the likeliest cause.
+  const server = useCall('describePlace', {}, { refetchOnMount: 'always' });
+  return (
+    <Page title="This page failed">
+      <Failure error={server.error ?? error} onRetry={() => location.reload()} />
+    </Page>
+  );
+}

@@ -17,6 +17,9 @@ export function Frame() {
   return (
     <NotifyContext value={notify}>
       <TopBar />
+      <div id="notifications">
+        <Flashbar items={items} />
+      </div>
       <AppLayout
         headerSelector="#top-bar"
         navigation={<Navigation />}
@@ -25,8 +28,6 @@ export function Frame() {
         navigationWidth={200}
         maxContentWidth={Number.MAX_VALUE}
         toolsHide
-        notifications={<Flashbar items={items} />}
-        stickyNotifications
         content={<Outlet />}
         ariaLabels={{ navigation: 'Pages', navigationClose: 'Close the menu', navigationToggle: 'Open the menu' }}
       />

@@ -21,7 +21,22 @@ const ITEMS: SideNavigationProps.Item[] = [
   link('Schema registry', paths.registry),
 ];
 
+/** The entries of the pages whose addresses do not begin with one. */
+const ENTRIES = Object.entries({
+  [paths.newTable]: paths.catalog,
+  [paths.newJob()]: paths.jobs,
+  [paths.newTrigger()]: paths.triggers,
+  [paths.newWorkflow]: paths.workflows,
+  [paths.newRuleset()]: paths.quality,
+  '/quality-results': paths.quality,
+  [paths.newCrawler]: paths.crawlers,
+  [paths.newClassifier]: paths.classifiers,
+  [paths.newConnection]: paths.connections,
+  [paths.newSchema]: paths.registry,
+});
+
 export function Navigation() {
-  const [, section] = useLocation().pathname.split('/');
-  return <SideNavigation items={ITEMS} activeHref={hrefOf(`/${section}`)} />;
+  const { pathname } = useLocation();
+  const entry = ENTRIES.find(([start]) => pathname.startsWith(start))?.[1] ?? `/${pathname.split('/')[1]}`;
+  return <SideNavigation items={ITEMS} activeHref={hrefOf(entry)} />;
 }

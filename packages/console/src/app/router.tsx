@@ -16,6 +16,7 @@ import { BrokenPage, MissingPage } from './error-pages.tsx';
 import { Frame } from './frame.tsx';
 import { BASE_PATH } from './paths.ts';
 
+// Each `lazy` is a function: with an object, React Router shows a blank page when the import fails.
 const pages = [
   ...homeRoutes,
   ...catalogRoutes,

@@ -66,7 +66,7 @@ export function CatalogPage() {
 
 function TableName({ table, description, held, standing, sensitive, matches }: Listed) {
   return (
-    <div className="prose">
+    <div className="prose roomy">
       <Row>
         <Link to={paths.table(table)}>{table}</Link>
         {held > 0 && <Badge color="severity-medium">{`${held} held`}</Badge>}

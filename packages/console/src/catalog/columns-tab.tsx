@@ -20,9 +20,9 @@ const COLUMNS: Column<DescribedColumn>[] = [
   {
     header: 'Why this type',
     cell: ({ why, note }) => (
-      <div className="prose">
+      <div className="prose roomy">
         <div>{why}</div>
-        {note && <Box color="text-status-info">{note}</Box>}
+        {note && <Box color="text-status-warning">{note}</Box>}
       </div>
     ),
   },
@@ -68,7 +68,7 @@ export function ColumnsTab({ table }: TabProps) {
 
 function ColumnName({ name, comment, sensitive, isPartitionKey }: DescribedColumn) {
   return (
-    <div className="prose">
+    <div>
       <Row>
         <strong>{name}</strong>
         {isPartitionKey && <Badge>Partition key</Badge>}

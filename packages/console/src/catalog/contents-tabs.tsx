@@ -6,6 +6,7 @@ import type { Output } from '../api/call.ts';
 import { useCall } from '../api/hooks.ts';
 import type { Column } from '../ui/list-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { Message } from '../ui/message.tsx';
 import { Row } from '../ui/page.tsx';
 import { PagedTable, usePaging } from '../ui/paged-table.tsx';
 import { RowsGrid } from '../ui/rows-grid.tsx';
@@ -18,7 +19,11 @@ export function SampleTab({ table: { table } }: TabProps) {
     <Loaded query={useCall('sampleRows', { table }, ONCE_A_VISIT)}>
       {({ columns, rows, notes }) => (
         <SpaceBetween size="s">
-          {notes.length > 0 && <Alert type="warning">{notes.join(' ')}</Alert>}
+          {notes.length > 0 && (
+            <Alert type="warning">
+              <Message text={notes.join(' ')} />
+            </Alert>
+          )}
           <RowsGrid label="Sample rows" columns={columns} rows={rows} />
         </SpaceBetween>
       )}

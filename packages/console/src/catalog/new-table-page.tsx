@@ -12,6 +12,7 @@ import { isOutputDatabase } from '#core/catalog/table-names.ts';
 import { LANDING } from '#core/layout.ts';
 import { useAction, useCall } from '../api/hooks.ts';
 import { hrefOf, paths } from '../app/paths.ts';
+import { LeaveWarning } from '../ui/leave-warning.tsx';
 import { Failure } from '../ui/loaded.tsx';
 import { Page, Row } from '../ui/page.tsx';
 import { TypeInput } from './type-input.tsx';
@@ -22,7 +23,7 @@ type NewColumn = typeof BLANK_COLUMN;
 export function NewTablePage() {
   const [table, setTable] = useState({ database: LANDING, name: '', location: '', description: '' });
   const [columns, setColumns] = useState([BLANK_COLUMN]);
-  const databases = useCall('browseCatalog', {}).data?.databases ?? [];
+  const databases = useCall('listDatabaseNames', {}).data ?? [];
   const { mutate, error, isPending } = useAction('addTable');
   const navigate = useNavigate();
   const inLanding = table.database === LANDING;
@@ -33,7 +34,7 @@ export function NewTablePage() {
   const add = () =>
     mutate(
       { ...table, ...(inLanding && { location: '' }), columns },
-      { onSuccess: (name) => navigate(paths.table(name)) },
+      { onSuccess: (name) => navigate(paths.table(name), { replace: true, state: { isSettled: true } }) },
     );
   return (
     <Page
@@ -46,7 +47,7 @@ export function NewTablePage() {
           <FormField label="Database" description="Tables in landing take uploads, and are also kept as Parquet.">
             <Autosuggest
               {...field('database')}
-              options={databases.filter(({ name }) => !isOutputDatabase(name)).map(({ name }) => ({ value: name }))}
+              options={databases.filter((name) => !isOutputDatabase(name)).map((value) => ({ value }))}
               filteringType="manual"
               hideEnteredTextOption
             />
@@ -81,6 +82,7 @@ export function NewTablePage() {
           Cancel
         </Button>
       </Row>
+      <LeaveWarning isOn={table.name !== '' || columns.some(({ name }) => name !== '')} />
     </Page>
   );
 }

@@ -1,13 +1,13 @@
 import type { RouteObject } from 'react-router';
 
-const form = { Component: async () => (await import('./classifier-form.tsx')).ClassifierForm };
+const form = async () => ({ Component: (await import('./classifier-form.tsx')).ClassifierForm });
 
 export const classifiersRoutes: RouteObject[] = [
-  { path: 'classifiers', lazy: { Component: async () => (await import('./classifiers-page.tsx')).ClassifiersPage } },
+  { path: 'classifiers', lazy: async () => ({ Component: (await import('./classifiers-page.tsx')).ClassifiersPage }) },
   {
     path: 'classifiers/:name',
-    lazy: { Component: async () => (await import('./classifier-page.tsx')).ClassifierPage },
+    lazy: async () => ({ Component: (await import('./classifier-page.tsx')).ClassifierPage }),
   },
-  { path: 'classifiers/:name/edit', lazy: { ...form } },
-  { path: 'new/classifier', lazy: { ...form } },
+  { path: 'classifiers/:name/edit', lazy: form },
+  { path: 'new/classifier', lazy: form },
 ];

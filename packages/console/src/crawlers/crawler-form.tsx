@@ -50,7 +50,7 @@ function Source(draft: Bound<Draft>) {
       />
       <LinesField
         label="Leave out"
-        description="Optional. One pattern on each line, such as *.md or archive/."
+        description={`Optional. One pattern on each line, such as ${connection ? 'public/old_%' : '*.md or archive/'}.`}
         {...field('excludes')}
       />
     </Part>

@@ -8,6 +8,7 @@ import { formatCount, None, Time } from '../ui/format.tsx';
 import { Link } from '../ui/link.tsx';
 import { type Column, ListTable } from '../ui/list-table.tsx';
 import { Loaded } from '../ui/loaded.tsx';
+import { Message } from '../ui/message.tsx';
 import { Status } from '../ui/status.tsx';
 import { UrlTabs } from '../ui/url-tabs.tsx';
 import { LastCrawl, Places } from './crawlers-page.tsx';
@@ -23,7 +24,10 @@ const CRAWL_COLUMNS: Column<Crawler['crawls'][number]>[] = [
   { header: 'Listed', cell: ({ listed }) => formatCount(listed) },
   { header: 'New or changed', cell: ({ changed }) => formatCount(changed) },
   { header: 'Gone', cell: ({ gone }) => formatCount(gone) },
-  { header: 'Tables, or error', cell: ({ error, tables }) => error ?? (tables.length > 0 ? someOf(tables) : <None />) },
+  {
+    header: 'Tables, or error',
+    cell: ({ error, tables }) => (error ? <Message text={error} /> : tables.length > 0 ? someOf(tables) : <None />),
+  },
 ];
 
 const TABLE_COLUMNS: Column<Crawler['tables'][number]>[] = [

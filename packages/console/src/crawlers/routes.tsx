@@ -1,10 +1,10 @@
 import type { RouteObject } from 'react-router';
 
-const form = { Component: async () => (await import('./crawler-form.tsx')).CrawlerForm };
+const form = async () => ({ Component: (await import('./crawler-form.tsx')).CrawlerForm });
 
 export const crawlersRoutes: RouteObject[] = [
-  { path: 'crawlers', lazy: { Component: async () => (await import('./crawlers-page.tsx')).CrawlersPage } },
-  { path: 'crawlers/:name', lazy: { Component: async () => (await import('./crawler-page.tsx')).CrawlerPage } },
-  { path: 'crawlers/:name/edit', lazy: { ...form } },
-  { path: 'new/crawler', lazy: { ...form } },
+  { path: 'crawlers', lazy: async () => ({ Component: (await import('./crawlers-page.tsx')).CrawlersPage }) },
+  { path: 'crawlers/:name', lazy: async () => ({ Component: (await import('./crawler-page.tsx')).CrawlerPage }) },
+  { path: 'crawlers/:name/edit', lazy: form },
+  { path: 'new/crawler', lazy: form },
 ];

@@ -8,12 +8,15 @@ import { Empty, Loaded } from '../ui/loaded.tsx';
 import { Pages, SearchBox, usePaging } from '../ui/paged-table.tsx';
 import { HeldFile } from './held-file.tsx';
 
-const POLL_MS = 4000;
+const RETRY_MS = 4000;
 
 export function HeldFiles() {
   const paging = usePaging('held');
   const { search } = paging.asked;
-  const query = useCall('listHeldFiles', paging.asked, { refetchInterval: POLL_MS, placeholderData: keepPreviousData });
+  const query = useCall('listHeldFiles', paging.asked, {
+    refetchInterval: ({ state }) => state.data?.refreshMs ?? RETRY_MS,
+    placeholderData: keepPreviousData,
+  });
   const found = query.data;
   const header = (
     <Header

@@ -1,5 +1,5 @@
 import type { RouteObject } from 'react-router';
 
 export const homeRoutes: RouteObject[] = [
-  { index: true, lazy: { Component: async () => (await import('./home-page.tsx')).HomePage } },
+  { index: true, lazy: async () => ({ Component: (await import('./home-page.tsx')).HomePage }) },
 ];

@@ -8,9 +8,12 @@ import { useCall } from '../api/hooks.ts';
 import { paths } from '../app/paths.ts';
 import { Link } from '../ui/link.tsx';
 import { type Column, ListTable } from '../ui/list-table.tsx';
+import { Message } from '../ui/message.tsx';
 import { Row } from '../ui/page.tsx';
 import { lookOf } from '../ui/status.tsx';
 import { type Upload, useUploads } from './uploads.ts';
+
+const sizeOf = ({ files }: Upload): string => bytes(sum(files, ({ file }) => file.size));
 
 const COLUMNS: Column<Upload>[] = [
   {
@@ -24,7 +27,7 @@ const COLUMNS: Column<Upload>[] = [
       </span>
     ),
   },
-  { header: 'Size', cell: ({ files }) => bytes(sum(files, ({ file }) => file.size)) },
+  { header: 'Size', cell: sizeOf },
   { header: 'Table', cell: (upload) => <TableOf upload={upload} /> },
   { header: 'Status', cell: (upload) => <Progress upload={upload} /> },
 ];
@@ -48,14 +51,14 @@ function TableOf({ upload }: { upload: Upload }) {
 }
 
 function Progress({ upload }: { upload: Upload }) {
-  const { stage, files, sent, errors, cancel } = upload;
+  const { stage, bytesSent, errors, cancel } = upload;
   const outcome = useOutcome(upload);
   return (
     <div role="status">
       <Row>
         {stage === 'sending' && (
           <>
-            <StatusIndicator type="loading">{`Uploading: ${sent.length} of ${count(files.length, 'file')} done`}</StatusIndicator>
+            <StatusIndicator type="loading">{`Uploading: ${bytes(bytesSent)} of ${sizeOf(upload)}`}</StatusIndicator>
             <Button variant="inline-link" onClick={cancel}>
               Cancel
             </Button>
@@ -70,7 +73,11 @@ function Progress({ upload }: { upload: Upload }) {
         {!!outcome?.rejected && (
           <StatusIndicator type="warning">{`${count(outcome.rejected, 'row')} rejected`}</StatusIndicator>
         )}
-        {errors.length > 0 && <Box color="text-status-error">{someOf(errors, 1)}</Box>}
+        {errors.length > 0 && (
+          <Box color="text-status-error">
+            <Message text={someOf(errors, 1)} />
+          </Box>
+        )}
       </Row>
     </div>
   );

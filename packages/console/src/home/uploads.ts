@@ -1,8 +1,9 @@
 import { useSyncExternalStore } from 'react';
 import { groupBy } from '#core/collections.ts';
 import { messageOf } from '#core/errors.ts';
-import { call, type Output, request } from '../api/call.ts';
+import { call, type Output } from '../api/call.ts';
 import { refresh } from '../api/hooks.ts';
+import { putFile } from '../api/put-file.ts';
 
 export type PlannedFile = Output<'planUpload'>[number] & { file: File };
 
@@ -13,6 +14,7 @@ export interface Upload {
   files: PlannedFile[];
   /** The keys of those that are in the lake. */
   sent: string[];
+  bytesSent: number;
   stage: 'sending' | 'loading' | 'ended';
   errors: string[];
   cancel(): void;
@@ -50,14 +52,24 @@ async function carryOut(table: string, files: PlannedFile[]): Promise<void> {
   const cancelling = new AbortController();
   const { signal } = cancelling;
   const cancel = () => cancelling.abort();
-  const upload: Upload = { id: crypto.randomUUID(), table, files, sent: [], stage: 'sending', errors: [], cancel };
+  const upload: Upload = {
+    id: crypto.randomUUID(),
+    table,
+    files,
+    sent: [],
+    bytesSent: 0,
+    stage: 'sending',
+    errors: [],
+    cancel,
+  };
   show(upload);
   for (const file of files) {
-    await send(file, signal).then(
+    await send(file, signal, (bytes) => show({ ...upload, bytesSent: upload.bytesSent + bytes })).then(
       () => upload.sent.push(file.key),
       (error) => upload.errors.push(signal.aborted ? 'Cancelled.' : `${file.path}: ${messageOf(error)}`),
     );
     if (signal.aborted) break;
+    upload.bytesSent += file.file.size;
     show(upload);
   }
   show({ ...upload, stage: 'loading' });
@@ -66,7 +78,7 @@ async function carryOut(table: string, files: PlannedFile[]): Promise<void> {
   refresh();
 }
 
-function send({ key, existing, file }: PlannedFile, signal: AbortSignal): Promise<Response> {
+function send({ key, existing, file }: PlannedFile, signal: AbortSignal, onProgress: (bytes: number) => void) {
   const fields = new URLSearchParams({ key, ...(existing && { replaces: existing.version }) });
-  return request(`upload?${fields}`, { method: 'PUT', body: file, signal });
+  return putFile(`upload?${fields}`, file, signal, onProgress);
 }

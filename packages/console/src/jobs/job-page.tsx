@@ -1,16 +1,17 @@
 import { useLocation, useParams, useSearchParams } from 'react-router';
 import type { Output } from '../api/call.ts';
+import { paths } from '../app/paths.ts';
 import { useDefinition } from '../definitions/use-definitions.ts';
-import { Loaded } from '../ui/loaded.tsx';
+import { LoadedPage } from '../ui/loaded.tsx';
 import { draftOf, newScriptDraft, newVisualDraft } from './draft/first-drafts.ts';
 import { JobEditor } from './job-editor.tsx';
 
 export function JobPage() {
   const { name = '' } = useParams();
   return (
-    <Loaded query={useDefinition('job', name)}>
+    <LoadedPage title={name} parents={[['Jobs', paths.jobs]]} query={useDefinition('job', name)}>
       {(opened) => <JobEditor key={name} opened={opened} name={name} draft={draftOf(opened)} />}
-    </Loaded>
+    </LoadedPage>
   );
 }
 

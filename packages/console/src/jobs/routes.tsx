@@ -3,7 +3,7 @@ import type { RouteObject } from 'react-router';
 const handle = { isWide: true };
 
 export const jobsRoutes: RouteObject[] = [
-  { path: 'jobs', lazy: { Component: async () => (await import('./jobs-page.tsx')).JobsPage } },
-  { path: 'jobs/:name', handle, lazy: { Component: async () => (await import('./job-page.tsx')).JobPage } },
-  { path: 'new/job', handle, lazy: { Component: async () => (await import('./job-page.tsx')).NewJobPage } },
+  { path: 'jobs', lazy: async () => ({ Component: (await import('./jobs-page.tsx')).JobsPage }) },
+  { path: 'jobs/:name', handle, lazy: async () => ({ Component: (await import('./job-page.tsx')).JobPage }) },
+  { path: 'new/job', handle, lazy: async () => ({ Component: (await import('./job-page.tsx')).NewJobPage }) },
 ];

@@ -7,6 +7,7 @@ import { memo } from 'react';
 import type { Chart } from '#api/console/notebook/notebooks.ts';
 import { apiUrl, call } from '../api/call.ts';
 import { formatCount } from '../ui/format.tsx';
+import { Message } from '../ui/message.tsx';
 import { useNotify } from '../ui/notify.tsx';
 import { Row } from '../ui/page.tsx';
 import { RowsGrid } from '../ui/rows-grid.tsx';
@@ -37,7 +38,7 @@ export const CellResult = memo(({ name, result, chart: wanted, onChart }: CellRe
     <SpaceBetween size="xs">
       {notes.length > 0 && (
         <Alert type="warning">
-          <span className="prose">{notes.join('\n')}</span>
+          <Message text={notes.join('\n')} />
         </Alert>
       )}
       <div className="cell-bar">

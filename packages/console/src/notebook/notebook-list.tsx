@@ -20,7 +20,7 @@ const COLUMNS: Column<Output<'listNotebooks'>[number]>[] = [
 export function NotebookList() {
   const create = (
     <Button variant="primary" href={hrefOf(paths.query(''))}>
-      New notebook
+      Create notebook
     </Button>
   );
   return (

@@ -1,7 +1,8 @@
 import { useMemo } from 'react';
 import { useLocation, useParams, useSearchParams } from 'react-router';
 import { useCall } from '../api/hooks.ts';
-import { Loaded } from '../ui/loaded.tsx';
+import { paths } from '../app/paths.ts';
+import { LoadedPage } from '../ui/loaded.tsx';
 import { NotebookList } from './notebook-list.tsx';
 import { NotebookPage, newCell } from './notebook-page.tsx';
 
@@ -21,5 +22,9 @@ function OpenNotebook({ id, newSql }: { id: string; newSql?: string }) {
   const isNew = newSql !== undefined;
   const blank = () => ({ id, version: 0, updatedAt: '', content: { name: '', cells: [newCell(newSql)] } });
   const query = useCall('readNotebook', { id }, { enabled: !isNew, initialData: isNew ? blank : undefined, gcTime: 0 });
-  return <Loaded query={query}>{(stored) => <NotebookPage stored={stored} />}</Loaded>;
+  return (
+    <LoadedPage title="Notebook" parents={[['SQL notebooks', paths.notebooks]]} query={query}>
+      {(stored) => <NotebookPage stored={stored} />}
+    </LoadedPage>
+  );
 }

@@ -26,7 +26,7 @@ export function QualityPage() {
   const latestOf = (name: string) => results?.find(({ ruleset }) => ruleset === name);
   const create = (
     <Button variant="primary" href={hrefOf(paths.newRuleset())}>
-      New ruleset
+      Create ruleset
     </Button>
   );
   return (

@@ -1,8 +1,8 @@
 import type { RouteObject } from 'react-router';
 
 export const qualityRoutes: RouteObject[] = [
-  { path: 'quality', lazy: { Component: async () => (await import('./quality-page.tsx')).QualityPage } },
-  { path: 'quality/:name', lazy: { Component: async () => (await import('./ruleset-page.tsx')).RulesetPage } },
-  { path: 'new/ruleset', lazy: { Component: async () => (await import('./new-ruleset-page.tsx')).NewRulesetPage } },
-  { path: 'quality-results/:name', lazy: { Component: async () => (await import('./result-page.tsx')).ResultPage } },
+  { path: 'quality', lazy: async () => ({ Component: (await import('./quality-page.tsx')).QualityPage }) },
+  { path: 'quality/:name', lazy: async () => ({ Component: (await import('./ruleset-page.tsx')).RulesetPage }) },
+  { path: 'new/ruleset', lazy: async () => ({ Component: (await import('./new-ruleset-page.tsx')).NewRulesetPage }) },
+  { path: 'quality-results/:name', lazy: async () => ({ Component: (await import('./result-page.tsx')).ResultPage }) },
 ];

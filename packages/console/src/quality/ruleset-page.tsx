@@ -10,7 +10,7 @@ import { useDefinition } from '../definitions/use-definitions.ts';
 import { useSave } from '../definitions/use-save.tsx';
 import { CodeEditor } from '../ui/code-editor.tsx';
 import { LeaveWarning } from '../ui/leave-warning.tsx';
-import { Empty, Failure, Loaded } from '../ui/loaded.tsx';
+import { Empty, Failure, Loaded, LoadedPage } from '../ui/loaded.tsx';
 import { Page } from '../ui/page.tsx';
 import { useUrlState } from '../ui/url-state.ts';
 import { UrlTabs } from '../ui/url-tabs.tsx';
@@ -21,7 +21,11 @@ import { RulesetForm } from './ruleset-form.tsx';
 
 export function RulesetPage() {
   const { name = '' } = useParams();
-  return <Loaded query={useDefinition('ruleset', name)}>{(opened) => <Ruleset key={name} opened={opened} />}</Loaded>;
+  return (
+    <LoadedPage title={name} parents={[['Quality', paths.quality]]} query={useDefinition('ruleset', name)}>
+      {(opened) => <Ruleset key={name} opened={opened} />}
+    </LoadedPage>
+  );
 }
 
 function Ruleset({ opened }: { opened: Opened<'ruleset'> }) {

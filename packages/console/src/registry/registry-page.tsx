@@ -36,7 +36,7 @@ const REGISTRY_COLUMNS: Column<Listing['registries'][number]>[] = [
         action="Delete"
         onConfirm={() => call('deleteRegistry', { name }).finally(refresh)}
       >
-        This deletes {count(schemas, 'schema')} with all their versions, for good.
+        {schemas === 0 ? 'It is empty.' : `This deletes ${count(schemas, 'schema')} and every version, for good.`}
       </Confirm>
     ),
   },

@@ -7,6 +7,7 @@ import { paths } from '../app/paths.ts';
 import { QualityHistory } from '../quality/quality-history.tsx';
 import { Confirm } from '../ui/confirm.tsx';
 import { Failure, Loaded } from '../ui/loaded.tsx';
+import { Message } from '../ui/message.tsx';
 import { useNotify } from '../ui/notify.tsx';
 import { Page } from '../ui/page.tsx';
 import { UrlTabs } from '../ui/url-tabs.tsx';
@@ -35,7 +36,7 @@ export function RunPage() {
             {run.error && run.state !== 'STOPPED' && <Failure error={run.error} />}
             {run.notes.length > 0 && (
               <Alert>
-                <span className="prose">{run.notes.join('\n')}</span>
+                <Message text={run.notes.join('\n')} />
               </Alert>
             )}
             <RunFacts run={run} />

@@ -17,17 +17,28 @@ import { type Filters, RunFilters } from './run-filters.tsx';
 import { formatCost, JobLink, type RunSummary } from './run-parts.tsx';
 
 const PAGE_SIZE = 25;
-const REFRESH_MS = 2000;
+const RETRY_MS = 2000;
 
 const RunState = ({ run: { state, activity, held } }: { run: RunSummary }) => (
   <>
-    <Status state={state} /> <Box variant="small">{activity ?? (held > 0 && `${count(held, 'file')} held`)}</Box>
+    <Status state={state} />
+    <Box variant="small" display="block">
+      {activity ?? (held > 0 && `${count(held, 'file')} held`)}
+    </Box>
   </>
 );
 
 const COLUMNS: TableProps.ColumnDefinition<RunSummary>[] = [
   { id: 'run', header: 'Run', cell: ({ id }) => <Link to={paths.run(id)}>{id}</Link>, isRowHeader: true },
-  { id: 'job', header: 'Job', cell: (run) => <JobLink run={run} /> },
+  {
+    id: 'job',
+    header: 'Job',
+    cell: (run) => (
+      <div className="prose roomy">
+        <JobLink run={run} />
+      </div>
+    ),
+  },
   { id: 'state', header: 'State', cell: (run) => <RunState run={run} /> },
   { id: 'started', header: 'Started', cell: ({ startedAt }) => <Time at={startedAt} /> },
   { id: 'took', header: 'Took', cell: ({ state, tookMs }) => (state === 'QUEUED' ? <None /> : duration(tookMs)) },
@@ -39,7 +50,10 @@ const COLUMNS: TableProps.ColumnDefinition<RunSummary>[] = [
 const NO_RUNS = <Empty title="No runs yet">A run starts when files arrive, or when a job is started.</Empty>;
 
 const useRuns = (filter: Partial<Filters> & { job?: string; after?: string; limit: number }) =>
-  useCall('listRuns', filter, { refetchInterval: REFRESH_MS, placeholderData: keepPreviousData });
+  useCall('listRuns', filter, {
+    refetchInterval: ({ state }) => state.data?.refreshMs ?? RETRY_MS,
+    placeholderData: keepPreviousData,
+  });
 
 /** All runs, or one job's, newest first. The filters and the page are in the address. */
 export function RunsTable({ job }: { job?: string }) {

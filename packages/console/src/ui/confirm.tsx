@@ -3,9 +3,9 @@ import Button from '@cloudscape-design/components/button';
 import Modal from '@cloudscape-design/components/modal';
 import SpaceBetween from '@cloudscape-design/components/space-between';
 import { useMutation } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { Failure } from './loaded.tsx';
-import { Row } from './page.tsx';
+import { focusTitle, Row } from './page.tsx';
 
 interface DialogProps {
   title: string;
@@ -20,6 +20,13 @@ interface DialogProps {
 /** A question or a small form. It shows for as long as it is rendered. */
 export function Dialog({ title, action, size, onConfirm, onClose, children }: DialogProps & { onClose(): void }) {
   const { mutate, isPending, error } = useMutation({ mutationFn: onConfirm, onSuccess: onClose });
+  // The focus goes back to the button that opened it, but the action may have taken that away.
+  useEffect(() => () => void setTimeout(focusTitle), []);
+  // Not by a form, which every button inside it would submit. In a picker, Enter picks.
+  const confirmOnEnter = ({ key, target, nativeEvent }: KeyboardEvent) => {
+    const isInField = (target as Element).matches('input[type=text]:not([role=combobox])');
+    if (key === 'Enter' && isInField && !nativeEvent.isComposing && !isPending) mutate();
+  };
   const buttons = (
     <Box float="right">
       <Row>
@@ -35,7 +42,7 @@ export function Dialog({ title, action, size, onConfirm, onClose, children }: Di
   return (
     <Modal visible size={size} header={title} footer={buttons} onDismiss={onClose} closeAriaLabel="Close">
       <SpaceBetween size="m">
-        <div>{children}</div>
+        <div onKeyDownCapture={confirmOnEnter}>{children}</div>
         {error && <Failure error={error} />}
       </SpaceBetween>
     </Modal>

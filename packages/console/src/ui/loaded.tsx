@@ -5,6 +5,8 @@ import StatusIndicator from '@cloudscape-design/components/status-indicator';
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { messageOf } from '#core/errors.ts';
+import { Message } from './message.tsx';
+import { Page, type PageProps } from './page.tsx';
 
 export const Spinning = () => (
   <Box textAlign="center" padding="l">
@@ -18,7 +20,7 @@ export function Failure({ error, onRetry }: { error: unknown; onRetry?: () => vo
   return (
     <div role="alert">
       <Alert type="error" action={onRetry && <Button onClick={onRetry}>Try again</Button>}>
-        <span className="prose">{messageOf(error)}</span>
+        <Message text={messageOf(error)} />
       </Alert>
     </div>
   );
@@ -37,12 +39,33 @@ export function Empty({ title, children }: { title: string; children?: ReactNode
   );
 }
 
+interface LoadedProps<Data> {
+  query: UseQueryResult<Data>;
+  children(data: Data): ReactNode;
+}
+
 /** When a later read fails, what was read stays below the error, so that no form loses its edits. */
-export function Loaded<Data>({ query, children }: { query: UseQueryResult<Data>; children(data: Data): ReactNode }) {
+export function Loaded<Data>({ query, children }: LoadedProps<Data>) {
   return (
     <>
       <Failure error={query.error} onRetry={() => query.refetch()} />
       {query.data === undefined ? query.isPending && <Spinning /> : children(query.data)}
     </>
+  );
+}
+
+/** For content that brings its own `Page`. Until it is there, a plain one says where the user is, and leads back. */
+export function LoadedPage<Data>({
+  title,
+  parents,
+  ...props
+}: LoadedProps<Data> & Pick<PageProps, 'title' | 'parents'>) {
+  const loaded = <Loaded {...props} />;
+  return props.query.data === undefined ? (
+    <Page title={title} parents={parents}>
+      {loaded}
+    </Page>
+  ) : (
+    loaded
   );
 }

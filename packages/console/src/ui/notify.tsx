@@ -1,12 +1,13 @@
 import type { FlashbarProps } from '@cloudscape-design/components/flashbar';
-import { createContext, type ReactNode, use, useMemo, useState } from 'react';
+import { createContext, use, useMemo, useState } from 'react';
 import { messageOf } from '#core/errors.ts';
+import { Message } from './message.tsx';
 
 const SUCCESS_MS = 6000;
 
 interface Notify {
   /** Goes away by itself. */
-  success(message: ReactNode): void;
+  success(message: string): void;
   /** Stays until it is dismissed. */
   error(error: unknown): void;
 }
@@ -18,10 +19,10 @@ export const useNotify = (): Notify => use(NotifyContext);
 export function useNotifications(): { items: FlashbarProps.MessageDefinition[]; notify: Notify } {
   const [items, setItems] = useState<FlashbarProps.MessageDefinition[]>([]);
   const notify = useMemo(() => {
-    const show = (type: 'success' | 'error', message: ReactNode) => {
+    const show = (type: 'success' | 'error', message: string) => {
       const id = crypto.randomUUID();
       const onDismiss = () => setItems((shown) => shown.filter((item) => item.id !== id));
-      const content = <span className="prose">{message}</span>;
+      const content = <Message text={message} />;
       const ariaRole = type === 'error' ? 'alert' : 'status';
       setItems((shown) => [
         ...shown,
@@ -30,7 +31,7 @@ export function useNotifications(): { items: FlashbarProps.MessageDefinition[]; 
       return onDismiss;
     };
     return {
-      success: (message: ReactNode) => void setTimeout(show('success', message), SUCCESS_MS),
+      success: (message: string) => void setTimeout(show('success', message), SUCCESS_MS),
       error: (error: unknown) => void show('error', messageOf(error)),
     };
   }, []);

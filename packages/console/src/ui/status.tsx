@@ -1,7 +1,7 @@
 import StatusIndicator, { type StatusIndicatorProps } from '@cloudscape-design/components/status-indicator';
 
 const LOOKS: [StatusIndicatorProps.Type, string[]][] = [
-  ['success', ['succeeded', 'completed', 'passed', 'loaded', 'available', 'activated']],
+  ['success', ['succeeded', 'completed', 'passed', 'loaded', 'published', 'available', 'activated']],
   ['error', ['failed', 'error', 'timeout']],
   ['warning', ['held']],
   ['in-progress', ['running', 'starting', 'stopping']],
@@ -14,7 +14,9 @@ export const lookOf = (state: string): StatusIndicatorProps.Type =>
 
 /** The state of a run, a file or the like, as an icon and a word. */
 export const Status = ({ state }: { state: string }) => (
-  <StatusIndicator type={lookOf(state)}>
-    {state.charAt(0).toUpperCase() + state.slice(1).toLowerCase().replaceAll('_', ' ')}
-  </StatusIndicator>
+  <span className="unbroken">
+    <StatusIndicator type={lookOf(state)}>
+      {state.charAt(0).toUpperCase() + state.slice(1).toLowerCase().replaceAll('_', ' ')}
+    </StatusIndicator>
+  </span>
 );

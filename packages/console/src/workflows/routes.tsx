@@ -1,10 +1,10 @@
 import type { RouteObject } from 'react-router';
 
-const form = { Component: async () => (await import('./workflow-form.tsx')).WorkflowForm };
+const form = async () => ({ Component: (await import('./workflow-form.tsx')).WorkflowForm });
 
 export const workflowsRoutes: RouteObject[] = [
-  { path: 'workflows', lazy: { Component: async () => (await import('./workflows-page.tsx')).WorkflowsPage } },
-  { path: 'workflows/:name', lazy: { Component: async () => (await import('./workflow-page.tsx')).WorkflowPage } },
-  { path: 'workflows/:name/edit', lazy: { ...form } },
-  { path: 'new/workflow', lazy: { ...form } },
+  { path: 'workflows', lazy: async () => ({ Component: (await import('./workflows-page.tsx')).WorkflowsPage }) },
+  { path: 'workflows/:name', lazy: async () => ({ Component: (await import('./workflow-page.tsx')).WorkflowPage }) },
+  { path: 'workflows/:name/edit', lazy: form },
+  { path: 'new/workflow', lazy: form },
 ];

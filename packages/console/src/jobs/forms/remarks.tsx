@@ -1,5 +1,6 @@
 import Alert from '@cloudscape-design/components/alert';
 import type { Remark } from '#api/console/jobs/draft.ts';
+import { Message } from '../../ui/message.tsx';
 
 const LOOKS = { error: 'error', unfinished: 'warning', note: 'info' } as const;
 
@@ -10,7 +11,7 @@ export const Remarks = ({ remarks }: { remarks: Remark[] }) =>
     return (
       messages.length > 0 && (
         <Alert key={level} type={type}>
-          <span className="prose">{messages.join('\n')}</span>
+          <Message text={messages.join('\n')} />
         </Alert>
       )
     );

@@ -68,7 +68,11 @@ export function Preview({ editor }: { editor: Editor }) {
         </div>
       </header>
       <Failure error={error ?? check.error} />
-      {!asked && <Empty title="No rows to show yet">They come once the nodes up to this one are filled in.</Empty>}
+      {!asked && (
+        <Empty title="No rows to show yet">
+          They come once the nodes up to this one are filled in, and their sources have files.
+        </Empty>
+      )}
       {shown && <Grid rows={shown.answer} isSchema={view === 'schema'} />}
       {shown?.answer.log.map((line) => (
         <small key={line}>{line}</small>
