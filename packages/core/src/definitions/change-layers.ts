@@ -55,8 +55,10 @@ export async function catchUp(planner: Planner, change: string | undefined, titl
 
 async function matchLayers(planner: Planner, titles: string[]): Promise<void> {
   const { lake } = planner;
+  // Read first, so that nothing that a still later change adds is taken for a leftover.
+  const owed = await unfinishedSteps(lake);
   const layers = await readLayers(lake);
-  const known = [...titles, ...titlesIn(layers), ...(await unfinishedSteps(lake))];
+  const known = [...titles, ...titlesIn(layers), ...owed];
   await carryOut(lake, dueAmong(await planLayers(planner, layers, []), known));
   await catchUp(planner, layers.read?.value.change, known);
 }

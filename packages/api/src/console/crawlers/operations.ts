@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { tables } from '#core/catalog/tables.ts';
 import { collect } from '#core/collections.ts';
-import { crawledPlaces, describeTiming, findCrawler, latestCrawls } from '#core/commands/show-crawlers.ts';
+import { crawledPlaces, describeTiming, latestCrawls } from '#core/commands/show-crawlers.ts';
 import { concurrently } from '#core/concurrently.ts';
 import { allCrawlers, type Crawler } from '#core/crawler/crawler.ts';
 import { findDefinition, listDefinitions } from '#core/definitions/read-definitions.ts';
@@ -9,9 +9,15 @@ import type { Lake } from '#core/lake.ts';
 import { crawlOutcome } from '#core/triggers/crawl-outcome.ts';
 import { describeSchedule } from '#core/triggers/schedule-parts.ts';
 import { crawlStatus, startCrawl } from '../../background/crawling.ts';
-import { conflict } from '../../protocol/errors.ts';
+import { conflict, notFound } from '../../protocol/errors.ts';
 import { History, Named } from '../definitions/inputs.ts';
 import { operation } from '../operation.ts';
+
+async function requireCrawler(lake: Lake, name: string): Promise<Crawler> {
+  const crawler = (await allCrawlers(lake)).find((known) => known.name === name);
+  if (!crawler) throw notFound(`The crawler ${name} was`);
+  return crawler;
+}
 
 async function outline(lake: Lake, crawler: Crawler) {
   const { name, database, onEvents, schedule } = crawler;
@@ -34,7 +40,7 @@ export const crawlersOperations = {
   }),
 
   describeCrawler: operation(History, async ({ name, limit }, { lake }) => {
-    const crawler = await findCrawler(lake, name);
+    const crawler = await requireCrawler(lake, name);
     const crawls = await concurrently(await latestCrawls(lake, name, limit), async (crawl) => ({
       ...crawl,
       ...((await crawlOutcome(lake, crawl, new Date())) ?? { state: 'RUNNING' }),
@@ -51,7 +57,7 @@ export const crawlersOperations = {
   }),
 
   startCrawler: operation(Named, async ({ name }, context) => {
-    await findCrawler(context.lake, name);
+    await requireCrawler(context.lake, name);
     if (!startCrawl(context, name)) throw conflict(`Crawler ${name} is running already.`);
   }),
 };

@@ -65,6 +65,21 @@ it.each([
   await expect.poll(() => collect(lake.objects.list(RESULTS_FOLDER))).toMatchObject([{ key: beingRead.key }]);
 });
 
+it("keeps no result of a job's table once that job has passed a mask on", async () => {
+  const { call, user } = await openApi();
+  await user.ingest('t', { 'a.csv': 'id,mail\n1,ann@example.com\n' });
+  await user.define(
+    'jobs: { j: { nodes: { t: { kind: source, table: t }, o: { kind: target, input: t, table: m.t } } } }',
+  );
+  await user.ok('run', 'j');
+  await user.ok('alter', 't', '--set', 'mask=true');
+  const { id, rows } = await call('runSql', { sql: 'select mail from m.t' });
+  expect(rows).toEqual([['ann@example.com']]);
+
+  await user.ok('run', 'j');
+  await expect(call('checkSqlResult', { result: id })).rejects.toThrow('Run the cell again');
+});
+
 it('breaks off a download that cannot be completed', async () => {
   const { call, url, lake } = await openApi();
   const { id } = await call('runSql', { sql: 'select 1' });

@@ -13,6 +13,9 @@ export interface Step {
   span?: { from: number; to: number };
 }
 
+/** Such a run never committed, and what ended it may lie in any earlier step. */
+const ENDINGS: Partial<Record<Run['state'], string>> = { FAILED: 'Failed', STOPPED: 'Stopped', TIMEOUT: 'Timed out' };
+
 type Times = { startedAt?: string; finishedAt?: string };
 
 /** Planning, each round with its tasks, and the commit. Undefined for a run that has recorded no round. */
@@ -44,7 +47,7 @@ export function timelineOf(run: Run, rounds: RoundTimeline[], now: string) {
   const steps: Step[] = [
     { label: 'Planning', isTask: false, ...timed({ startedAt: run.startedAt, finishedAt: first.startedAt }, end) },
     ...roundSteps,
-    { label: 'Committing', isTask: false, ...timed(commit, run.finishedAt) },
+    { label: ENDINGS[run.state] ?? 'Committing', isTask: false, ...timed(commit, run.finishedAt) },
   ];
   return {
     steps,

@@ -54,6 +54,7 @@ it('tells tasks that wait, run, are done and were cut short apart', () => {
     ['Committing', 'waiting', undefined],
   ]);
   expect(stepsOf({ ...run, state: 'STOPPED', finishedAt: at(5) })[3]).toEqual(['Task 2', 'unfinished', 5000]);
+  expect(stepsOf({ ...run, state: 'FAILED', finishedAt: at(5) }).at(-1)[0]).toBe('Failed');
 });
 
 it('has a page wait longer when its filter reads much of the history', async () => {
