@@ -19,10 +19,10 @@ const BUGS = {
     sound: 'await publishRun(',
     faulty: 'ref.attempt === 1 && await publishRun(',
   },
-  'replaced files are deleted at once': {
+  'a replaced file is not kept': {
     file: 'targets/publish.ts',
-    sound: 'objects.move(key, supersededKey(table, id))',
-    faulty: 'objects.delete([key])',
+    sound: '[key, supersededKey(table, id)]',
+    faulty: "[key, '_mastic/bin']",
   },
 };
 
