@@ -7,6 +7,7 @@ import { scenarios } from '../scenarios/index.ts';
 import { TEST_TASK_BYTES } from '../support/task-bytes.ts';
 import { apiOnStage } from './api-on-stage.ts';
 import { audit } from './audit.ts';
+import { dividedStages } from './divided-stages.ts';
 import { failingRuns } from './failing-runs.ts';
 import { fileEvents } from './file-events.ts';
 import { glueMirror, MIRROR_PROPERTIES } from './glue-mirror.ts';
@@ -42,6 +43,7 @@ describe.skipIf(!hasPython)('the stack, deployed by SST on an emulator (needs Py
   fileEvents(() => stage);
   failingRuns(() => stage);
   pastOneLambda(() => stage);
+  dividedStages(() => stage);
   jobsOnAws(() => stage);
   connectionsOnAws(() => stage);
   glueMirror(() => stage);

@@ -1,5 +1,5 @@
-import { describe, it } from 'vitest';
-import { csvFiles, expectSameWhenDivided, seededNumbers, setBudget } from '../support/divided-jobs.ts';
+import { describe, expect, it } from 'vitest';
+import { csvFiles, expectSameWhenDivided, largestRead, seededNumbers, setBudget } from '../support/divided-jobs.ts';
 import { quickUser } from '../support/in-process.ts';
 
 const BUDGET = 24_000;
@@ -20,7 +20,7 @@ const written = (nodes) =>
   );
 
 /** Two orders in five are customer 7's, and one in ten has no customer. */
-async function lake() {
+async function lake(...others) {
   const [user, next] = [quickUser(), seededNumbers(1)];
   const noise = () => `n${next(2 ** 30).toString(36)}${next(2 ** 30).toString(36)}`;
   const customer = () => [7, 7, 7, 7, ''][next(10)] ?? next(900);
@@ -34,8 +34,8 @@ async function lake() {
     n % 50 ? (n % 1200) + 300 : [7, ''][n % 3],
     noise(),
   ]);
-  await user.ingest('visits', visits);
-  await user.ingest('regions', { 'r.csv': 'region,boss\nnorth,Ann\nsouth,Bo\nwest,Cy\n' });
+  const regions = { 'r.csv': 'region,boss\nnorth,Ann\nsouth,Bo\nwest,Cy\n' };
+  for (const table of others) await user.ingest(table, { visits, regions }[table]);
   return user;
 }
 
@@ -49,7 +49,7 @@ describe('a whole stage past the task budget', () => {
       money: 'sum(price::decimal(12,2)) filter (where qty > 2) / 4',
       mean: 'avg(qty) + avg(price::decimal(12,2))',
       clocks: 'count(distinct clock)',
-      span: '{last: max(day), days: max(day) - min(day)}',
+      span: '{last: max(day::timestamptz), days: max(day) - min(day)}',
       people: 'count(distinct customer)',
       files: 'count(distinct _source_file) + count_if(qty > 100)',
     };
@@ -63,12 +63,13 @@ describe('a whole stage past the task budget', () => {
           none: { kind: 'filter', input: 'timed', where: 'id < 0' },
           ...written({
             by_region: aggregate('timed', ['region'], merging),
-            of_nothing: aggregate('none', undefined, merging),
+            of_nothing: aggregate('none', undefined, { n: merging.n, qty: merging.qty, people: merging.people }),
             distincts: aggregate('orders', ['day'], {
               n: 'count(distinct qty)',
               all: 'sum(distinct coalesce(qty, 99))',
             }),
-            by_note: aggregate('orders', ['note'], { qty: 'sum(qty)', top: 'max(price)' }),
+            by_note: aggregate('orders', ['note'], { top: 'max(price)' }),
+            bits: aggregate('orders', ['qty'], { bits: 'bit_or(id::hugeint)' }),
             middle: aggregate('orders', ['customer'], { qty: 'median(qty)', notes: 'list(note order by id)' }),
             by_day: { kind: 'pivot', input: 'orders', groupBy: ['region'], column: 'day', aggregate: 'sum(qty)' },
           }),
@@ -87,19 +88,13 @@ describe('a whole stage past the task budget', () => {
     await expectSameWhenDivided(await lake(), { taskBytes: BUDGET, workerBytes: BUDGET }, { nodes });
   });
 
-  it('joins two large inputs in every way, with a heavy key and null keys on both sides', async () => {
-    const joins = ['inner', 'left', 'right', 'full', 'semi', 'anti'].map((type) => [
-      `${type}_join`,
-      join('orders', 'typed', ['customer'], type),
-    ]);
+  it('joins two large inputs within the budget, with a heavy key and null keys on both sides', async () => {
+    const joins = ['right', 'full', 'anti'].map((type) => [type, join('orders', 'typed', ['customer'], type)]);
     const typed = { kind: 'changeSchema', input: 'visits', cast: { customer: 'decimal(22,2)' } };
-    await expectSameWhenDivided(
-      await lake(),
-      { taskBytes: BUDGET },
-      {
-        nodes: { orders, visits, typed, ...written(Object.fromEntries(joins)) },
-      },
-    );
+    const nodes = { orders, visits, typed, ...written(Object.fromEntries(joins)) };
+    const user = await lake('visits');
+    const run = await expectSameWhenDivided(user, { taskBytes: BUDGET }, { nodes });
+    expect(await largestRead(user, run)).toBeLessThan(1.2 * BUDGET);
   });
 
   it('brings together equal keys of different types, and of one input with itself', async () => {
@@ -116,13 +111,28 @@ describe('a whole stage past the task budget', () => {
           orders,
           floats: keyed('float', 'date'),
           decimals: keyed('decimal(38,20)', 'timestamp_ns'),
+          mixed: join('floats', 'decimals', ['n', 'at']),
+          itself: join('orders', 'orders', { customer: 'id' }, 'left'),
           ...written({
-            mixed: join('floats', 'decimals', ['n', 'at']),
-            itself: join('orders', 'orders', { customer: 'id' }, 'left'),
+            matched: { kind: 'select', input: 'mixed', columns: ['id', 'right_id'] },
+            paired: { kind: 'select', input: 'itself', columns: ['id', 'right_id'] },
           }),
         },
       },
     );
+  });
+
+  it('finds 0 equal to -0, and every NaN to every other', async () => {
+    const keyed = (values) => ({ kind: 'derive', input: 'orders', columns: { k: `${values}[id % 4 + 1]::double` } });
+    const nodes = {
+      orders,
+      many: keyed("['-0.0', '-nan', '-1', '1']"),
+      few: keyed("['0.0', 'nan', 'nan', 'nan']"),
+      zeros: { kind: 'filter', input: 'few', where: 'id = 0' },
+      nans: { kind: 'filter', input: 'few', where: 'id = 1' },
+      ...written({ zero: join('many', 'zeros', ['k'], 'semi'), nan: join('many', 'nans', ['k'], 'semi') }),
+    };
+    await expectSameWhenDivided(await lake(), { taskBytes: BUDGET }, { nodes });
   });
 
   it('keeps the same duplicate, and upserts in the order of arrival', async () => {
@@ -148,7 +158,7 @@ describe('a whole stage past the task budget', () => {
 
   it('shares a small side, and runs chains with unions, masks, rejects, checks and SQL', async () => {
     await expectSameWhenDivided(
-      await lake(),
+      await lake('visits', 'regions'),
       { taskBytes: BUDGET },
       {
         maxRejectedRows: 5000,

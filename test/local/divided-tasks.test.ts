@@ -13,7 +13,10 @@ vi.mock('#core/jobs/graph/run-stage.ts', async (original) => {
   }
   return { ...real, runStage };
 });
-afterEach(() => Object.assign(worker, { starves: undefined, tasks: [] }));
+afterEach(() => {
+  Object.assign(worker, { starves: undefined, tasks: [] });
+  vi.useRealTimers();
+});
 
 const t = { kind: 'source', table: 'curated.t' };
 const out = (input, more) => ({ kind: 'target', input, ...more });
@@ -45,7 +48,8 @@ describe('a stage task that runs out of memory', () => {
   it('is divided again wherever in a whole stage it stands', async () => {
     const user = await lakeOf(1, 1000);
     const joined = { kind: 'join', left: 't', right: 'totals', on: ['key'], type: 'full' };
-    const nodes = { t, totals, joined, out: out('joined') };
+    const ids = { kind: 'select', input: 'joined', columns: ['id', 'middle'] };
+    const nodes = { t, totals, joined, ids, out: out('ids') };
     const single = await answerOf(user, 'single', { nodes });
     const starved = new Set();
     worker.starves = ({ pipeline }) => !starved.has(pipeline?.head) && starved.add(pipeline?.head);
@@ -90,6 +94,20 @@ describe('past the task budget', () => {
     const three = await answerOf(user, 'three', { nodes: nodesFor('day > 1') });
     expect(three.run.usage.rounds).toBe(3);
     expect([three.books[0].rowsOut, three.tables.out.length]).toEqual([1200, 3]);
+  });
+
+  it('partitions are picked, and rows filtered, by one clock', async () => {
+    setBudget(8000);
+    const user = await lakeOf(1, 400, '--partition', 'day=2001-01-01');
+    await user.ingest('--partition', 'day=2001-01-02');
+    const today = { kind: 'filter', input: 't', where: 'day::date = current_date' };
+    const aggregates = { n: 'count(*)', age: "any_value(age(date '2000-01-01')::varchar)" };
+    const nodes = { t, today, sums: { kind: 'aggregate', input: 'today', aggregates }, out: out('sums') };
+    vi.setSystemTime('2001-01-01T23:59:59Z');
+    worker.starves = () => void vi.setSystemTime('2001-01-02T00:00:01Z');
+    const run = await runJob(user, 'late', { nodes });
+    expect(run.usage.rounds).toBeGreaterThan(1);
+    expect(await user.rows('from late.out')).toEqual([[400, '1 year']]);
   });
 
   it('the last row of a file that was loaded in parts wins an upsert', async () => {

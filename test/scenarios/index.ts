@@ -10,7 +10,6 @@ import { qualityScenarios } from './quality.ts';
 import { registryScenarios } from './registry.ts';
 import { scriptScenarios } from './scripts.ts';
 import { sensitiveScenarios } from './sensitive.ts';
-import { shuffleScenarios } from './shuffle.ts';
 import { triggerScenarios } from './triggers.ts';
 import { upkeepScenarios } from './upkeep.ts';
 
@@ -21,7 +20,6 @@ export function scenarios(open) {
   describe('loading', () => loadingScenarios(openUser));
   describe('awkward files', () => fileScenarios(openUser));
   describe('jobs', () => jobScenarios(openUser));
-  describe('jobs past one task', () => shuffleScenarios(openUser));
   describe('the examples', () => exampleScenarios(withBuiltCli));
   describe('the catalog', () => catalogScenarios(openUser));
   describe('data quality', () => qualityScenarios(openUser));

@@ -59,4 +59,14 @@ export async function expectSameWhenDivided(user, { taskBytes, workerBytes }, jo
     expect(rows.length, name).toBeGreaterThan(0);
     expect(divided.tables[name], name).toEqual(rows);
   }
+  expect(await user.list(`_mastic/runs/${divided.run.id}/`)).toEqual([]);
+  return divided.run;
+}
+
+/** The most that any task of a divided run read, by its log. */
+export async function largestRead(user, run) {
+  const { stdout } = await user.ok('logs', run.id);
+  const sizes = [...stdout.matchAll(/the largest read ([\d.]+) kB/g)].map(([, size]) => size * 1000);
+  expect(sizes).toHaveLength(run.usage.rounds);
+  return Math.max(...sizes);
 }

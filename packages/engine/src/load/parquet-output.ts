@@ -9,10 +9,11 @@ const DICTIONARY_BYTES_PER_ROW = 12;
 
 /**
  * COPY's options for Parquet of format version 1, which every reader opens. Each text column reserves its whole
- * dictionary at once, which thousands of them could not afford at the default size.
+ * dictionary at once, which thousands of them could not afford at the default size. A Bloom filter goes by a double's
+ * bits, so with one, a search for 0 would skip the rows that are stored as -0.
  */
 export const parquetOptions = (rowsPerGroup: number): string =>
-  `FORMAT parquet, PARQUET_VERSION v1, ROW_GROUP_SIZE ${rowsPerGroup},
+  `FORMAT parquet, PARQUET_VERSION v1, WRITE_BLOOM_FILTER false, ROW_GROUP_SIZE ${rowsPerGroup},
     STRING_DICTIONARY_PAGE_SIZE_LIMIT ${rowsPerGroup * DICTIONARY_BYTES_PER_ROW}`;
 
 /** Gives the number of rows. */

@@ -1,14 +1,13 @@
 import { expect, it } from 'vitest';
-import { csvFiles, seededNumbers, setBudget } from '../support/divided-jobs.ts';
+import { csvFiles, largestRead, seededNumbers } from '../support/divided-jobs.ts';
 import { TEST_TASK_BYTES } from '../support/task-bytes.ts';
 import { uniqueName } from '../support/user.ts';
 
 const CUSTOMERS = 3000;
 
-export function shuffleScenarios(open) {
+export function dividedStages(open) {
   it('joins, aggregates, deduplicates and upserts twenty times the task budget, with a skewed key', async () => {
-    setBudget(TEST_TASK_BYTES);
-    const [user, t, next] = [await open(), uniqueName('big'), seededNumbers(7)];
+    const [user, t, next] = [open().user, uniqueName('big'), seededNumbers(7)];
     const noise = () => Array.from({ length: 20 }, () => next(2 ** 30).toString(36)).join('');
     const orders = csvFiles('id,customer,qty,note', { files: 4, rows: 5000 }, (id) => {
       return [id, id % 3 === 0 ? 7 : next(CUSTOMERS + 100), next(9), noise()];
@@ -50,9 +49,7 @@ jobs:
     expect(run.nodes).toContainEqual(expect.objectContaining({ node: 'known', rowsIn: 23_000, rowsOut: joinedRows }));
     const log = (await user.ok('logs', run.id)).stdout;
     expect(Number(/files of ([\d.]+) MB/.exec(log)[1]) * 1e6).toBeGreaterThan(20 * TEST_TASK_BYTES);
-    const largest = [...log.matchAll(/the largest read ([\d.]+) kB/g)].map(([, size]) => size * 1000);
-    expect(largest).toHaveLength(run.usage.rounds);
-    expect(Math.max(...largest)).toBeLessThan(1.2 * TEST_TASK_BYTES);
+    expect(await largestRead(user, run)).toBeLessThan(1.2 * TEST_TASK_BYTES);
     expect(await user.list(`_mastic/runs/${run.id}/`)).toEqual([]);
   });
 }
