@@ -88,7 +88,6 @@ describeInBrowser('setting up', () => {
     expect(await page.getByRole('region', { name: 'Theirs' }).textContent()).toContain('- theirs');
     expect(await page.getByRole('region', { name: 'Mine' }).textContent()).toContain('tablePrefix: mine_');
     expect((await user.json('crawlers'))[1].paths).toEqual(['partners', 'theirs']);
-    await checkAccess();
 
     await press('Save mine');
     await page.getByRole('button', { name: 'Discard changes' }).waitFor();

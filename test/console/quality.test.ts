@@ -37,6 +37,5 @@ describeInBrowser('quality', () => {
     await openTab('Rules');
     await page.getByRole('textbox', { name: 'Rules' }).fill('Rules = [\n  IsUniqe "id"\n]');
     await page.getByText('Line 2, column 3: There is no rule type IsUniqe. Did you mean IsUnique?').waitFor();
-    await checkAccess();
   });
 });

@@ -31,7 +31,6 @@ describeInBrowser("a run's page", () => {
     await page.getByRole('table', { name: 'Runs' }).getByRole('link').first().click();
     await click('Run again');
     await page.getByRole('row', { name: /Task 1.*so far/ }).waitFor();
-    await checkAccess();
     await confirm('Stop');
     await page.getByRole('row', { name: /Task 1.*Broken off after/ }).waitFor();
 
@@ -41,6 +40,7 @@ describeInBrowser("a run's page", () => {
     await page.getByText('Succeeded', { exact: true }).waitFor();
     await page.getByRole('row', { name: /Task 1.*\d m?s$/ }).waitFor();
     await page.getByText(/^\$0\.0\d+$/).waitFor();
+    await checkAccess();
     await openTab('Log');
     await page.getByText('Committed marts.cheap: 2 rows added').waitFor();
 

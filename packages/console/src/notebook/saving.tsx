@@ -6,6 +6,7 @@ import { useBeforeUnload, useBlocker, useNavigate, useParams } from 'react-route
 import { call } from '../api/call.ts';
 import { paths } from '../app/paths.ts';
 import { Confirm, Dialog } from '../ui/confirm.tsx';
+import { Message } from '../ui/message.tsx';
 import { useNotify } from '../ui/notify.tsx';
 import { Row } from '../ui/page.tsx';
 import { titleOf } from './notebook-list.tsx';
@@ -57,7 +58,7 @@ function NotSaved({ content, reason }: { content: Draft['content']; reason: stri
   return (
     <div role="alert">
       <Alert type="error" header="Your changes are not saved yet" action={keep}>
-        {reason}
+        <Message text={reason} />
       </Alert>
     </div>
   );
