@@ -45,9 +45,11 @@ it('deletes replaced rows when their time is up, and then says that the run has 
 
   await user.define(RETENTION);
   await user.ingest('t', { 'b.csv': 'id\n3\n' });
+  const [last] = await user.runsOf('load:landing.t');
   daysPass(31);
   await user.ok('sync');
   expect((await restore()).stderr).toMatch(/has expired.*older than the history \(retention.historyDays/);
+  expect((await user.run('restore', 't', '--run', last.id)).stderr).toContain('has expired');
   expect(await user.column('select id from t')).toEqual([2, 3]);
 });
 

@@ -3,9 +3,9 @@ import type { Lake } from '../lake.ts';
 import { columnsOf } from '../query/staging.ts';
 import { findColumn } from '../schema/declared.ts';
 import { shelf } from '../store/changes.ts';
-import { commitsBetween } from '../targets/feed.ts';
+import { changedIn, commitsBetween, filesLeftBy } from '../targets/feed.ts';
 import { commitsOf, readManifest, storedTarget, type TargetCommit } from '../targets/manifest.ts';
-import { type Output, placesOf } from '../targets/outputs.ts';
+import { placesOf } from '../targets/outputs.ts';
 import { findConnection } from './connection.ts';
 import type { DatabaseTarget } from './database-target.ts';
 import type { DatabaseTask } from './tasks.ts';
@@ -27,10 +27,8 @@ export async function planDelivery(
   // A table is ahead of its lake when the lake was restored from a backup.
   const inStep = from > 0 && from < to;
   const commits = await commitsBetween(lake, manifest, inStep ? from : 0, to);
-  const touched = new Set(
-    commits.flatMap(({ origins }) => [...origins.added, ...origins.replaced, ...origins.retracted]),
-  );
-  const outputs = inStep && !key ? stillThere(commits) : await readManifest(lake, manifest, head.value);
+  const touched = new Set(changedIn(commits));
+  const outputs = inStep && !key ? filesLeftBy(commits) : await readManifest(lake, manifest, head.value);
   const files = outputs.map((output) => ({
     places: placesOf(manifest, output),
     origins: output.origins.filter(([origin]) => key || touched.has(origin)),
@@ -46,11 +44,6 @@ export async function planDelivery(
     suspect: from === 0 ? [...touched] : [],
     files: files.filter(({ origins }) => origins.length > 0),
   };
-}
-
-function stillThere(commits: TargetCommit[]): Output[] {
-  const removed = new Set(commits.flatMap((commit) => commit.removed.map(({ id }) => id)));
-  return commits.flatMap(({ added }) => added.filter(({ id }) => !removed.has(id)));
 }
 
 /** An origin that these commits name first as added has no rows in the database yet. */

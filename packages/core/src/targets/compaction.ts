@@ -16,6 +16,10 @@ const ENTRIES_A_FILE = 32;
 /** Beyond what recent commits added, so that a table that was never compacted catches up over several runs. */
 const BACKLOG_FILES_A_RUN = 2000;
 
+/** A larger file counts as several, which keeps a run's backlog to about a gigabyte. */
+const weightOf = (bytes: number): number => Math.max(1, bytes / (512 * 1024));
+const weightOfAll = (files: Output[]): number => sum(files, ({ bytes }) => weightOf(bytes));
+
 /** The merging of files of one partition and version. Its tasks count all or not at all, which keeps rows in order. */
 interface Merge {
   partition: Partition;
@@ -48,7 +52,8 @@ export function isCompactionDue({ head, version, grows, restore, purged }: Targe
 /** The files that the run itself adds are left for a later one, so a job that keeps up reads those and no more. */
 export function planCompaction(edit: TargetEdit, live: Output[], leaving: Output[], taskBytes: number): Compaction {
   const recent = uncompactedIn(edit.head?.value);
-  let room = BACKLOG_FILES_A_RUN + (FEWEST_COMMITS * recent.files) / recent.commits;
+  const usualWeight = weightOfAll(live) / Math.max(1, live.length);
+  let room = BACKLOG_FILES_A_RUN + (FEWEST_COMMITS * usualWeight * recent.files) / recent.commits;
   const [gone, rewritten] = [new Set(leaving), originsOf(leaving)];
   const staying = live.filter((output) => !gone.has(output));
   const merges: Merge[] = [];
@@ -61,17 +66,17 @@ export function planCompaction(edit: TargetEdit, live: Output[], leaving: Output
       if (groups.length === 0) continue;
       const inputs = groups.flat();
       merges.push({ partition, schemaVersion, inputs, tasks: groups.map((group) => mergeTask(edit, group)) });
-      room -= inputs.length;
+      room -= weightOfAll(inputs);
       if (room <= 0) return { merges, unfinished: true };
     }
   }
   return { merges, unfinished: false };
 }
 
-/** The last groups that come to about `room` files. Those before them can stay without disturbing the order. */
+/** The last groups that weigh about `room`. Those before them can stay without disturbing the order. */
 function lastWithin(room: number, groups: Output[][]): Output[][] {
   let [start, taken] = [groups.length, 0];
-  while (start > 0 && taken < room) taken += groups[--start]?.length ?? 0;
+  while (start > 0 && taken < room) taken += weightOfAll(groups[--start] ?? []);
   return groups.slice(start);
 }
 

@@ -2,6 +2,7 @@ import { manifestOf, tables } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import { commitsOf, type TargetCommit, targetHeads } from './manifest.ts';
+import type { Output } from './outputs.ts';
 
 /** Every table has a commit log, which says whose rows came and went. Jobs' bookmarks are positions in it. */
 export const commitsBetween = (lake: Lake, manifest: string, after: number, head: number): Promise<TargetCommit[]> =>
@@ -12,6 +13,12 @@ export const originsIn = (commits: TargetCommit[], ...kinds: (keyof TargetCommit
 
 /** The origins whose rows came, changed or went, once for each commit. */
 export const changedIn = (commits: TargetCommit[]): string[] => originsIn(commits, 'added', 'replaced', 'retracted');
+
+/** The files that these commits added and did not remove again. They hold all rows of the origins that changed. */
+export function filesLeftBy(commits: TargetCommit[]): Output[] {
+  const removed = new Set(commits.flatMap((commit) => commit.removed.map(({ id }) => id)));
+  return commits.flatMap(({ added }) => added.filter(({ id }) => !removed.has(id)));
+}
 
 export const anyPurgedIn = (commits: TargetCommit[]): boolean => originsIn(commits, 'purged').length > 0;
 

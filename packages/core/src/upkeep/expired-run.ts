@@ -17,12 +17,13 @@ export async function refuseIfExpired(lake: Lake, runId: string, manifest?: stri
     new MasticError(
       `Run ${runId} has expired and cannot be undone: ${why} (retention.${setting} in mastic.yaml). To get earlier rows back, ingest their files again.`,
     );
-  if (!run && isPast(timeOfId(runId), historyDays)) throw expired('it is older than the history', 'historyDays');
+  const endedAt = run ? Date.parse(run.finishedAt ?? '') : timeOfId(runId);
+  if (isPast(endedAt, historyDays)) throw expired('it is older than the history', 'historyDays');
 
   for (const { table, position, rowsRemoved } of run?.targets ?? []) {
     if (rowsRemoved === 0 || (manifest && manifest !== table)) continue;
     const isDeleted = position <= ((await lake.store.value(sweptReplaced.at(table))) ?? 0);
-    if (isDeleted || isPast(Date.parse(run?.finishedAt ?? ''), replacedRowsDays))
+    if (isDeleted || isPast(endedAt, replacedRowsDays))
       throw expired(`the rows that it replaced in ${table} are no longer kept`, 'replacedRowsDays');
   }
 }

@@ -26,14 +26,15 @@ export async function deleteSuperseded(sweep: Sweep, replacedRowsDays: number | 
   const { store } = sweep.lake;
   const slots = await store.slots(targetHeads);
   const heads = await store.getMany(slots);
-  for (const [n, { sk: manifest }] of slots.entries()) {
+  // One after another, a lake of many tables would spend every sweep on finding nothing to do in its first ones.
+  await concurrently([...slots.entries()], async ([n, { sk: manifest }]) => {
     const { lastMerge, position = 0 } = heads[n]?.value ?? {};
     if (lastMerge) await deleteMerged(sweep, manifest, lastMerge);
-    if (!replacedRowsDays) continue;
+    if (!replacedRowsDays) return;
     const idsIn = (commit: TargetCommit) => replacedBy(commit).map(({ id }) => id);
     const swept = sweptReplaced.at(manifest);
     await deleteRemovals(sweep, { manifest, swept, last: position, idsIn, days: replacedRowsDays });
-  }
+  });
 }
 
 /** Their rows are all in later files, so only a reader of an earlier state of the table has a use for them. */

@@ -50,7 +50,8 @@ class PartBody extends Body {
 
   protected override async addsUp({ record, line }: Row): Promise<boolean> {
     this.total ??= { record, line };
-    return this.total.addsUp === true;
+    // Until the sums are in, it passes for one. As data, it could make a note under it a broken record.
+    return this.total.addsUp !== false;
   }
 
   async sumsFor(total: Total): Promise<number[]> {
@@ -96,8 +97,8 @@ export const delimitedParts: PartReader<Known, Found> = {
     const columns = found.reduce((most, part) => Math.max(most, part.columns), 0);
     const last = found.at(-1);
     const total = last?.total && (last.sums ? { ...last.total, addsUp: addsUp(last.total, found) } : last.total);
-    // A row in doubt is loaded until it is shown to be a total.
-    const isTotalSettled = !total || (last?.sums ? !total.addsUp : total.addsUp !== undefined);
+    // The parts that gave their sums had taken it for a total.
+    const isTotalSettled = !total || (last?.sums ? total.addsUp === true : total.addsUp !== undefined);
     const skipped = new SkippedLines();
     for (const part of found) skipped.addAll(part.skipped);
     const above = describeLayout(await layoutOf(file), 'line', file.settings);

@@ -23,10 +23,10 @@ it('lets a late value say what the marks in earlier parts mean', async () => {
 });
 
 it.each([
-  [90, 90],
-  [91, 91],
-])('adds up all parts to tell whether a last row of %d is a total', async (total, loaded) => {
-  const { counts } = await bothWays(`item,n\n${rows(() => `${FILLER},1`)}Total,${total}\n`);
+  ['Total,90\nSource: the till', 90],
+  ['Total,91', 91],
+])('adds up all parts to tell whether %j is a footer', async (footer, loaded) => {
+  const { counts } = await bothWays(`item,n\n${rows(() => `${FILLER},1`)}${footer}\n`);
   expect(counts[1]).toBe(loaded);
 });
 
