@@ -22,11 +22,10 @@ export interface StageConfig {
   queueUrl: string;
   stateMachineArn: string;
   locations: GrantedLocation[];
-  /** Absent for a stack that was deployed before it had these. */
-  transforms?: Transforms;
+  transforms: Transforms;
 }
 
-export const CONFIG_VERSION = 1;
+export const CONFIG_VERSION = 2;
 export const CONFIG_VARIABLE = 'MASTIC_CONFIG';
 
 export const FUNCTIONS = [

@@ -18,7 +18,7 @@ export function createStagePorts(config: StageConfig, caller: Caller, workDir?: 
     events: createEventBridgeBus(stageResourceName(config.stage), caller),
     runner: {
       ...createStepFunctionsRunner(config.stateMachineArn, caller),
-      budget: config.transforms && budgetOf(config.transforms),
+      budget: budgetOf(config.transforms),
     },
     connections: { open: openDatabase, inspect: (inspect) => invoke('query', { inspect }) },
     secrets: caller === 'stack' ? secretsManager : undefined,

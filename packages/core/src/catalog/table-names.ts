@@ -31,6 +31,8 @@ export function rejectedName(source: string): string {
   return qualify(database === LANDING ? REJECTED : `${database}_${REJECTED}`, name);
 }
 
+export const isRejectsDatabase = (database: string): boolean =>
+  database === REJECTED || database.endsWith(`_${REJECTED}`);
+
 /** Databases that only Mastic's own jobs write to. */
-export const isOutputDatabase = (database: string): boolean =>
-  database === CURATED || database === REJECTED || database.endsWith(`_${REJECTED}`);
+export const isOutputDatabase = (database: string): boolean => database === CURATED || isRejectsDatabase(database);

@@ -1,4 +1,5 @@
-import { collect } from '../collections.ts';
+import { isRejectsDatabase, splitName } from '../catalog/table-names.ts';
+import { collect, sum } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import { type FileOutcome, runOutcomes } from './load/outcomes.ts';
 import { runLog } from './run-log.ts';
@@ -7,6 +8,12 @@ import type { Run } from './runs.ts';
 /** A target with no table goes by its folder. */
 export const targetName = ({ table, location }: { table: string; location: string }): string =>
   table.includes('.') ? table : location;
+
+/** Over all of a run's targets. Rejected rows were not added to any table of the user's. */
+export function rowsChangedBy({ targets }: Run): { rowsAdded: number; rowsRemoved: number } {
+  const own = targets.filter(({ table }) => !isRejectsDatabase(splitName(table).database));
+  return { rowsAdded: sum(own, ({ rowsAdded }) => rowsAdded), rowsRemoved: sum(own, ({ rowsRemoved }) => rowsRemoved) };
+}
 
 export const whatHappened = ({ effect, verdict }: FileOutcome): string =>
   effect === 'added' ? 'loaded' : verdict.state === 'forgotten' ? 'forgotten' : (effect ?? verdict.state);

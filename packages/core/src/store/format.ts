@@ -1,8 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MasticError } from '../errors.ts';
 
-/** Stamped on every record and document. Raise it with a migration whenever a stored shape changes. */
-const FORMAT_VERSION = 1;
+/**
+ * Stamped on every record and document. Raise it whenever an earlier release would misread what is stored, with a
+ * migration if a shape changes. Format 2 only adds optional fields and new records, so format 1 is read as it is.
+ */
+const FORMAT_VERSION = 2;
 
 export const encode = (content: object): string => JSON.stringify({ format: FORMAT_VERSION, ...content });
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { sum } from '#core/collections.ts';
 import { estimatedCost } from '#core/jobs/cost.ts';
+import { rowsChangedBy } from '#core/jobs/describe-run.ts';
 import { isLoadJob, type Run, runs, tableOfJob } from '#core/jobs/runs.ts';
 import type { Lake } from '#core/lake.ts';
 
@@ -37,8 +37,7 @@ export function summaryOf(run: Run) {
     finishedAt,
     tookMs: (finishedAt ? Date.parse(finishedAt) : Date.now()) - Date.parse(startedAt),
     held: run.files.held,
-    rowsAdded: sum(targets, ({ rowsAdded }) => rowsAdded),
-    rowsRemoved: sum(targets, ({ rowsRemoved }) => rowsRemoved),
+    ...rowsChangedBy(run),
     costUsd: usage && estimatedCost(usage, run.files),
   };
 }
