@@ -10,6 +10,8 @@ export default defineConfig({
     outDir: '../../dist/console',
     emptyOutDir: true,
     license: { fileName: 'LICENSES.md' },
+    // A library's "use no memo" is meant for a compiler that is not in use.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
     reportCompressedSize: false,
     // The files only ever travel over loopback.
     chunkSizeWarningLimit: 3000,

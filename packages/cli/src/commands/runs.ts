@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { sum } from '#core/collections.ts';
 import { count } from '#core/count.ts';
 import { MasticError } from '#core/errors.ts';
 import { estimatedCost } from '#core/jobs/cost.ts';
-import { filesOfRun, targetName } from '#core/jobs/describe-run.ts';
+import { filesOfRun, rowsChangedBy, targetName } from '#core/jobs/describe-run.ts';
 import { findRun, type Run, runs } from '#core/jobs/runs.ts';
 import { bytes } from '#core/quantities.ts';
 import { examples, JSON_OPTION, wholeNumber } from '../options.ts';
@@ -55,8 +54,8 @@ async function listRuns({ lake }: Session, { job, limit, json }: Options): Promi
     runDuration(run),
     run.files.loaded,
     run.files.held,
-    sum(run.targets, ({ rowsAdded }) => rowsAdded),
-    sum(run.targets, ({ rowsRemoved }) => rowsRemoved),
+    rowsChangedBy(run).rowsAdded,
+    rowsChangedBy(run).rowsRemoved,
     dollars(run),
   ];
   show(

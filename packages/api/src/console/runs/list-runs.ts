@@ -24,7 +24,7 @@ export const RunFilter = z.object({
 type RunFilter = z.infer<typeof RunFilter>;
 
 export function summaryOf(run: Run) {
-  const { id, job, state, activity, startedAt, finishedAt, usage, targets } = run;
+  const { id, job, state, activity, startedAt, finishedAt, usage } = run;
   return {
     id,
     job,
