@@ -4,15 +4,14 @@ import { sum } from '#core/collections.ts';
 import type { MergeRequest } from '#core/ports/engine.ts';
 import { withDuckDb } from './duckdb.ts';
 import { writeParquet } from './load/parquet-output.ts';
-import { literalList } from './sql.ts';
+import { exactPath, literalList } from './sql.ts';
 
 /** Text commonly compresses to about a quarter. */
 const EXPANSION = 4;
 
 export function mergeFiles({ paths, compression, workDir }: MergeRequest): Promise<{ path: string; rows: number }> {
   return withDuckDb(workDir, async (connection) => {
-    // Brackets keep DuckDB from taking a folder's name for a pattern.
-    const patterns = literalList(paths.map((path) => path.replace(/[*?[]/g, '[$&]')));
+    const patterns = literalList(paths.map(exactPath));
     const select = `FROM read_parquet(${patterns}, union_by_name = true, hive_partitioning = false)`;
     const { columnCount: columns } = await connection.run(`${select} LIMIT 0`);
     const counted = await connection.runAndReadAll(`SELECT count(*)::DOUBLE ${select}`);

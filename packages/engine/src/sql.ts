@@ -11,6 +11,9 @@ export function literal(text: string): string {
 
 export const literalList = (texts: string[]): string => `[${texts.map(literal).join(', ')}]`;
 
+/** DuckDB takes a path for a pattern. This one matches that path alone. */
+export const exactPath = (path: string): string => path.replace(/[*?[]/g, '[$&]');
+
 export function sqlType(type: ColumnType): string {
   switch (type.kind) {
     case 'string':

@@ -1,14 +1,12 @@
 import { keyOfOrigin } from '../catalog/files.ts';
-import { type TableVersion, type TargetTable, versionsOf } from '../catalog/tables.ts';
-import { collect, unique } from '../collections.ts';
+import type { TableVersion, TargetTable } from '../catalog/tables.ts';
+import { collect } from '../collections.ts';
 import type { RewriteTask, RoundContext } from '../jobs/tasks.ts';
 import type { Lake } from '../lake.ts';
-import { needsMigration } from '../schema/compare-schemas.ts';
-import type { TableSchema } from '../schema/schema.ts';
 import type { Stored } from '../store/changes.ts';
-import { sameWhenStored } from '../store/format.ts';
 import { refuseIfExpired } from '../upkeep/expired-run.ts';
 import { type Compaction, isCompactionDue, planCompaction } from './compaction.ts';
+import { earlierVersions, isOutdated } from './earlier-versions.ts';
 import { commitsOf, readManifest, replacedBy, type TargetHead } from './manifest.ts';
 import type { MergeTask } from './merge-task.ts';
 import { type Output, placesOf, type StagedFile } from './outputs.ts';
@@ -67,7 +65,8 @@ export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<Rewrit
   const affected = compacts || edit.drops || head?.value.schemaVersion !== version.version;
   const live = affected ? await readManifest(lake, manifest, head?.value) : [];
   const undone = restore ? await filesToRestoreFrom(lake, manifest, restore.position) : [];
-  const outdated = await outdatedSchemas(lake, edit, [...live, ...undone]);
+  const earlier = await earlierVersions(lake, manifest, version, [...live, ...undone]);
+  const outdated = new Map(earlier.filter((old) => isOutdated(old, version)).map((old) => [old.version, old.schema]));
 
   type Test = (origin: string) => boolean;
   const holdsAny = (output: Output, test: Test) => output.origins.some(([origin]) => test(origin));
@@ -78,12 +77,14 @@ export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<Rewrit
       places: placesOf(manifest, output),
       bytes: output.bytes,
       keep,
-      layout: version.layout,
       ...extra,
     };
     return { output, task: keep.length > 0 ? { kind: 'rewrite', ...task } : undefined };
   };
-  const migration = ({ schemaVersion }: Output) => (outdated.has(schemaVersion) ? { from: schemaVersion } : {});
+  const migration = ({ schemaVersion }: Output) =>
+    outdated.has(schemaVersion)
+      ? { from: schemaVersion, layout: version.layout }
+      : { layout: (earlier.find((old) => old.version === schemaVersion) ?? version).layout };
   const returns: Test = (origin) => restore?.origins.has(origin) === true;
   const purges: Test = (origin) => purged === 'all' || purged.includes(keyOfOrigin(origin));
 
@@ -98,7 +99,7 @@ export async function planRewrites(lake: Lake, edit: TargetEdit): Promise<Rewrit
     scrubbed: [...history.flatMap(({ removed }) => removed), ...leaving]
       .filter((output) => holdsAny(output, purges))
       // Only a file with the source column can have rows of another origin to keep.
-      .map((output) => rewrite('scrub', output, (origin) => !purges(origin), { mayBePurged: true, layout: undefined })),
+      .map((output) => rewrite('scrub', output, (origin) => !purges(origin), { mayBePurged: true })),
     compaction: compacts ? planCompaction(edit, live, leaving, lake.budget.taskBytes) : undefined,
     earlierSchemas: [...outdated],
   };
@@ -118,22 +119,4 @@ export function rewritesToDo(plans: RewritePlan[], rewritten: Rewritten[]): (Rew
       ...(compaction?.merges.flatMap(({ tasks }) => tasks) ?? []),
     ])
     .filter(({ id }) => !done.has(id));
-}
-
-const arrangementOf = ({ layout, partitionKeys, partitionTypes }: TableVersion) =>
-  layout && { format: layout.format, sourceColumn: layout.sourceColumn, partitionKeys, partitionTypes };
-
-async function outdatedSchemas(
-  lake: Lake,
-  { manifest, version }: TargetEdit,
-  outputs: Output[],
-): Promise<Map<number, TableSchema>> {
-  const numbers = unique(outputs.map(({ schemaVersion }) => schemaVersion)).filter((n) => n !== version.version);
-  const outdated = new Map<number, TableSchema>();
-  for (const n of numbers) {
-    const earlier = (await lake.store.require(versionsOf(manifest).at(n))).value;
-    const rearranged = !sameWhenStored(arrangementOf(earlier), arrangementOf(version));
-    if (rearranged || needsMigration(earlier.schema, version.schema)) outdated.set(n, earlier.schema);
-  }
-  return outdated;
 }

@@ -99,11 +99,15 @@ function commitOf(plan: RewritePlan, { runId, written }: TargetWork, results: Ma
   const resultOf = ({ task }: Rewrite) => task && results.get(task.id)?.file;
   const copies = [...retired, ...revived].flatMap((rewrite) => {
     const file = resultOf(rewrite);
-    return file ? [{ ...file, partition: rewrite.output.partition }] : [];
+    const { partition, schemaVersion: own } = rewrite.output;
+    // A copy that was not migrated has the columns of its original, also those that the table has since lost.
+    const schemaVersion = rewrite.task?.from === undefined ? own : version.version;
+    return file ? [placeOutput(file, location, { runId, partition, schemaVersion })] : [];
   });
-  const added = [...written, ...copies].map(({ partition, ...file }) =>
+  const fresh = written.map(({ partition, ...file }) =>
     placeOutput(file, location, { runId, partition, schemaVersion: version.version }),
   );
+  const added = [...fresh, ...copies];
   const removed = retired.map(({ output }) => output);
   const [before, after] = [originsOf(removed), originsOf(added)];
   return {

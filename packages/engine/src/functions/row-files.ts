@@ -3,7 +3,7 @@ import { parseTypeName } from '#core/schema/parse-type.ts';
 import type { Field } from '#core/schema/types.ts';
 import { parquetAt, writeParquet } from '../load/parquet-output.ts';
 import { makeRoomFor, resultColumns, writeResult } from '../query/write-result.ts';
-import { ident, literal, sqlType } from '../sql.ts';
+import { exactPath, ident, literal, sqlType } from '../sql.ts';
 import { withBytesDecoded, withMapsAsLists, withTextForBytes } from './nested-values.ts';
 
 const USUAL_LONGEST_LINE = 1024 * 1024;
@@ -35,8 +35,7 @@ export async function readOutputLines(
   const names = columns.map(
     ({ name, type }, position) => `${withBytesDecoded(`"${position}"`, type)} AS ${ident(name)}`,
   );
-  const pattern = lines.path.replace(/[*?[]/g, '[$&]');
-  const rows = `read_json(${literal(pattern)}, format = 'newline_delimited', columns = {${types.join(', ')}},
+  const rows = `read_json(${literal(exactPath(lines.path))}, format = 'newline_delimited', columns = {${types.join(', ')}},
     hive_partitioning = false, maximum_object_size = ${Math.max(lines.longestLine + 1, USUAL_LONGEST_LINE)})`;
   const row = { columns: columns.length, bytes: lines.longestLine };
   await writeParquet(connection, `SELECT ${names.join(', ')} FROM ${rows}`, parquet, row);

@@ -5,7 +5,7 @@ import type { StoreRowsRequest } from '#core/ports/row-engine.ts';
 import { type Field, SOURCE_COLUMN, typeName } from '#core/schema/types.ts';
 import { withDuckDb } from '../duckdb.ts';
 import { writeParquet } from '../load/parquet-output.ts';
-import { ident, literal, sqlType } from '../sql.ts';
+import { exactPath, ident, literal, sqlType } from '../sql.ts';
 
 const CHARACTERS_A_FILE = 128 * 1024 * 1024;
 /** The driver's rows are in memory too, so row groups get a quarter of their usual size. */
@@ -46,7 +46,7 @@ async function toParquet(spool: Spool, { columns, origin, workDir }: StoreRowsRe
   const path = `${spool.path}.parquet`;
   // A character takes up to three bytes.
   const lineBytes = Math.max(3 * spool.longestLine + 1, 2 ** 20);
-  const lines = `read_json(${literal(spool.path.replace(/[*?[]/g, '[$&]'))}, format = 'newline_delimited', records = false,
+  const lines = `read_json(${literal(exactPath(spool.path))}, format = 'newline_delimited', records = false,
     columns = {cells: 'VARCHAR[]'}, maximum_object_size = ${lineBytes}, hive_partitioning = false)`;
   const values = columns.map((column, n) => `${typedValue(column, `cells[${n + 1}]`)} AS ${ident(column.name)}`);
   const select = `SELECT ${values.join(', ')}, ${literal(origin)} AS ${SOURCE_COLUMN} FROM ${lines}`;
