@@ -38,12 +38,15 @@ const FORGETTING =
   'Any rows from an earlier version of it leave every table. The file itself stays, and is not loaded until it changes.';
 
 /** What can be done about a hold, the likeliest first. */
-export function offersFor({ hold }: HeldFile): Offer[] {
+export function offersFor({ hold }: HeldFile, table: { hasLoaded: boolean }): Offer[] {
   const settings = settingFixes(hold);
   const isPerFile = settings.some(({ scope }) => scope === 'file');
   // With several values to choose from, a second button for each would be too many.
+  const hasChoices = Boolean(hold.setting?.others?.length);
+  // Files that have loaded are in another encoding, and this one would garble them.
+  const wouldGarble = table.hasLoaded && hold.setting?.name === 'encoding';
   const offered =
-    isPerFile && hold.setting?.others?.length ? settings.filter(({ scope }) => scope === 'file') : settings;
+    isPerFile && (hasChoices || wouldGarble) ? settings.filter(({ scope }) => scope === 'file') : settings;
   const accepting = ACCEPTING[hold.kind] ?? 'It is loaded in spite of the hold.';
   return [
     ...offered.map((setting) => settingOffer(setting, isPerFile)),

@@ -20,6 +20,7 @@ it('quotes the line inside compression as the fix would read it, and fixes that 
     { line: 1, text: 'id,name' },
     { line: 4, text: expect.stringMatching(/^2,Müller x{900,1000}…$/) },
   ]);
+  expect(file.offers.map(({ label }) => label)).toEqual(['Set encoding to windows-1252 for this file', 'Forget']);
   expect(await press(file, 'Set encoding to windows-1252 for this file')).toBe('loaded');
   expect(await user.column('select left(name, 3) from people where id > 1 order by id')).toEqual(['Mül', 'Zoë']);
 });

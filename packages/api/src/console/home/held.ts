@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { fileSlot, type HeldFile, heldSlot, isPending, stateOfFile } from '#core/catalog/files.ts';
 import { heldFiles } from '#core/catalog/held-files.ts';
 import { readSource } from '#core/catalog/source.ts';
-import { tables } from '#core/catalog/tables.ts';
+import { currentVersions, tables } from '#core/catalog/tables.ts';
 import { unique } from '#core/collections.ts';
 import { concurrently } from '#core/concurrently.ts';
 import type { Lake } from '#core/lake.ts';
@@ -32,7 +32,8 @@ async function present(lake: Lake, stored: HeldFile) {
   const { mask } = (await readSource(lake, stored.table)).settings;
   // A hold from before the mask quotes raw cells until a run has tried the file again.
   const file = mask ? { ...stored, hold: concealHold(mask, stored.hold) } : stored;
-  return { ...file, masked: mask !== undefined, offers: offersFor(file) };
+  const hasLoaded = (await lake.store.get(currentVersions.at(stored.table))) !== undefined;
+  return { ...file, masked: mask !== undefined, offers: offersFor(file, { hasLoaded }) };
 }
 
 /** The line at fault, below the file's first. After an encoding fault they are read as the fix would read them. */
