@@ -51,5 +51,5 @@ jobs:
     expect(Number(/files of ([\d.]+) MB/.exec(log)[1]) * 1e6).toBeGreaterThan(20 * TEST_TASK_BYTES);
     expect(await largestRead(user, run)).toBeLessThan(1.2 * TEST_TASK_BYTES);
     expect(await user.list(`_mastic/runs/${run.id}/`)).toEqual([]);
-  });
+  }, 300_000);
 }

@@ -31,8 +31,8 @@ async function lakeOf(files, rows, ...flags) {
   return { ...user, ingest };
 }
 
-async function failureOf(user, nodes) {
-  return (await runJob(user, 'failing', { nodes }).catch((error) => error)).message;
+async function failureOf(user, nodes, job) {
+  return (await runJob(user, 'failing', { nodes, ...job }).catch((error) => error)).message;
 }
 
 describe('a stage task that runs out of memory', () => {
@@ -77,6 +77,15 @@ describe('past the task budget', () => {
       /Node all needs all its rows .* take \d+\.?\d* kB, and the limit is 8.2 kB/,
     );
     expect(worker.tasks).toHaveLength(1);
+  });
+
+  it('rejected rows add up over the tasks, and a run that fails leaves no rows behind', async () => {
+    const user = await lakeOf(1, 600);
+    setBudget(8000);
+    const cast = { kind: 'changeSchema', input: 't', cast: { note: 'int' } };
+    const nodes = { t, cast, out: out('cast', { mode: 'upsert', key: ['key'] }) };
+    expect(await failureOf(user, nodes, { maxRejectedRows: 599 })).toMatch(/In node cast, 600 rows have a value/);
+    expect(await user.list('_mastic/runs/')).toEqual([]);
   });
 
   it('only the partitions that a stage needs count, and only they are read', async () => {

@@ -43,6 +43,7 @@ export async function answerOf(user, database, job) {
     const table = `${database}.${name}`;
     tables[name] = await user.rows(`select typeof(t), t::varchar from (from ${table}) t order by all`);
   }
+  if (job.maxRejectedRows) tables.rejected = await user.rows(`from jobs_rejected.${database} order by all`);
   return { run, tables, books: run.nodes };
 }
 

@@ -1,4 +1,4 @@
-import { sum } from '../../collections.ts';
+import { sum, unique } from '../../collections.ts';
 import { commitExtraction, readingLogs } from '../../connections/commit-extraction.ts';
 import { absorbResults, type Extraction, planExtractions } from '../../connections/extraction.ts';
 import { finishDeliveries } from '../../connections/finish-deliveries.ts';
@@ -119,8 +119,9 @@ function tasksToDo({ budget }: Lake, state: GraphState): StageTask[] {
 function checkRejects({ outputs, job }: GraphState): void {
   const rejected = sum(outputs, ([, { rejects }]) => rejects?.rows ?? 0);
   if (rejected <= job.maxRejectedRows) return;
+  const nodes = outputs.flatMap(([, { nodes }]) => nodes.filter((books) => books.rejected > 0).map(({ node }) => node));
   throw new MasticError(
-    `${rejected} rows have a value that a cast would lose, and the job's maxRejectedRows is ${job.maxRejectedRows}. Raise it to see them in ${rejectsTableOf(job.name)}.`,
+    `In node ${unique(nodes).join(' and ')}, ${rejected} rows have a value that a cast would lose, and the job's maxRejectedRows is ${job.maxRejectedRows}. Raise it to see them in ${rejectsTableOf(job.name)}.`,
   );
 }
 
