@@ -7,7 +7,7 @@ import { MasticError } from '../../errors.ts';
 import { advanceExternalFeed, type ExternalFeed } from '../../external/external-feed.ts';
 import type { Lake } from '../../lake.ts';
 import { checkPresence, outputContents, rawContents, type TableContents } from '../../query/table-contents.ts';
-import { commitsBetween } from '../../targets/feed.ts';
+import { commitsBetween, filesLeftBy } from '../../targets/feed.ts';
 import { readManifest, type TargetCommit, type TargetHead, targetHeads } from '../../targets/manifest.ts';
 import type { SourceRef } from './stored-job.ts';
 
@@ -67,13 +67,7 @@ export async function readChanged(
   origins: Set<string>,
 ): Promise<SourceRows> {
   if (source.raw) return readOrigins(lake, source, origins);
-  const removed = new Set(commits.flatMap((commit) => commit.removed.map(({ id }) => id)));
-  return writtenRows(
-    lake,
-    source,
-    commits.flatMap(({ added }) => added.filter(({ id }) => !removed.has(id))),
-    origins,
-  );
+  return writtenRows(lake, source, filesLeftBy(commits), origins);
 }
 
 async function writtenRows(

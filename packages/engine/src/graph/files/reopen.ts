@@ -3,7 +3,7 @@ import { groupBy } from '#core/collections.ts';
 import type { BareFile } from '#core/ports/graph-engine.ts';
 import { makeRoomFor, withDuckDb } from '../../duckdb.ts';
 import { readFiles } from '../../query/views.ts';
-import { ident, literal, literalList } from '../../sql.ts';
+import { exactPath, ident, literal, literalList } from '../../sql.ts';
 import type { Sql } from '../../values/expressions.ts';
 import { SOURCE_FIELD } from '../plan.ts';
 import { fieldAt, isScalar } from '../types/nested.ts';
@@ -34,8 +34,7 @@ export function reopen(files: BareFile[], workDir: string): Promise<string[]> {
   });
 }
 
-/** Brackets keep DuckDB from taking a folder's name for a pattern. */
-const globsOf = (paths: string[]): Sql => literalList(paths.map((path) => path.replace(/[*?[]/g, '[$&]')));
+const globsOf = (paths: string[]): Sql => literalList(paths.map(exactPath));
 
 /** The files' columns go by their places, so that none can hide `file_index`. */
 const cell = (index: number): Sql => `c${index}`;
