@@ -3,7 +3,7 @@ import { createGraphEngine } from './graph/graph-engine.ts';
 
 const isMasked = ({ files }: { files: InputFile[] }) => files.some(({ settings }) => settings.mask);
 const maskedLoad = () => import('./sensitive/masked-load.ts');
-const parts = async () => (await import('./split/part-engine.ts')).partEngine;
+const parts = async () => (await import('./parts/part-engine.ts')).partEngine;
 
 /** Each part is loaded when it is first used, so that a command pays only for what it does. */
 export function createEngine(): Engine {
@@ -14,7 +14,7 @@ export function createEngine(): Engine {
     convert: async (request) =>
       (await (isMasked(request) ? maskedLoad() : import('./load/convert.ts'))).convert(request),
     rewrite: async (request) => (await import('./load/rewrite.ts')).rewrite(request),
-    merge: async (request) => (await import('./merge-files.ts')).mergeFiles(request),
+    merge: async (request) => (await import('./load/merge-files.ts')).mergeFiles(request),
     planParts: async (request) => (await parts()).planParts(request),
     studyPart: async (request) => (await parts()).studyPart(request),
     convertPart: async (request) => (await parts()).convertPart(request),

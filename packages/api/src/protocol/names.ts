@@ -10,9 +10,6 @@ export const Name = z
 
 export const nameOf = (value: unknown, field = 'Name'): string => checked(Name, value, field);
 
-/** Databases and tables are folded to lower case, as in Glue. */
-export const foldedNameOf = (value: unknown, field = 'Name'): string => nameOf(value, field).toLowerCase();
-
 export const namesOf = (value: unknown, field: string, most: number): string[] =>
   checked(z.array(Name).max(most), value, field);
 

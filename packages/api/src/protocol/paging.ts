@@ -13,7 +13,7 @@ export interface Page<Item> {
 
 const PREFIX = 'after:';
 
-export const tokenFor = (key: string): string => Buffer.from(PREFIX + key).toString('base64url');
+const tokenFor = (key: string): string => Buffer.from(PREFIX + key).toString('base64url');
 
 /** The key of the last item that the client has. Keys, unlike offsets, stay right when it deletes as it goes. */
 export function lastKeyOf({ NextToken }: PageRequest): string | undefined {

@@ -14,7 +14,7 @@ import { functionName, type StageConfig, stageResourceName } from '../stage-conf
 const TARGET_ID = 'trigger';
 
 /** No stage's name has a dot, so a grant on this prefix covers no other stage's rules. */
-export const eventRulePrefix = (stage: string): string => `${stageResourceName(stage)}.`;
+const eventRulePrefix = (stage: string): string => `${stageResourceName(stage)}.`;
 
 /** Rules on the account's default bus, put with the user's credentials. */
 export function createEventRules({ stage, stateMachineArn }: StageConfig): EventRules {

@@ -80,7 +80,7 @@ async function explain({ lake, engine }: Session, name: string, json?: boolean):
     const how =
       stage.mode === 'incremental'
         ? `incremental: new files only, in ${tasks}`
-        : `whole: one task over all the input, because ${stage.because}`;
+        : `whole: all the input, because ${stage.because}`;
     const lookups = stage.lookups.length > 0 ? `, looks up ${stage.lookups.join(', ')}` : '';
     say(
       ...(n > 0 ? [''] : []),

@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
-import { listVersions } from '#core/catalog/describe-table.ts';
 import { findTable } from '#core/catalog/find-table.ts';
 import { parseSourceName, parseTableName } from '#core/catalog/table-names.ts';
-import { tables } from '#core/catalog/tables.ts';
+import { listVersions, tables } from '#core/catalog/tables.ts';
 import { describeAnyTable, describeMatching, listedTables } from '#core/commands/list-tables.ts';
 import { UsageError } from '#core/errors.ts';
 import { listExternalFiles } from '#core/external/describe-external.ts';

@@ -1,5 +1,5 @@
 import { changesBetween } from '#core/catalog/compare-versions.ts';
-import type { TableDescription } from '#core/catalog/describe-table.ts';
+import type { TableDescription } from '#core/catalog/table-description.ts';
 import type { TableVersion } from '#core/catalog/tables.ts';
 import { count } from '#core/count.ts';
 import { UsageError } from '#core/errors.ts';

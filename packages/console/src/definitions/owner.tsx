@@ -12,7 +12,7 @@ export const Owner = ({ opened: { owner, edited } }: { opened: Pick<Opened, 'own
   `${OWNERS[owner]}${edited ? ', changed here' : ''}`;
 
 /** For a change that shows no two versions: the page is read anew, and the user decides again. */
-export async function unlessChanged(change: Promise<SaveOutcome>): Promise<Opened | undefined> {
+async function unlessChanged(change: Promise<SaveOutcome>): Promise<Opened | undefined> {
   const { outcome, current } = await change.finally(refresh);
   if (outcome === 'conflict') throw new Error('Someone has changed it meanwhile. Look at it again first.');
   return current;

@@ -1,14 +1,14 @@
-import { collect, groupBy, sortedBy, sum } from '../collections.ts';
+import { groupBy, sortedBy, sum } from '../collections.ts';
 import type { Lake } from '../lake.ts';
 import { findColumn } from '../schema/declared.ts';
 import { explainColumn } from '../schema/explain-column.ts';
 import { typeName } from '../schema/types.ts';
 import { columnFlags } from '../sensitive/table-masking.ts';
 import { effectiveSettings, type TableSettings } from '../settings/table-settings.ts';
-import { readManifest, storedTarget, targetHeads } from '../targets/manifest.ts';
-import { currentLoad, type FileRecord, stateOfFile } from './files.ts';
-import { type Partition, partitionFolder, partitionId } from './partitions.ts';
-import { readSourceSnapshot, standingOf } from './source-snapshot.ts';
+import { storedTarget } from '../targets/manifest.ts';
+import { partitionFolder, partitionId } from './partitions.ts';
+import type { Amounts, TableDescription, TableOutline } from './table-description.ts';
+import { type Contents, type Member, readMembers } from './table-members.ts';
 import { splitName } from './table-names.ts';
 import {
   currentVersions,
@@ -18,65 +18,7 @@ import {
   type TableVersion,
   type TargetTable,
   tableSettings,
-  versionsOf,
 } from './tables.ts';
-
-interface Amounts {
-  files: number;
-  rows: number;
-  bytes: number;
-}
-
-export interface FileDescription {
-  key: string;
-  state: string;
-  rows?: number;
-  bytes: number;
-}
-
-/** An external table has no amounts. */
-export interface TableDescription extends Partial<Amounts> {
-  table: string;
-  database: string;
-  name: string;
-  location: string;
-  description?: string;
-  crawler?: string;
-  job?: string;
-  /** What the crawler's `onGone` made of a table whose files are all gone. */
-  standing?: 'deprecated' | 'deleted';
-  version?: number;
-  held: number;
-  columns: {
-    name: string;
-    type: string;
-    comment?: string;
-    why: string;
-    note?: string;
-    /** The types of sensitive data that it seems to hold. */
-    sensitive?: string[];
-  }[];
-  partitionKeys: string[];
-  partitionTypes: string[];
-  format?: string;
-  partitions: (Partial<Amounts> & { path: string; values: Record<string, string | null>; deprecated?: boolean })[];
-  settings: TableSettings;
-  fileList: FileDescription[];
-}
-
-/** What can be told of a table without reading the records of its files or partitions. */
-export type TableOutline = Pick<
-  TableDescription,
-  'table' | 'description' | 'columns' | 'partitionKeys' | 'partitionTypes'
->;
-
-type Member = FileDescription & { rows: number; partition: Partition; present: boolean };
-
-interface Contents {
-  version?: TableVersion;
-  members: Member[];
-  standingOf(members: Member[]): TableDescription['standing'];
-}
 
 const amountsOf = (members: Member[]): Amounts => ({
   files: members.filter(({ present }) => present).length,
@@ -85,7 +27,7 @@ const amountsOf = (members: Member[]): Amounts => ({
 });
 
 export async function describeTable(lake: Lake, table: SourceTable | TargetTable): Promise<TableDescription> {
-  const contents = await (table.kind === 'source' ? sourceContents : targetContents)(lake, manifestOf(table));
+  const contents = await readMembers(lake, table);
   const { version, members } = contents;
   const settings = await settingsOf(lake, table);
   return {
@@ -160,44 +102,3 @@ function describePartitions({ version, members, standingOf }: Contents): TableDe
     }));
   return sortedBy(partitions, ({ path }) => path);
 }
-
-async function sourceContents(lake: Lake, table: string): Promise<Contents> {
-  const snapshot = await readSourceSnapshot(lake, table);
-  const describe = (file: FileRecord): Member => ({
-    key: file.key,
-    state: stateOfFile(file),
-    rows: currentLoad(file)?.rows ?? 0,
-    bytes: file.object?.size ?? 0,
-    partition: file.partition,
-    present: file.object !== undefined,
-  });
-  return {
-    version: snapshot.version,
-    members: snapshot.files.map(describe),
-    standingOf: (members) =>
-      standingOf(
-        snapshot,
-        members.map(({ present }) => present),
-      ),
-  };
-}
-
-async function targetContents(lake: Lake, table: string): Promise<Contents> {
-  const head = (await lake.store.require(targetHeads.at(table))).value;
-  const outputs = await readManifest(lake, table, head);
-  return {
-    version: await lake.store.value(versionsOf(table).at(head.schemaVersion)),
-    members: outputs.map(({ key, rows, bytes, partition }) => ({
-      key,
-      state: 'published',
-      rows,
-      bytes,
-      partition,
-      present: true,
-    })),
-    standingOf: () => undefined,
-  };
-}
-
-export const listVersions = (lake: Lake, table: Table): Promise<TableVersion[]> =>
-  collect(lake.store.scan(versionsOf(manifestOf(table))));

@@ -83,6 +83,9 @@ export const tableSettings = shelf<SettingLayers>('settings');
 /** Each version as it was made. */
 export const versionsOf = (table: string) => shelf<TableVersion>(`versions#${table}`);
 
+export const listVersions = (lake: Lake, table: Table): Promise<TableVersion[]> =>
+  collect(lake.store.scan(versionsOf(manifestOf(table))));
+
 /** A source table's latest version, with what is known of its values kept up to date. */
 export const currentVersions = shelf<TableVersion>('current-versions');
 

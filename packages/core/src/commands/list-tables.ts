@@ -1,4 +1,5 @@
-import { describeTable, outlineTable, type TableDescription, type TableOutline } from '../catalog/describe-table.ts';
+import { describeTable, outlineTable } from '../catalog/describe-table.ts';
+import type { TableDescription, TableOutline } from '../catalog/table-description.ts';
 import { splitName } from '../catalog/table-names.ts';
 import { databases, type Table, tables } from '../catalog/tables.ts';
 import { collect, groupBy, unique } from '../collections.ts';

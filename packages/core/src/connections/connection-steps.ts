@@ -32,5 +32,5 @@ export async function connectionSteps(lake: Lake, file: DefinitionFile): Promise
   return stepsByName('connection', things, (name, connection) => storeConnection(lake, name, connection));
 }
 
-export const storeConnection = ({ store }: Lake, name: string, connection: Connection | undefined): Promise<void> =>
+const storeConnection = ({ store }: Lake, name: string, connection: Connection | undefined): Promise<void> =>
   store.replace(storedConnections.at(name), connection);

@@ -1,4 +1,4 @@
-import type { TableDescription } from '../catalog/describe-table.ts';
+import type { TableDescription } from '../catalog/table-description.ts';
 import { splitName } from '../catalog/table-names.ts';
 import type { Lake } from '../lake.ts';
 import { typeName } from '../schema/types.ts';

@@ -21,7 +21,7 @@ export function fieldsOf({ columns }: RemoteTable): Field[] {
 }
 
 /** By the database's name for it, or Mastic's, or either with other case and marks. */
-export function findRemoteColumn(table: RemoteTable, name: string): RemoteColumn | undefined {
+function findRemoteColumn(table: RemoteTable, name: string): RemoteColumn | undefined {
   const { columns } = table;
   return (
     columns.find((column) => column.name === name) ??

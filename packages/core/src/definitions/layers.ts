@@ -4,10 +4,10 @@ import { type Change, overwrite, type Stored, shelf, update } from '../store/cha
 import { type ApiDefinition, type ApiKind, allApiDefinitions, apiDefinitions, titleOf } from './api-definitions.ts';
 import { type ConsoleEdit, type Entry, withEdits } from './console-edits.ts';
 import { Definitions } from './definitions.ts';
-import { withoutLedger } from './first-ledger.ts';
 import type { KeptScript } from './scripts.ts';
 import type { Step } from './steps.ts';
 import { unfinishedChange } from './unfinished-change.ts';
+import { withoutLedger } from './without-ledger.ts';
 
 /** What the three owners of definitions say. The lake's jobs, triggers and the rest are planned from them all. */
 export interface Layers {

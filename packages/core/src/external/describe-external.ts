@@ -1,5 +1,5 @@
-import type { FileDescription, TableDescription, TableOutline } from '../catalog/describe-table.ts';
 import { type Partition, partitionFolder } from '../catalog/partitions.ts';
+import type { FileDescription, TableDescription, TableOutline } from '../catalog/table-description.ts';
 import { splitName } from '../catalog/table-names.ts';
 import type { ExternalTable } from '../catalog/tables.ts';
 import { collect } from '../collections.ts';

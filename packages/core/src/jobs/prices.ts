@@ -1,5 +1,5 @@
 /** AWS's list prices in us-east-1, in US dollars for one of each. Functions are arm64, and DynamoDB is on demand. */
-export const PRICES = {
+const PRICES = {
   /** PUT, COPY, POST and LIST. */
   s3Writes: 0.005 / 1000,
   /** GET and HEAD. */

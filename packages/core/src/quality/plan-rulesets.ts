@@ -94,7 +94,7 @@ export async function rulesetSteps(lake: Lake, all: Ruleset[]): Promise<Step[]> 
 }
 
 /** Stores a ruleset whose syntax has been checked, or removes one. The files that it held are judged again. */
-export async function storeRuleset(lake: Lake, name: string, ruleset: Ruleset | undefined): Promise<void> {
+async function storeRuleset(lake: Lake, name: string, ruleset: Ruleset | undefined): Promise<void> {
   await lake.store.replace(rulesets.at(name), ruleset);
   if (!ruleset) return;
   for (const layers of await collect(lake.store.scan(tableSettings))) {

@@ -52,7 +52,7 @@ function isIntegersAndCodes(profile: Profile): boolean {
 }
 
 /** `base` with as much of `wanted` as leaves its type one that `allows`. */
-export function mostOf(wanted: Profile, base: Profile, allows: (type: ColumnType) => boolean): Profile {
+function mostOf(wanted: Profile, base: Profile, allows: (type: ColumnType) => boolean): Profile {
   let kept = base;
   const keep = (next: Profile) => {
     const allowed = allows(inferType(next));

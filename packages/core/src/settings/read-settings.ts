@@ -4,7 +4,7 @@ import { documentSettings } from './document-settings.ts';
 import { textSettings } from './text-settings.ts';
 import { valueSettings } from './value-settings.ts';
 
-export const FORMATS = ['csv', 'json', 'parquet', 'avro', 'xml', 'xlsx', 'log'] as const;
+const FORMATS = ['csv', 'json', 'parquet', 'avro', 'xml', 'xlsx', 'log'] as const;
 export type Format = (typeof FORMATS)[number];
 
 /** Everything that can change what a file is read as. When one changes, the table's files are read again. */

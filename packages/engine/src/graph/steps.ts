@@ -17,7 +17,7 @@ export const fieldsOf = (outputs: Field[]): Field[] => outputs.map(({ name, type
 
 export const quoted = (fields: Field[]): Sql[] => fields.map(({ name }) => ident(name));
 
-export const CARRIED: Sql[] = HIDDEN.map(ident);
+const CARRIED: Sql[] = HIDDEN.map(ident);
 export const UNTRACED: Sql[] = [`NULL::VARCHAR AS ${ident(SOURCE_COLUMN)}`, `NULL::BIGINT AS ${ident(ORDER_COLUMN)}`];
 
 export function selectList(outputs: Value[], hidden: Sql[] = CARRIED): Sql {

@@ -51,7 +51,6 @@ export type Query = Select | { type: 'SET_OPERATION_NODE'; cte_map: { map: Cte[]
 interface RecursiveQuery {
   type: 'RECURSIVE_CTE_NODE';
   cte_map: { map: Cte[] };
-  cte_name: string;
   right: Query;
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { TableDescription, TableOutline } from '#core/catalog/describe-table.ts';
 import { heldFilesOf } from '#core/catalog/files.ts';
+import type { TableDescription, TableOutline } from '#core/catalog/table-description.ts';
 import { splitName } from '#core/catalog/table-names.ts';
 import type { Table } from '#core/catalog/tables.ts';
 import { reasonToKeep } from '#core/commands/delete-table.ts';

@@ -1,7 +1,13 @@
 import { z } from 'zod';
 import { changesBetween } from '#core/catalog/compare-versions.ts';
-import { listVersions } from '#core/catalog/describe-table.ts';
-import { type ExternalTable, manifestOf, type Table, type TableVersion, versionsOf } from '#core/catalog/tables.ts';
+import {
+  type ExternalTable,
+  listVersions,
+  manifestOf,
+  type Table,
+  type TableVersion,
+  versionsOf,
+} from '#core/catalog/tables.ts';
 import { collect } from '#core/collections.ts';
 import { archiveOf } from '#core/external/external-tables.ts';
 import { externalVersion } from '#core/external/read-external.ts';

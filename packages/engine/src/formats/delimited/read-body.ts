@@ -120,6 +120,10 @@ export class Body {
   }
 
   protected async addsUp(total: Row): Promise<boolean> {
+    return (await this.sumAbove(total)).matches;
+  }
+
+  async sumAbove(total: Row): Promise<TotalCheck> {
     const check = new TotalCheck(total);
     const watcher = {
       next: 0,
@@ -129,6 +133,6 @@ export class Body {
       },
     };
     await this.watch(watcher);
-    return check.matches;
+    return check;
   }
 }

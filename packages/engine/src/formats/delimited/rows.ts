@@ -16,7 +16,7 @@ const KINDS: [RegExp, CellKind][] = [
   [/^(true|false)$/i, 'boolean'],
 ];
 
-export const kindOf = (cell: string): CellKind =>
+const kindOf = (cell: string): CellKind =>
   cell.length > 64 ? 'text' : (KINDS.find(([pattern]) => pattern.test(cell))?.[1] ?? 'text');
 
 export const isTyped = (kind: CellKind): boolean => kind !== 'empty' && kind !== 'text';

@@ -6,9 +6,9 @@ import { withDuckDb } from '../../duckdb.ts';
 import { Copy } from '../../formats/content/copy.ts';
 import { footerBytes, MAGIC } from '../../formats/parquet/footer.ts';
 import { parquetAt, writeParquet } from '../../load/parquet-output.ts';
-import { fetchRange } from '../../split/fetch.ts';
-import { fromFooter } from '../../split/parquet-parts.ts';
-import { movedGroup, pagesOf, rowsOf } from '../../split/row-groups.ts';
+import { fetchRange } from '../../parts/fetch.ts';
+import { fromFooter } from '../../parts/parquet-parts.ts';
+import { movedGroup, pagesOf, rowsOf } from '../../parts/row-groups.ts';
 
 export async function sliceFile(request: SliceRequest): Promise<string> {
   const { rows, columns, workDir } = request;

@@ -2,9 +2,9 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sum } from '#core/collections.ts';
 import type { MergeRequest } from '#core/ports/engine.ts';
-import { withDuckDb } from './duckdb.ts';
-import { writeParquet } from './load/parquet-output.ts';
-import { exactPath, literalList } from './sql.ts';
+import { withDuckDb } from '../duckdb.ts';
+import { exactPath, literalList } from '../sql.ts';
+import { writeParquet } from './parquet-output.ts';
 
 /** Text commonly compresses to about a quarter. */
 const EXPANSION = 4;

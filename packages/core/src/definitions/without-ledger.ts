@@ -6,8 +6,8 @@ import type { JobDefinition } from './job-definition.ts';
 import type { KeptScript } from './scripts.ts';
 
 /**
- * The file and its scripts in a lake that has no ledger. There the stored file holds the nodes that scripts built, and
- * only the stored jobs have those scripts, and the latest order of columns.
+ * The file and its scripts in a lake of format 1, which has no ledger. There the stored file holds the nodes that
+ * scripts built, and only the stored jobs have those scripts, and the latest order of columns.
  */
 export async function withoutLedger({ store }: Lake, file: Definitions) {
   const scripts = new Map<string, KeptScript>();

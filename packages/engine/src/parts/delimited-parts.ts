@@ -43,7 +43,7 @@ export async function layoutOf(file: InputFile): Promise<Layout> {
   return layout;
 }
 
-const checkOf = ({ record, line }: Total) => new TotalCheck(new Row(record, line, 'line'));
+const rowOf = ({ record, line }: Total) => new Row(record, line, 'line');
 
 class PartBody extends Body {
   total?: Total;
@@ -55,15 +55,7 @@ class PartBody extends Body {
   }
 
   async sumsFor(total: Total): Promise<number[]> {
-    const check = checkOf(total);
-    const watcher = {
-      next: 0,
-      see(row: Row) {
-        if (row.line < total.line) check.add(row);
-        watcher.next++;
-      },
-    };
-    await this.watch(watcher);
+    const check = await this.sumAbove(rowOf(total));
     return check.columns.map((column) => column.sum);
   }
 }
@@ -115,7 +107,7 @@ export const delimitedParts: PartReader<Known, Found> = {
 };
 
 function addsUp(total: Total, found: Found[]): boolean {
-  const check = checkOf(total);
+  const check = new TotalCheck(rowOf(total));
   for (const [at, column] of check.columns.entries()) column.sum = sum(found, ({ sums }) => sums?.[at] ?? 0);
   return check.matches;
 }
