@@ -220,3 +220,9 @@ describe('files', () => {
     expect((await awkward.query('from t')).values).toEqual([[1]]);
   });
 });
+
+it('finds a zero in a file whose Bloom filter knows it only as -0', async () => {
+  const rows = "SELECT (CASE WHEN n = 0 THEN '-0' ELSE (n % 2)::VARCHAR END)::DOUBLE k FROM range(300) t(n)";
+  await lake.addTable('zeros', { k: 'double' }, [], [[{}, rows]]);
+  expect(await valuesOf('select count(*) from zeros where k = 0')).toEqual([[150]]);
+});

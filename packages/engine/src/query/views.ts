@@ -44,7 +44,7 @@ export function tableSql(
 ): string {
   const stored: Field[] = [...table.columns, { name: SOURCE_COLUMN, type: { kind: 'string' } }];
   const values = stored.map(({ name, type }, index) => {
-    return `${files.length > 0 ? `c${index}` : `NULL::${sqlType(type)}`} AS ${ident(name)}`;
+    return `${files.length > 0 ? storedValue(index, type) : `NULL::${sqlType(type)}`} AS ${ident(name)}`;
   });
   const keys = table.partitionKeys.map((key) => {
     const perFile = files.map(({ partition }) => partitionValue(table, partition, key));
@@ -54,6 +54,10 @@ export function tableSql(
   const columns = [...values.slice(0, -1), ...keys, ...(withSource ? values.slice(-1) : []), ...more].join(', ');
   return `SELECT ${columns} ${files.length > 0 ? `FROM ${readFiles(files, stored)}` : 'WHERE false'}`;
 }
+
+/** Bloom filters go by a number's bits, so `= 0` would skip rows stored as -0. The `+` keeps a filter out of the scan. */
+const storedValue = (index: number, { kind }: ColumnType): string =>
+  kind === 'double' || kind === 'float' ? `+c${index}` : `c${index}`;
 
 export const partitionType = ({ partitionKeys, partitionTypes }: TableColumns, key: string): ColumnType =>
   partitionTypes?.[partitionKeys.indexOf(key)] ?? { kind: 'string' };
