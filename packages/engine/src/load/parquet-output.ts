@@ -1,7 +1,7 @@
 import type { DuckDBConnection } from '@duckdb/node-api';
 import type { RewriteRequest } from '#core/ports/engine.ts';
 import { makeRoomFor } from '../duckdb.ts';
-import { literal } from '../sql.ts';
+import { exactPath, literal } from '../sql.ts';
 
 const ROW_GROUP = { cells: 4_000_000, bytes: 32 * 1024 * 1024, fewestRows: 2048, mostRows: 122_880 };
 
@@ -32,6 +32,6 @@ export async function writeParquet(
   return result.rowsChanged;
 }
 
-/** Reads a file that `writeParquet` wrote. Brackets keep DuckDB from taking a folder's name for a pattern. */
+/** Reads a file that `writeParquet` wrote. */
 export const parquetAt = (path: string): string =>
-  `read_parquet(${literal(path.replace(/[*?[]/g, '[$&]'))}, hive_partitioning = false)`;
+  `read_parquet(${literal(exactPath(path))}, hive_partitioning = false)`;

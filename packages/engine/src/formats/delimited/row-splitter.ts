@@ -10,7 +10,8 @@ import type { Layout } from './layout.ts';
 import { isBlank, parseRecord, type TextRecord, textOf } from './records.ts';
 import { Row } from './rows.ts';
 import type { Source } from './source.ts';
-import { TidyScanner, type TidyShape, tidyShapeOf } from './tidy-run.ts';
+import { TidyScanner } from './tidy-run.ts';
+import { type TidyShape, tidyShapeOf } from './tidy-shape.ts';
 import { SAFE_SEPARATOR, UsualRows } from './usual-rows.ts';
 
 /** Asks to see some rows, which are then taken off the fast path. */

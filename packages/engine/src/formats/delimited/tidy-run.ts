@@ -1,41 +1,5 @@
-import type { Layout } from './layout.ts';
-import { escapesBareCells } from './records.ts';
+import type { TidyShape } from './tidy-shape.ts';
 import type { UsualRows } from './usual-rows.ts';
-
-/** What the records of a tidy file look like. DuckDB reads such records rightly, so they are only counted. */
-export interface TidyShape {
-  separator: number;
-  fields: number;
-  /** How many of the last fields must be empty. */
-  spare: number;
-  crlf: boolean;
-  /** Whether `"` quotes, and is doubled inside quotes. If not, a record with one is untidy. */
-  quotes: boolean;
-  /** A record that starts with this byte may be a comment. */
-  comment: number;
-  /** A record with these bytes, less its line end, repeats the header. */
-  header: Buffer;
-}
-
-/** Separators that DuckDB takes as they are. */
-const PLAIN_SEPARATOR = /^[^\w\s"\\\0\x80-\xff]$|^\t$/;
-
-/** None for a dialect whose every record must be rewritten. */
-export function tidyShapeOf({ dialect, fields, names, lineEnd, comment, header }: Layout): TidyShape | undefined {
-  const separator = dialect.separator || ',';
-  if (!PLAIN_SEPARATOR.test(separator) || !['"', ''].includes(dialect.quote) || dialect.padding !== 'none')
-    return undefined;
-  if (escapesBareCells(dialect)) return undefined;
-  return {
-    separator: separator.charCodeAt(0),
-    fields,
-    spare: fields - names.length,
-    crlf: lineEnd === '\r\n',
-    quotes: dialect.quote === '"' && dialect.escape === '"',
-    comment: comment.mark ? comment.mark.charCodeAt(0) : -1,
-    header: Buffer.from(header?.text ?? '', 'latin1'),
-  };
-}
 
 export interface TidyRun {
   end: number;
