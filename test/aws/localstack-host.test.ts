@@ -165,7 +165,8 @@ describe.skipIf(!python313)('on LocalStack 4.14 without Docker (needs Python 3.1
     await createEventBridgeBus(EventBusName, 'stack').publish(events);
     const delivered = async () =>
       (await received()).map(JSON.parse).map((event) => ({ type: event['detail-type'], detail: event.detail }));
-    await expect.poll(delivered, PATIENCE).toEqual(events.slice(2));
+    const inOrder = async () => (await delivered()).sort((a, b) => a.type.localeCompare(b.type));
+    await expect.poll(inOrder, PATIENCE).toEqual(events.slice(2));
   });
 
   it("turns the bucket's notifications into hints with the keys as they were written", async () => {

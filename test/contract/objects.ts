@@ -165,5 +165,20 @@ export function objectsContract(open) {
       await workspace.close();
       expect(existsSync(workspace.dir)).toBe(false);
     });
+
+    it('stores on condition of what is at the key', async () => {
+      const { objects, root, textAt, openWorkspace } = folder();
+      const workspace = await openWorkspace();
+      const store = async (text, version) => {
+        await writeFile(join(workspace.dir, 'out'), text);
+        await workspace.store(join(workspace.dir, 'out'), `${root}guarded`, { version });
+        return (await objects.stat(`${root}guarded`)).version;
+      };
+      const first = await store('first', undefined);
+      await expect(store('lost', undefined)).rejects.toThrow(ObjectChangedError);
+      await store('second', first);
+      await expect(store('lost', first)).rejects.toThrow(ObjectChangedError);
+      expect(await textAt('guarded')).toBe('second');
+    });
   });
 }

@@ -6,7 +6,7 @@ import { concurrently } from '#core/concurrently.ts';
 import { MasticError, ObjectChangedError } from '#core/errors.ts';
 import { randomId } from '#core/ids.ts';
 import { INTERNAL } from '#core/layout.ts';
-import type { ByteRange, ObjectInfo, ObjectRef, Objects } from '#core/ports/objects.ts';
+import type { ByteRange, ExpectedObject, ObjectInfo, ObjectRef, Objects } from '#core/ports/objects.ts';
 import { flushToDisk, inline, renameInto, statOf, unlessMissing, versionOf } from './files.ts';
 import { openFolderWorkspace } from './folder-workspace.ts';
 
@@ -28,8 +28,11 @@ export function createFolderObjects(folder: string, scratch = join(folder, INTER
     if (!(path + sep).startsWith(inside)) throw new MasticError(`${key} is outside the lake.`);
     return path;
   };
-  const store = async (path: string, key: string): Promise<void> => {
+  const store = async (path: string, key: string, expected?: ExpectedObject): Promise<void> => {
     await flushToDisk(path);
+    // A file system cannot rename on a condition, so the look comes as late as it can.
+    const present = expected && (await statOf(pathOf(key)));
+    if ((present && versionOf(present)) !== expected?.version) throw new ObjectChangedError(key);
     if (!(await renameInto(path, pathOf(key)))) throw new Error(`${path} was removed before it could be stored.`);
   };
   const writeThenStore = async (key: string, write: (path: string) => Promise<void>): Promise<void> => {

@@ -9,9 +9,10 @@ import {
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
 import { concurrently } from '#core/concurrently.ts';
-import type { ObjectRef } from '#core/ports/objects.ts';
+import { ObjectChangedError } from '#core/errors.ts';
+import type { ExpectedObject, ObjectRef } from '#core/ports/objects.ts';
 import { rangeHeader, splitIntoRanges } from './download.ts';
-import type { S3Access, S3Address } from './s3-access.ts';
+import { type S3Access, type S3Address, statusOf } from './s3-access.ts';
 
 const MIB = 1024 * 1024;
 const MAX_PARTS = 10_000;
@@ -21,11 +22,21 @@ const COPY_PART_BYTES = 64 * MIB;
 
 const partBytes = (size: number, usual: number): number => Math.max(usual, Math.ceil(size / MAX_PARTS));
 
-export async function uploadFile(s3: S3Access, key: string, path: string): Promise<void> {
+/** S3's answers to a conditional write when the object is gone, is being written, or is another. */
+const UNMET_STATUSES = [404, 409, 412];
+
+export async function uploadFile(s3: S3Access, key: string, path: string, expected?: ExpectedObject): Promise<void> {
   const partSize = partBytes((await stat(path)).size, UPLOAD_PART_BYTES);
-  await s3.call('s3:PutObject', key, (address) =>
-    new Upload({ client: s3.client, params: { ...address, Body: createReadStream(path) }, partSize }).done(),
-  );
+  const condition = expected && (expected.version ? { IfMatch: expected.version } : { IfNoneMatch: '*' });
+  const upload = (address: S3Address) =>
+    new Upload({
+      client: s3.client,
+      params: { ...address, ...condition, Body: createReadStream(path) },
+      partSize,
+    }).done();
+  await s3.call('s3:PutObject', key, upload).catch((cause) => {
+    throw expected && UNMET_STATUSES.includes(statusOf(cause) ?? 0) ? new ObjectChangedError(key, { cause }) : cause;
+  });
 }
 
 interface CopySource {

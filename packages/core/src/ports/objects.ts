@@ -16,6 +16,11 @@ export interface ByteRange {
   end: number;
 }
 
+/** What must be at a key for a write to go ahead: that version or, without one, nothing. */
+export interface ExpectedObject {
+  version: string | undefined;
+}
+
 export interface Objects {
   stat(key: string): Promise<ObjectInfo | undefined>;
   /** Every object under a folder (given with its final `/`), in any order, without folder markers. */
@@ -44,7 +49,7 @@ export interface Workspace {
   changed(): Promise<string[]>;
   /** A safely named path to a file Mastic wrote, which stays readable if the object then moves. */
   pin(key: string): Promise<string | undefined>;
-  /** Stores a file of this workspace, and may consume it. */
-  store(path: string, key: string): Promise<void>;
+  /** Stores a file of this workspace, and may consume it. Throws `ObjectChangedError` unless `expected` holds. */
+  store(path: string, key: string, expected?: ExpectedObject): Promise<void>;
   close(): Promise<void>;
 }

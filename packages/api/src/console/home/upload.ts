@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { Hono } from 'hono';
 import { inWorkspace } from '#core/crawler/input-files.ts';
+import { ObjectChangedError } from '#core/errors.ts';
 import { LANDING } from '#core/layout.ts';
 import type { Objects } from '#core/ports/objects.ts';
 import type { Context } from '../../context.ts';
@@ -22,8 +23,11 @@ export function uploadRoutes({ lake: { objects } }: Context): Hono {
       storing.add(key);
       try {
         await checkRoom(objects, key);
-        await checkUnchanged(objects, key, replaces);
-        await workspace.store(path, key);
+        const version = (await objects.stat(key))?.version;
+        if (version !== undefined && version !== replaces) throw arrivedMeanwhile(key);
+        await workspace.store(path, key, { version });
+      } catch (error) {
+        throw error instanceof ObjectChangedError ? arrivedMeanwhile(key) : error;
       } finally {
         storing.delete(key);
       }
@@ -38,11 +42,6 @@ async function checkRoom(objects: Objects, key: string): Promise<void> {
   for (let folder = posix.dirname(key); folder !== LANDING; folder = posix.dirname(folder)) {
     if (await objects.stat(folder)) throw invalid(`${folder} is a file in the lake. Rename the folder.`);
   }
-}
-
-async function checkUnchanged(objects: Objects, key: string, version: string | undefined): Promise<void> {
-  const present = await objects.stat(key);
-  if (present && present.version !== version) throw arrivedMeanwhile(key);
 }
 
 const arrivedMeanwhile = (key: string) =>
