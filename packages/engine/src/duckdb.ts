@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import { WIDE_COLUMNS } from '#core/ports/engine.ts';
 
 // DuckDB's limit covers its buffers, not the process, and two tasks may share a process that must stay under 1 GB.
 const MEMORY_LIMIT_MB = 384;
@@ -54,7 +55,6 @@ export async function interruptible<T>(
   }
 }
 
-const WIDE_COLUMNS = 200;
 const MB_PER_COLUMN = 0.5;
 
 /**

@@ -134,6 +134,9 @@ export interface QueryResult {
   path: string;
 }
 
+/** With more columns than this, the engine works on one thread, to stay inside its memory. */
+export const WIDE_COLUMNS = 200;
+
 /** A fault in a user's file is an answer, never an exception. Paths in results lie in the request's `workDir`. */
 export interface Engine extends GraphEngine, PartEngine, RowEngine, QualityEngine {
   /** Answers in the order of the request. */
