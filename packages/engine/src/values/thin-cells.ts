@@ -12,6 +12,9 @@ const QUOTE = 0x22;
 const POINT = 0x2e;
 const ZERO = 0x30;
 const NINE = 0x39;
+const L = 0x4c;
+const N = 0x4e;
+const U = 0x55;
 
 const NO_FAMILY = -1;
 /** A number's family is three counts of digits, of four bits each. */
@@ -46,6 +49,7 @@ export class KeptCells {
 export function thinCells(lines: string, separator: string, kept: KeptCells[]): void {
   const mark = separator.charCodeAt(0);
   for (let start = 0, column = 0; start < lines.length; ) {
+    for (; isNullBefore(lines, start, mark); column++) start += 'NULL,'.length;
     const isQuoted = lines.charCodeAt(start) === QUOTE;
     const end = isQuoted ? endOfQuoted(lines, start) : endOfBare(lines, start, mark);
     const cell = isQuoted ? lines.slice(start + 1, end - 1) : lines.slice(start, end);
@@ -54,6 +58,14 @@ export function thinCells(lines: string, separator: string, kept: KeptCells[]): 
     start = end + 1;
   }
 }
+
+/** Most cells of a wide file are `NULL`, and this is far quicker than `startsWith` or making a string of each. */
+const isNullBefore = (lines: string, at: number, separator: number): boolean =>
+  lines.charCodeAt(at) === N &&
+  lines.charCodeAt(at + 1) === U &&
+  lines.charCodeAt(at + 2) === L &&
+  lines.charCodeAt(at + 3) === L &&
+  lines.charCodeAt(at + 4) === separator;
 
 const isNull = (cell: string): boolean => cell === '' || cell === 'NULL' || cell === '\\N';
 
