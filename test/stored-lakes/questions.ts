@@ -1,4 +1,4 @@
-const TABLES = ['orders', 'rejected.people', 'people', 'marts.closed', 'marts.revenue', 'marts.loud'];
+const TABLES = ['orders', 'rejected.people', 'people', 'stream', 'marts.closed', 'marts.revenue', 'marts.loud'];
 
 /** What is asked of a lake when it is stored, and again by every later version. */
 export const QUESTIONS = [

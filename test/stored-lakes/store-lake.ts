@@ -71,6 +71,11 @@ write({
 mastic('sync');
 write({ 'lake/landing/orders/day=1/a.csv': 'id,status,amount\n1,CLOSED,11\n' });
 mastic('sync');
+// Enough commits for a compaction.
+for (let id = 0; id < 10; id++) {
+  write({ [`${id}.csv`]: `id\n${id}\n` });
+  mastic('ingest', `${id}.csv`, '--table', 'stream');
+}
 mastic('workflows', 'start', 'again');
 mastic('quality', 'run', 'keys');
 
