@@ -16,6 +16,7 @@ import {
 } from 'aws-cdk-lib/aws-stepfunctions';
 import { LambdaInvoke } from 'aws-cdk-lib/aws-stepfunctions-tasks';
 import { Construct } from 'constructs';
+import { RECORDED_FAILURE } from '../packages/aws/src/failure-reasons.ts';
 import { stageResourceName } from '../packages/aws/src/stage-config.ts';
 import { RUN_LIMITS } from '../packages/core/src/ports/runner.ts';
 import { type Functions, logGroup } from './functions.ts';
@@ -97,7 +98,9 @@ function shardSteps(scope: Construct, name: string, worker: IFunction): [LambdaI
 
 function failure(scope: Construct, suffix: string, functions: Functions): LambdaInvoke {
   const record = step(scope, `Record failure${suffix}`, functions.fail);
-  record.next(new Fail(scope, `Failed${suffix}`, { error: 'RunFailed', cause: 'See `mastic runs` for the reason.' }));
+  record.next(
+    new Fail(scope, `Failed${suffix}`, { error: RECORDED_FAILURE, cause: 'See `mastic runs` for the reason.' }),
+  );
   return record;
 }
 

@@ -64,6 +64,10 @@ export function failingRuns(open) {
       await stage.proxy.during(refuse, async () => {
         await start(stage, table);
         await expect.poll(async () => (await stage.lastRun(table))?.error, PATIENCE).toBe('No copy');
+        const { job, lease } = await stage.job(table);
+        const input = JSON.stringify({ run: { job, runId: lease.runId, attempt: lease.attempt } });
+        await stage.invoke('fail', { detail: { status: 'FAILED', error: 'RunFailed', input } });
+        expect((await stage.lastRun(table)).error).toBe('No copy');
         const { stdout } = await stage.user.run('query', `select count(*) as n from ${table}`, '--format', 'json');
         expect(JSON.parse(stdout)).toEqual([{ n: 2 }]);
       });

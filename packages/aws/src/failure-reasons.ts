@@ -1,5 +1,8 @@
 import type { Resource } from '#core/jobs/too-big.ts';
 
+/** The error of an execution that has itself recorded why its run failed. */
+export const RECORDED_FAILURE = 'RunFailed';
+
 /** Why a run is over, from the status of an execution that did not finish it. */
 export function describeEnding(status: string | undefined, error?: string | null): string {
   if (status === 'TIMED_OUT') return "The run timed out. Raise the stack's runTimeoutHours if it needs longer.";
