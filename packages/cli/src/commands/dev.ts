@@ -50,16 +50,14 @@ function portNumber(text: string): number {
 
 const complain = (error: unknown): void => note(messageOf(error));
 
-async function dev(
-  session: Session,
-  where: { folder?: string; stage?: string },
-  { port, open }: DevOptions,
-): Promise<void> {
-  const { lake, runtime, engine, folder } = session;
-  const place: Backend['place'] =
-    folder === undefined
-      ? { kind: 'stage', name: where.stage ?? '' }
-      : { kind: 'folder', name: basename(resolve(folder)) };
+type Where = ReturnType<typeof placeOf>;
+
+const namePlace = ({ folder, stage = '' }: Where): Backend['place'] =>
+  folder === undefined ? { kind: 'stage', name: stage } : { kind: 'folder', name: basename(resolve(folder)) };
+
+async function dev(session: Session, where: Where, { port, open }: DevOptions): Promise<void> {
+  const { lake, runtime, engine } = session;
+  const place = namePlace(where);
   const endpointFile = endpointPath(where);
   const stop = stopSignal();
   const { startApi } = await import('#api/server.ts');

@@ -46,18 +46,21 @@ async function listRuns({ lake }: Session, { job, limit, json }: Options): Promi
   }
   if (json) return showJson(latest.map(withCost));
   if (latest.length === 0) return say('No runs yet.');
-  const row = (run: Run) => [
-    run.id,
-    run.job,
-    run.state,
-    shortTime(run.startedAt),
-    runDuration(run),
-    run.files.loaded,
-    run.files.held,
-    rowsChangedBy(run).rowsAdded,
-    rowsChangedBy(run).rowsRemoved,
-    dollars(run),
-  ];
+  const row = (run: Run) => {
+    const { rowsAdded, rowsRemoved } = rowsChangedBy(run);
+    return [
+      run.id,
+      run.job,
+      run.state,
+      shortTime(run.startedAt),
+      runDuration(run),
+      run.files.loaded,
+      run.files.held,
+      rowsAdded,
+      rowsRemoved,
+      dollars(run),
+    ];
+  };
   show(
     textTable(
       ['run', 'job', 'state', 'started (UTC)', 'took', 'files', 'held', 'rows added', 'removed', 'est. AWS cost'],
